@@ -1,0 +1,23 @@
+"""Interface strings that students read, kept in a `messages.toml` beside the code that shows them."""
+
+import tomllib
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, get_args
+
+Language = Literal["en", "pt", "zh"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+
+
+class Messages:
+    """A catalogue of tables `[key]`, each with `en`, `pt` and `zh` texts holding `{placeholders}`."""
+
+    def __init__(self, module_file: str, name: str = "messages.toml") -> None:
+        self._path = Path(module_file).with_name(name)
+
+    @cached_property
+    def _texts(self) -> dict[str, dict[str, str]]:
+        return tomllib.loads(self._path.read_text("utf-8"))
+
+    def __call__(self, key: str, lang: str, /, **values: object) -> str:
+        return self._texts[key][lang].format(**values)

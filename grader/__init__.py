@@ -1,0 +1,1 @@
+"""All that involves a student. Its public surface is the `gabarito` command; every module here is private."""

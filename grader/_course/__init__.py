@@ -1,0 +1,1 @@
+"""The course folder: its settings, secret, roster and paths."""

@@ -1,0 +1,86 @@
+"""A course folder and the things that live in it."""
+
+import hmac
+import json
+import os
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
+
+from assignments._errors import InputError
+from grader._course.roster import Student, read_roster
+from grader._course.settings import Settings, read_settings
+
+if TYPE_CHECKING:
+    from assignments._bank import Bank
+
+SECRET_FILE = ".gabarito-secret"
+MIN_SECRET_LENGTH = 16
+
+
+@dataclass(frozen=True)
+class Course:
+    """Settings, roster and bank are read once; open the course again to see later edits."""
+
+    root: Path
+    settings: Settings
+
+    @classmethod
+    def open(cls, root: Path | None = None) -> "Course":
+        root = (root or Path.cwd()).resolve()
+        if not (root / "course.toml").is_file():
+            raise InputError(f"{root} has no course.toml. Go to a course folder, or make one with `gabarito init DIR`.")
+        return cls(root, read_settings(root / "course.toml"))
+
+    @cached_property
+    def roster(self) -> dict[str, Student]:
+        return read_roster(self.root)
+
+    @cached_property
+    def bank(self) -> "Bank":
+        from assignments._bank import Bank
+
+        return Bank(self.root)
+
+    @cached_property
+    def secret(self) -> bytes:
+        path = self.root / SECRET_FILE
+        given = os.environ.get("GABARITO_SECRET", "").encode()
+        secret = (given or (path.read_bytes() if path.is_file() else b"")).strip()
+        if len(secret) < MIN_SECRET_LENGTH:
+            raise InputError(
+                f"The course secret is missing or under {MIN_SECRET_LENGTH} characters. "
+                f"Restore {SECRET_FILE} in the course folder, or set GABARITO_SECRET to its contents."
+            )
+        return secret
+
+    def digest(self, *labels: str | int) -> str:
+        """An HMAC of the labels. The first label names the purpose, which keeps digests of different uses apart."""
+        return hmac.new(self.secret, json.dumps(labels).encode(), "sha256").hexdigest()
+
+    def seed(self, student: str, assessment: str, exercise: str, attempt: int = 0) -> int:
+        return int(self.digest("seed", student, assessment, exercise, attempt)[:32], 16)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.settings.timezone)
+
+    def moment(self, written: datetime) -> datetime:
+        """A time from `course.toml`, in UTC; one without a zone is in the course's."""
+        return (written if written.tzinfo else written.replace(tzinfo=self.zone)).astimezone(UTC)
+
+    def handout(self, student: str, assignment: str) -> Path:
+        return self.root / "handouts" / student / assignment / f"{assignment}.ipynb"
+
+    def solution(self, student: str, assignment: str) -> Path:
+        return self.root / "solutions" / student / assignment / f"{assignment}.ipynb"
+
+    def submitted(self, student: str, assignment: str) -> Path:
+        """The folder that holds the version to be graded."""
+        return self.root / "submitted" / student / assignment
+
+    def feedback(self, student: str, assignment: str) -> Path:
+        return self.root / "feedback" / student / assignment / f"{assignment}.html"

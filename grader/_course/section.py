@@ -1,0 +1,29 @@
+"""Building blocks of `course.toml`'s tables."""
+
+import re
+from datetime import date, datetime, time
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints
+
+
+class Section(BaseModel):
+    """A table in which a misspelt setting is an error, since ignoring it could change a mark."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+def _moment(value: object, clock: time) -> object:
+    if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value.strip()):
+        value = date.fromisoformat(value.strip())
+    if type(value) is date:
+        return datetime.combine(value, clock)
+    if isinstance(value, datetime) or (isinstance(value, str) and re.match(r"\d{4}-", value)):
+        return value
+    raise ValueError("write the date year first, like 2027-03-01T23:59:00")
+
+
+# Either may lack a zone: `Course.moment` reads it in the course's. A bare date covers that whole day.
+Deadline = Annotated[datetime, BeforeValidator(lambda value: _moment(value, time(23, 59, 59)))]
+Opening = Annotated[datetime, BeforeValidator(lambda value: _moment(value, time.min))]
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")]

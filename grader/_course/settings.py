@@ -1,0 +1,80 @@
+"""`course.toml`: what an instructor decides."""
+
+import tomllib
+from pathlib import Path
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, ValidationError, field_validator
+
+from assignments._errors import InputError, invalid
+from assignments._messages import Language
+from grader._course.section import Deadline, Name, Section
+from grader._course.site_settings import Oidc, Quiz
+
+MAX_BYTES = 5_000_000
+
+
+class LatePolicy(Section):
+    percent_per_day: float = Field(0, ge=0, le=100)
+    grace_minutes: float = Field(0, ge=0, le=1e6)
+    cutoff_days: float | None = Field(None, ge=0, le=1e4)
+
+
+class Limits(Section):
+    """What one submission may use while it is graded."""
+
+    cell_seconds: float = Field(30, gt=0, le=86400)
+    total_seconds: float = Field(300, gt=0, le=86400)
+    memory_mb: int = Field(2048, gt=0)
+    processes: int = Field(16, gt=0)
+    file_mb: int = Field(64, gt=0)
+    output_kb: int = Field(1024, gt=0)
+
+
+class Assignment(Section):
+    title: str | None = None
+    exercises: tuple[str, ...] = ()
+    due: Deadline | None = None
+    extensions: dict[str, Deadline] = Field(default_factory=dict)
+    late: LatePolicy | None = None
+    publish_feedback: bool = False
+    publish_solutions: bool = False
+
+
+class Settings(Section):
+    format: Literal[1] = 1
+    title: str = "Gabarito"
+    language: Language = "en"
+    timezone: str = "UTC"
+    install_url: str = ""
+    late: LatePolicy = Field(default_factory=LatePolicy)
+    limits: Limits = Field(default_factory=Limits)
+    assignments: dict[Name, Assignment] = Field(default_factory=dict)
+    quizzes: dict[Name, Quiz] = Field(default_factory=dict)
+    oidc: Oidc | None = None
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (KeyError, ValueError, OSError):
+            raise ValueError(f"{name!r} is no time zone; write one like 'America/Sao_Paulo'") from None
+        return name
+
+    def assignment(self, name: str) -> Assignment:
+        return self.assignments.get(name, Assignment())
+
+
+def read_settings(path: Path) -> Settings:
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is over {MAX_BYTES // 10**6} MB.")
+    try:
+        return Settings.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: {error}. Text goes in quotes, and dates read 2027-03-01T23:59:00.") from error
+    except ValidationError as error:
+        raise invalid(path, error) from error

@@ -1,0 +1,42 @@
+"""The `gabarito` command.
+
+Each module of this package adds its commands in `register(app)` and imports what they need inside them, so that
+`--help` loads none of it.
+"""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+
+def build() -> typer.Typer:
+    """The command tree."""
+    app = typer.Typer(
+        help="Personal, autograded notebooks, quizzes and exams. Start with `gabarito demo` or `gabarito init DIR`.",
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    export = typer.Typer(help="Write grades, questions and other files for use elsewhere.", no_args_is_help=True)
+    for found in pkgutil.iter_modules(__path__):
+        if not found.name.startswith("_"):
+            module = importlib.import_module(f"{__name__}.{found.name}")
+            module.register(export if found.name.startswith("export_") else app)
+    app.add_typer(export, name="export")
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Runs one command and exits: 0 when done, 1 when a check failed, 2 on bad usage or input."""
+    try:
+        build()(arguments, prog_name="gabarito")
+    except (ValueError, OSError) as error:
+        from assignments._errors import InputError
+
+        if not isinstance(error, InputError | OSError):
+            raise
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""The Streamlit pages that `gabarito quiz` serves. Every module here is private."""

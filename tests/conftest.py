@@ -1,0 +1,42 @@
+import contextlib
+import json
+import os
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from grader.cli import main
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+for name in ("GABARITO_SECRET", "GABARITO_DATABASE_URL"):
+    os.environ.pop(name, None)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@dataclass(frozen=True)
+class Run:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def gabarito(capsys, tmp_path):
+    """Runs a command in this process, in `cwd`, and checks its exit code unless `expect` is None."""
+
+    def run(*arguments, cwd=tmp_path, expect=0):
+        capsys.readouterr()
+        with contextlib.chdir(cwd), pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        result = Run(stopped.value.code or 0, *capsys.readouterr())
+        assert expect in (None, result.code), result.out + result.err
+        return result
+
+    return run
