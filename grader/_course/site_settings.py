@@ -1,11 +1,117 @@
 """The tables of `course.toml` that the course site reads."""
 
-from grader._course.section import Section
+from collections import Counter
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import (
+    AfterValidator,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
+
+from grader._course.section import Deadline, Opening, Section
+
+MAX_QUESTIONS = 200
+MAX_MINUTES = 100_000
+
+
+class Pool(Section):
+    """Each student gets `pick` of the questions, or all. They are worth the same, so every paper has one total."""
+
+    questions: tuple[str, ...] = Field(min_length=1, max_length=2000)
+    pick: int | None = Field(None, ge=1)
+    points: float = Field(1, gt=0, le=10_000)
+    as_choice: bool | None = None
+
+    @property
+    def size(self) -> int:
+        return self.pick or len(self.questions)
+
+    @model_validator(mode="after")
+    def _enough(self) -> Self:
+        if self.size > len(self.questions):
+            raise ValueError(f"pick is {self.pick}, but the pool has only {len(self.questions)} questions")
+        return self
 
 
 class Quiz(Section):
     title: str | None = None
+    questions: tuple[str, ...] = ()
+    pools: tuple[Pool, ...] = ()
+    as_choice: bool = False
+    shuffle: bool = True
+    reserve: bool = False
+    online: bool = True
+    opens: Opening | None = None
+    closes: Deadline | None = None
+    minutes: float | None = Field(None, gt=0, le=MAX_MINUTES)
+    attempts: int = Field(1, ge=1, le=20)
+    keep: Literal["best", "last"] = "best"
+    results: Literal["after-close", "after-attempt", "never"] | Opening = "after-close"
+    extra_minutes: dict[str, Annotated[float, Field(ge=0, le=MAX_MINUTES)]] = Field(default_factory=dict)
+    extensions: dict[str, Deadline] = Field(default_factory=dict)
+
+    @property
+    def all_pools(self) -> tuple[Pool, ...]:
+        """The pools, after one for the questions that everyone gets."""
+        return (Pool(questions=self.questions), *self.pools) if self.questions else self.pools
+
+    @property
+    def exercises(self) -> tuple[str, ...]:
+        return (*self.questions, *(name for pool in self.pools for name in pool.questions))
+
+    @property
+    def size(self) -> int:
+        return len(self.questions) + sum(pool.size for pool in self.pools)
+
+    @property
+    def max_points(self) -> float:
+        return len(self.questions) + sum(pool.size * pool.points for pool in self.pools)
+
+    @field_validator("results", mode="wrap")
+    @classmethod
+    def _one_complaint(cls, value: object, validate: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return validate(value)
+        except ValidationError:
+            raise ValueError('write "after-close", "after-attempt", "never" or a date like 2027-03-01') from None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if not 1 <= self.size <= MAX_QUESTIONS:
+            raise ValueError(f"list 1 to {MAX_QUESTIONS} questions, in `questions` or in `pools`")
+        if repeated := [name for name, count in Counter(self.exercises).items() if count > 1]:
+            raise ValueError(f"{repeated[0]!r} is listed twice; list each question once")
+        comparable = self.opens and self.closes and (self.opens.tzinfo is None) == (self.closes.tzinfo is None)
+        if comparable and self.opens and self.closes and self.closes <= self.opens:
+            raise ValueError("`closes` must come after `opens`")
+        return self
+
+
+def _secure(url: str) -> str:
+    parts = urlsplit(url)
+    local = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
+    if not (local or (parts.scheme == "https" and parts.hostname)):
+        raise ValueError("write an address that starts with https://")
+    return url
+
+
+SecureUrl = Annotated[str, AfterValidator(_secure)]
 
 
 class Oidc(Section):
-    issuer: str
+    """The client secret is not here, since this file is committed: it comes from GABARITO_OIDC_SECRET."""
+
+    issuer: SecureUrl
+    client_id: str = Field(min_length=1)
+    site_url: SecureUrl
+    label: str = "OpenID Connect"
+    claim: str = "email"
+    match: Literal["email", "id"] = "email"
+    scopes: tuple[str, ...] = ("email", "profile")
+    instructors: tuple[str, ...] = ()
+    trust_unverified_email: bool = False
