@@ -1,0 +1,1 @@
+"""Files that come from a learning management system, or go to one."""

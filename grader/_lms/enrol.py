@@ -1,0 +1,111 @@
+"""Importing a class list: students are added and updated, and never removed or given another id."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from assignments._errors import InputError
+from grader._course.folder import Course
+from grader._course.roster import Student, id_problem, read_roster, write_roster
+from grader._lms.people import Directory, Listing, Person, plain, read_people
+
+MAX_FIELD_LENGTH = 300
+
+
+@dataclass(frozen=True)
+class Change:
+    id: str
+    field: str
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    added: tuple[Student, ...]
+    changed: tuple[Change, ...]
+    unchanged: int
+    absent: tuple[str, ...]  # enrolled, not in this file, and kept
+    left_out: tuple[str, ...]
+
+
+def import_roster(course: Course, path: Path, encoding: str | None = None) -> Enrolment:
+    listing = read_people(path, encoding)
+    if not listing.columns.keys() & {"name", "first", "last"}:
+        raise listing.sheet.error(listing.sheet.header, "no column of names. Head one with name, nome or 姓名.")
+    if not listing.people:
+        raise InputError(f"{path} has a header and no students under it.")
+    before = read_roster(course.root)
+    listed = {id_: _updated(before.get(id_), id_, person) for id_, person in _assign_ids(listing, before).items()}
+    changed = [change for id_ in listed if id_ in before for change in _changes(before[id_], listed[id_])]
+    added = tuple(student for id_, student in listed.items() if id_ not in before)
+    if added or changed:
+        write_roster(course.root, (before | listed).values())
+    unchanged = len(listed) - len(added) - len({change.id for change in changed})
+    absent = tuple(id_ for id_ in before if id_ not in listed)
+    return Enrolment(added, tuple(changed), unchanged, absent, listing.left_out)
+
+
+def _assign_ids(listing: Listing, before: dict[str, Student]) -> dict[str, Person]:
+    """Each row's student id. Someone already enrolled keeps theirs, since their work is filed under it."""
+    directory = Directory(before.values())
+    emails = Counter(person.email.casefold() for person in listing.people)
+    # A spreadsheet drops leading zeros on saving: 7 with the name of 007 is 007.
+    without_zeros = {(id_.lstrip("0"), plain(student.name)): id_ for id_, student in before.items()}
+    assigned: dict[str, Person] = {}
+    rows: dict[tuple[str, str], int] = {}
+    for person in listing.people:
+        own = person.number or person.login or person.canvas or person.email
+        if max(map(len, (person.name, person.email, person.login, own))) > MAX_FIELD_LENGTH:
+            raise listing.sheet.error(person.row, f"a cell is over {MAX_FIELD_LENGTH} characters. Shorten it.")
+        known = directory.identify(person if emails[person.email.casefold()] == 1 else replace(person, email=""))
+        known = known or without_zeros.get((person.number.lstrip("0"), plain(person.name)))
+        if known and _is_someone_else(before[known], person):
+            known = None
+        id_ = known or own
+        problem = None if known else _problem(id_, listing)
+        if problem:
+            raise listing.sheet.error(person.row, f"{problem} Nothing was imported.")
+        for kind, value in (("id", id_), ("id", own), ("Canvas id", person.canvas)):
+            first = rows.setdefault((kind, value.casefold()), person.row)
+            if value and first != person.row:
+                raise listing.sheet.error(
+                    person.row, f"the {kind} {value!r} is also in row {first + 1}. Remove one. Nothing was imported."
+                )
+        assigned[id_] = person
+    return assigned
+
+
+def _is_someone_else(student: Student, person: Person) -> bool:
+    """An address alone, such as a placeholder, does not merge two numbers that have different names."""
+    numbers = {student.id.casefold(), student.lms_ids.get("number", "").casefold()}
+    by_address = student.id.casefold() in {student.email.casefold(), student.lms_ids.get("login", "").casefold()}
+    same_canvas = bool(person.canvas) and person.canvas == student.lms_ids.get("canvas")
+    same = by_address or same_canvas or person.number.casefold() in numbers or plain(person.name) == plain(student.name)
+    return bool(person.number) and not same
+
+
+def _problem(id_: str, listing: Listing) -> str | None:
+    if not id_ and listing.is_worksheet:
+        return "this worksheet shows no email or ID number. Import Moodle's gradebook export instead."
+    if re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", id_):
+        return f"a spreadsheet has rounded the id to {id_}. Download the list again, or format the column as text."
+    return id_problem(id_)
+
+
+def _updated(old: Student | None, id_: str, person: Person) -> Student:
+    old = old or Student(id_, "")
+    ids = {
+        "number": "" if person.number.casefold() == id_.casefold() else person.number,
+        "login": person.login,
+        "canvas": person.canvas,
+        "moodle": person.participant,
+    }
+    given = {kind: value for kind, value in ids.items() if value}
+    return Student(id_, person.name or old.name or id_, person.email or old.email, old.lms_ids | given)
+
+
+def _changes(old: Student, new: Student) -> list[Change]:
+    was, now = ({"name": student.name, "email": student.email, **student.lms_ids} for student in (old, new))
+    return [Change(new.id, field, was.get(field, ""), now[field]) for field in now if now[field] != was.get(field, "")]
