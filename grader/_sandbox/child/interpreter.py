@@ -1,0 +1,146 @@
+"""Answers the grader's requests: run a cell, read a variable, call a function."""
+
+import builtins
+import getpass
+import importlib
+import json
+import os
+import signal
+import sys
+import tempfile
+import traceback
+import warnings
+from collections.abc import Iterable
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from typing import Any, BinaryIO, NoReturn
+
+import numpy as np
+from IPython.core.error import StdinNotImplementedError
+
+from . import values
+from .outputs import Stream
+from .reach import PACKAGES
+from .shell import CELL_PREFIX, describe, new_shell, outputs
+
+# What most notebooks would otherwise load, or have IPython load, once for every student.
+_WARM_UP = (
+    "import numpy.linalg, numpy.random, numpy.testing, numpy as np, collections, dataclasses, itertools, math, random",
+    "np.testing.assert_allclose(np.eye(2) @ np.ones(2), 1); print(np.eye(2).round(2)); np.eye(2), np.float64(1)",
+    "np.testing.assert_allclose(np.eye(2), 2)",
+    "def f(x):\n    raise NotImplementedError()\nf(1)",
+    "%time x = 1",
+)
+_WARM_UP_PLOTS = ("import matplotlib.pyplot as plt", "plt.semilogy([1, 2], label='$x$'); plt.legend(); plt.show()")
+
+
+class _NoGabarito:
+    """Not a guard (Landlock is): it makes importing Gabarito fail as it does on a student's own machine."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object, **__: object) -> ModuleSpec | None:
+        if name in PACKAGES:
+            spec = PathFinder.find_spec(name)
+            places = [spec.origin or "", *(spec.submodule_search_locations or [])] if spec else []
+            if any(Path(place).with_name("grader").joinpath("_sandbox").exists() for place in places[1:]):
+                raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        return None
+
+
+def _no_input(*_: object, **__: object) -> NoReturn:
+    raise StdinNotImplementedError("input() was called, but nobody can type while a notebook is checked or graded.")
+
+
+class Interpreter:
+    def __init__(self) -> None:
+        self._shell = new_shell()
+        self._busy = False
+        sys.stdout, sys.stderr = Stream(outputs, "stdout"), Stream(outputs, "stderr")
+        builtins.input = getpass.getpass = _no_input
+        sys.meta_path.insert(0, _NoGabarito)
+        warnings.filterwarnings("ignore", message="To exit: use")
+        for name in ("SIGINT", "SIGBREAK"):
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), self._interrupt)
+
+    def _interrupt(self, *_: object) -> None:
+        if self._busy:
+            raise KeyboardInterrupt
+
+    def warm_up(self, plots: bool) -> None:
+        for source in _WARM_UP + (_WARM_UP_PLOTS if plots else ()):
+            self._answer({"do": "run", "source": source})
+        self._shell.reset()
+
+    def move_in(self, folder: Path, output_kb: int) -> None:
+        os.chdir(folder / "work")
+        tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(folder / "home")
+        sys.path.insert(0, "")
+        sys.dont_write_bytecode = True
+        importlib.invalidate_caches()
+        np.random.seed()  # or every fork would draw the same "random" numbers
+        outputs.attach(int(output_kb) << 10)
+
+    def serve(self, requests: Iterable[bytes], replies: BinaryIO) -> None:
+        pid, dumps, loads = os.getpid(), json.dumps, json.loads
+        replies.write(b"\n")
+        replies.flush()
+        for line in requests:
+            request = loads(line)
+            reply = self._answer(request)
+            if os.getpid() != pid:  # the cell forked, and both copies came back
+                os._exit(0)
+            replies.write(dumps({"id": request["id"], **reply}, ensure_ascii=False).encode(errors="replace") + b"\n")
+            replies.flush()
+
+    def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        outputs.reset()
+        self._shell.error = None
+        error, reply = None, {}
+        try:
+            try:
+                self._busy = True
+                if request["do"] == "run":
+                    result = self._shell.run_cell(request["source"], store_history=True)
+                    error = _first(result.error_before_exec, result.error_in_exec, self._shell.error)
+                else:
+                    reply = self._value(request["name"], request.get("arguments"))
+            finally:
+                self._busy = False
+        except BaseException as raised:
+            error = raised
+        outputs.drain()
+        if request["do"] == "run":
+            described = None if error is None else describe(error)
+            return {"outputs": outputs.items, "error": described, "truncated": outputs.truncated}
+        return reply if error is None else _failure(error)
+
+    def _value(self, name: str, arguments: Any) -> dict[str, Any]:
+        if name not in self._shell.user_ns:
+            return {"status": "missing"}
+        value, mutated = self._shell.user_ns[name], False
+        if arguments is not None:
+            if not callable(value):
+                return {"status": "unsupported"}
+            given = values.decode(arguments)
+            with self._shell.builtin_trap:
+                value = value(*given[0], **given[1])
+            try:
+                mutated = json.dumps(values.encode(given)) != json.dumps(arguments)
+            except ValueError:
+                mutated = True
+        try:
+            return {"status": "ok", "value": values.encode(value), "mutated": mutated}
+        except Exception:
+            return {"status": "unsupported", "error": type(value).__name__[:200]}
+
+
+def _first(*errors: BaseException | None) -> BaseException | None:
+    return next((error for error in errors if error is not None), None)
+
+
+def _failure(error: BaseException) -> dict[str, Any]:
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename.startswith(CELL_PREFIX)]
+    kind = next(kind for kind in type(error).__mro__ if getattr(builtins, kind.__name__, None) is kind)
+    return {"status": "error", "error": kind.__name__, "line": lines[-1] if lines and 0 < lines[-1] < 10_000 else None}

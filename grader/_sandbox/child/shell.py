@@ -1,0 +1,104 @@
+"""IPython as a Jupyter kernel presents it, without the kernel's sockets, threads and history."""
+
+import subprocess
+import sys
+import traceback
+from contextlib import nullcontext
+from typing import Any
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from .outputs import Outputs
+
+CELL_PREFIX = "<ipython-input-"
+outputs = Outputs()
+
+
+class Results(DisplayHook):
+    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        outputs.show("execute_result", format_dict)
+
+    def write_output_prompt(self) -> None:
+        pass
+
+    def log_output(self, format_dict: Any) -> None:
+        pass
+
+
+class Displays(DisplayPublisher):
+    def publish(self, data: Any, *_: Any, **options: Any) -> None:  # type: ignore[override]
+        if not options.get("update"):
+            outputs.show("display_data", data)
+
+    def clear_output(self, wait: bool = False) -> None:
+        outputs.drain()
+        if wait:
+            outputs.clear_on_next = True
+        else:
+            outputs.reset()
+
+
+class Shell(InteractiveShell):
+    error: BaseException | None = None
+
+    def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
+        # IPython's own tracebacks cost more than a whole notebook does to run.
+        self.error = (exc_tuple or sys.exc_info())[1] or self.error
+
+    def showsyntaxerror(self, *_: Any, **__: Any) -> None:
+        self.showtraceback()
+
+    def showindentationerror(self) -> None:
+        self.showtraceback()
+
+    def _format_exception_for_storage(self, *_: Any, **__: Any) -> dict[str, Any]:
+        return {}
+
+    def _tee(self, channel: str) -> Any:
+        return nullcontext()  # it would keep all that is printed, without limit
+
+    def enable_gui(self, gui: Any = None) -> None:
+        pass
+
+    def enable_matplotlib(self, gui: Any = None) -> Any:
+        return super().enable_matplotlib("inline")
+
+    def system(self, cmd: str) -> None:
+        # IPython's own needs a terminal.
+        self.user_ns["_exit_code"] = subprocess.run(self.var_expand(cmd, depth=1), shell=True, check=False).returncode
+
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    def init_virtualenv(self) -> None:
+        pass
+
+
+def new_shell() -> Shell:
+    config = Config()
+    config.HistoryManager.enabled = False
+    shell: Shell = Shell.instance(
+        config=config, displayhook_class=Results, display_pub_class=Displays, separate_out2="", colors="nocolor"
+    )
+    for name in ("pip", "conda", "mamba", "micromamba", "uv"):
+        shell.register_magic_function(_install_nothing, "line", name)
+    return shell
+
+
+def _install_nothing(line: str) -> None:
+    print("Nothing is installed while a notebook is checked or graded.")
+
+
+def describe(error: BaseException) -> dict[str, Any]:
+    """The error as a notebook holds it, with the student's frames and not IPython's."""
+    report = traceback.TracebackException.from_exception(error, limit=-30)
+    ours = __file__.removesuffix("shell.py")
+    frames = [f for f in report.stack if "IPython" not in f.filename and not f.filename.startswith(ours)]
+    report.stack = traceback.StackSummary.from_list(frames)
+    text = "".join(report.format()).rstrip()
+    if len(text) > 6_000:
+        text = f"{text[:3_000]}\n...\n{text[-3_000:]}"
+    return {"ename": type(error).__name__[:200], "evalue": str(report)[:4_000], "traceback": [text]}

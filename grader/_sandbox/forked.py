@@ -1,0 +1,102 @@
+"""Confined sessions, forked from a warm interpreter (Linux)."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from .limits import Limits
+from .process import PYTHON_ARGUMENTS, START_SECONDS, Process
+from .results import SandboxFailure, SandboxUnavailable
+
+
+def _pair() -> tuple[socket.socket, socket.socket]:
+    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    ours.settimeout(START_SECONDS)
+    return ours, theirs
+
+
+def _listen(connection: socket.socket) -> Any:
+    try:
+        return json.loads(connection.recv(1 << 16))
+    except (OSError, ValueError) as error:
+        raise SandboxFailure("The process that supervises student code ended unexpectedly.") from error
+
+
+class Forked(Process):
+    def __init__(self, channel: socket.socket, control: socket.socket, pid: int) -> None:
+        super().__init__(channel)
+        self._control, self._pid = control, pid
+        self._reason = ""
+
+    def interrupt(self) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(self._pid, signal.SIGINT)
+
+    def stop(self) -> str:
+        if not self._reason:
+            with self._control, self._channel:
+                with suppress(OSError):
+                    self._control.shutdown(socket.SHUT_WR)
+                self._reason = str(_listen(self._control))
+        return self._reason
+
+
+class Warm:
+    """The interpreter that sessions are forked from. It ends, and ends them, when this end of its socket closes."""
+
+    def __init__(self, settings: dict[str, Any], environment: dict[str, str], root: Path) -> None:
+        self._requests, theirs = _pair()
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, *PYTHON_ARGUMENTS, json.dumps({**settings, "requests": theirs.fileno()})],
+                env=environment,
+                cwd=root,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        try:
+            if problem := _listen(self._requests):
+                raise SandboxUnavailable(problem)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def fork(self, folder: Path, limits: Limits) -> Process:
+        channel, their_channel = socket.socketpair()
+        control, their_control = _pair()
+        request = json.dumps({"folder": str(folder), "limits": asdict(limits)}).encode()
+        try:
+            with their_channel, their_control, suppress(OSError):
+                socket.send_fds(self._requests, [request], [their_channel.fileno(), their_control.fileno()])
+            answer = _listen(control)
+            if isinstance(answer, str):
+                raise SandboxFailure(f"A process for student code did not start: {answer}.")
+        except SandboxFailure:
+            channel.close()
+            control.close()
+            raise
+        process = Forked(channel, control, answer)
+        if problem := process.greeting():
+            process.stop()
+            raise SandboxFailure(f"A process for student code could not be confined: {problem}.")
+        return process
+
+    def close(self) -> None:
+        # A shutdown reaches the other end even if a forked worker holds a copy of this socket.
+        with self._requests, suppress(OSError):
+            self._requests.shutdown(socket.SHUT_RDWR)
+        self._process.wait()

@@ -1,0 +1,146 @@
+"""Where sessions come from."""
+
+import functools
+import os
+import re
+import site
+import sys
+import tempfile
+import threading
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from . import scratch
+from .forked import Warm
+from .limits import Limits
+from .plain import Plain
+from .process import Process
+from .results import SandboxFailure, SandboxUnavailable
+from .session import Session
+
+# Nothing else of the grader's environment reaches student code.
+_INHERITED = ("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "TZ", "SYSTEMROOT", "COMSPEC", "PATHEXT")
+_ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "BLIS")
+
+
+def unavailable() -> str | None:
+    """Why this system offers no sandbox, if it offers none."""
+    if sys.platform != "linux":
+        return "the sandbox needs Linux"
+    from .child.kernel import missing_feature
+
+    return missing_feature()
+
+
+def uses_plots(sources: Iterable[str]) -> bool:
+    return any(re.search(r"(import|from|%)\s*(matplotlib|pylab|seaborn)\b", source) for source in sources)
+
+
+class Sandbox:
+    """Starts sessions, from any thread. Only libraries are readable; `hidden` folders stay so even among them."""
+
+    def __init__(
+        self,
+        limits: Limits | None = None,
+        hidden: Iterable[Path | str] = (),
+        confined: bool = True,
+        readable: Iterable[Path | str] = (),
+    ) -> None:
+        self.limits, self.confined = limits or Limits(), confined
+        self._hidden = [os.path.realpath(path) for path in hidden]
+        self._readable = [os.path.realpath(path) for path in readable]
+        self._warm: dict[bool, Warm] = {}
+        self._roots: dict[bool, Path] = {}
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def isolation(self) -> str:
+        return "sandbox (Landlock, seccomp and resource limits)" if self.confined else "none (plain subprocesses)"
+
+    def start(self, plots: bool = False) -> None:
+        """Warms up ahead of the first session, or raises `SandboxUnavailable`."""
+        with self._lock:
+            if plots in self._warm and not self._warm[plots].alive:
+                self._warm.pop(plots).close()
+            if self.confined and plots not in self._warm and (why := unavailable()):
+                raise SandboxUnavailable(why)
+            if plots not in self._roots or not self._roots[plots].exists():
+                self._roots[plots] = Path(tempfile.mkdtemp(prefix="gabarito-")).resolve()
+            if self.confined and plots not in self._warm:
+                self._warm[plots] = self._warm_up(plots)
+
+    def session(
+        self, files: Mapping[str, bytes] | None = None, plots: bool = False, limits: Limits | None = None
+    ) -> Session:
+        """`plots` only saves time: it starts from an interpreter that has imported pyplot."""
+        self.start(plots)
+        return Session(functools.partial(self._process, plots), self._roots[plots], files or {}, limits or self.limits)
+
+    def close(self) -> None:
+        with self._lock:
+            while self._warm:
+                self._warm.popitem()[1].close()
+            while self._roots:
+                scratch.remove(self._roots.popitem()[1])
+
+    def _process(self, plots: bool, folder: Path, limits: Limits) -> Process:
+        if self.confined:
+            return self._warm[plots].fork(folder, limits)
+        return Plain(self._settings(plots=False), _environment(folder / "home"), folder, limits)
+
+    def _warm_up(self, plots: bool) -> Warm:
+        root = self._roots[plots]
+        warm = Warm(self._settings(plots), _environment(root), root)
+        # A trial, so that a system which forbids part of the confinement is refused before anyone is marked.
+        try:
+            with Session(warm.fork, root, {}, Limits()) as session:
+                trial = session.run("import numpy, os\nfor module in numpy, os: open(module.__file__).close()")
+            if trial.status != "ok":
+                raise SandboxFailure(f"Python's own libraries are out of its reach ({trial.outputs[-1]['evalue']})")
+        except SandboxFailure as error:
+            warm.close()
+            raise SandboxUnavailable(str(error).rstrip(".")) from error
+        return warm
+
+    def _settings(self, plots: bool) -> dict[str, object]:
+        shared = [os.path.realpath(tempfile.gettempdir()), os.path.realpath(os.path.expanduser("~"))]  # noqa: PTH111
+        return {"hidden": self._hidden, "readable": self._readable, "private": shared, "plots": plots}
+
+
+def _environment(home: Path) -> dict[str, str]:
+    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    environment |= {f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD}
+    environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(home))
+    folders = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    return environment | {
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)]),
+        "PYTHONPATH": os.pathsep.join(os.path.realpath(folder) for folder in folders if folder),
+        **({"PYTHONUSERBASE": site.getuserbase()} if site.ENABLE_USER_SITE else {"PYTHONNOUSERSITE": "1"}),
+        "PYTHONHASHSEED": "0",  # the order of a set must not change a mark between runs
+        "PYTHONUTF8": "1",
+        "LANG": "C.UTF-8",
+        "VECLIB_MAXIMUM_THREADS": "1",
+        "MALLOC_ARENA_MAX": "2",
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "MPLCONFIGDIR": str(_font_cache(home)),
+        "PIP_NO_INDEX": "1",  # `!pip install` fails at once instead of retrying
+        "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+    }
+
+
+def _font_cache(home: Path) -> Path:
+    """Matplotlib takes seconds to list the system's fonts, so the list is kept. Sessions may only read it."""
+    with suppress(OSError, RuntimeError):
+        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "gabarito" / "matplotlib"
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return folder
+    return home / "matplotlib"

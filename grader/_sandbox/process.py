@@ -1,0 +1,62 @@
+"""The grader's end of the connection to one student process."""
+
+import socket
+import time
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from .results import SandboxFailure
+
+START_SECONDS = 300.0  # generous: a first start compiles bytecode and lists the system's fonts
+
+# `child` is loaded under a name of its own, so that no module of Gabarito's packages is ever imported there.
+_BOOTSTRAP = (
+    "import importlib, sys, types; "
+    "package = sys.modules['_session'] = types.ModuleType('_session'); "
+    "package.__path__ = [sys.argv[1]]; "
+    "importlib.import_module('_session.main').main(sys.argv[2])"
+)
+PYTHON_ARGUMENTS = ("-P", "-c", _BOOTSTRAP, str(Path(__file__).resolve().with_name("child")))
+
+
+class Process(ABC):
+    """Lines of JSON in both directions. Deadlines are on the monotonic clock."""
+
+    def __init__(self, channel: socket.socket) -> None:
+        self._channel = channel
+        self._buffer = bytearray()
+
+    def send(self, line: bytes, deadline: float) -> None:
+        self._channel.settimeout(max(deadline - time.monotonic(), 0.001))
+        self._channel.sendall(line + b"\n")
+
+    def receive(self, deadline: float, most_bytes: int) -> bytes:
+        end = self._buffer.find(b"\n")
+        while end < 0:
+            if len(self._buffer) > most_bytes:
+                raise ValueError("the reply is too long")
+            if (seconds := deadline - time.monotonic()) <= 0:
+                raise TimeoutError
+            self._channel.settimeout(seconds)
+            if not (chunk := self._channel.recv(1 << 16)):
+                raise EOFError
+            self._buffer += chunk
+            end = self._buffer.find(b"\n", -len(chunk))
+        line = bytes(self._buffer[:end])
+        del self._buffer[: end + 1]
+        return line
+
+    def greeting(self) -> str:
+        """Empty if the process is ready, else what went wrong. No student code has run yet."""
+        try:
+            return self.receive(time.monotonic() + START_SECONDS, 1 << 16).decode()
+        except (EOFError, OSError) as error:
+            raise SandboxFailure(f"A Python process for student code did not start: {self.stop()}.") from error
+
+    @abstractmethod
+    def interrupt(self) -> None:
+        """As Jupyter's stop button does."""
+
+    @abstractmethod
+    def stop(self) -> str:
+        """Kills the process and all that it started, and says why it ended."""

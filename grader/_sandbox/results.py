@@ -1,0 +1,43 @@
+"""What a session answers."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from assignments._errors import InputError
+
+
+@dataclass(frozen=True)
+class CellResult:
+    """Unless the status is "ok", the last output is an error. The outputs' content is the student's: escape it."""
+
+    status: Literal["ok", "error", "timeout", "crash"]
+    outputs: list[dict[str, Any]]
+    reason: str = ""
+    truncated: bool = False
+
+
+@dataclass(frozen=True)
+class Value:
+    """A variable, or what a function returned, as plain data."""
+
+    status: Literal["ok", "missing", "unsupported", "error", "timeout", "crash"]
+    value: Any = None
+    error: str = ""  # a builtin exception's name, or the type of a variable that is not plain data
+    line: int | None = None
+    reason: str = ""
+    mutated: bool = False
+
+
+class SandboxUnavailable(InputError):
+    def __init__(self, why: str) -> None:
+        super().__init__(why)
+
+    def __str__(self) -> str:
+        return (
+            f"Student code cannot be isolated here: {self.args[0]}. "
+            "Grade on Linux 5.13 or later, or pass --no-sandbox to run it with your own rights."
+        )
+
+
+class SandboxFailure(RuntimeError):
+    """The machinery broke, not the student's code: no mark may be drawn from this."""

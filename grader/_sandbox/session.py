@@ -1,0 +1,187 @@
+"""One submission's interpreter: time limits, and recovery from whatever its code does."""
+
+import json
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
+
+from . import scratch
+from .child.values import encode
+from .limits import Limits
+from .process import Process
+from .replies import CellReply, Error, Reply, ValueReply
+from .results import CellResult, Value
+
+GRACE_SECONDS = 2.0  # for interrupted code to stop before it is killed
+VALUE_BYTES = 6 << 20
+OUTPUT_CELLS = 16  # a session keeps as much output as this many cells may write
+R = TypeVar("R", bound=Reply)
+
+
+@dataclass(frozen=True)
+class _Stop:
+    status: Literal["timeout", "crash"]
+    reason: str
+
+
+class Session:
+    """Made by `Sandbox.session`. Nothing that student code does raises here."""
+
+    def __init__(
+        self, start: Callable[[Path, Limits], Process], root: Path, files: Mapping[str, bytes], limits: Limits
+    ) -> None:
+        self._start, self._root, self._files, self._limits = start, root, files, limits
+        self._process: Process | None = None
+        self._folder: Path | None = None
+        self._history: list[str] = []
+        self._saw_hidden_input = False
+        self._seconds_left = limits.total_seconds
+        self._output_left = OUTPUT_CELLS * limits.output_kb << 10
+        self._requests = self._cells = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def out_of_time(self) -> bool:
+        """From now on every request answers "timeout" without running."""
+        return self._seconds_left <= 0
+
+    def run(self, source: str, seconds: float | None = None) -> CellResult:
+        self._cells += 1
+        self._forget_hidden_input()
+        reply, stop = self._request({"do": "run", "source": source}, CellReply, seconds)
+        brief = self._output_left <= 0
+        outputs = reply.notebook_outputs(self._cells, brief) if reply else []
+        self._output_left -= len(json.dumps(outputs))
+        truncated = reply is not None and (reply.truncated or (brief and len(outputs) < len(reply.outputs)))
+        if stop:
+            name = "CellTimeoutError" if stop.status == "timeout" else "DeadKernelError"
+            where = reply.error.traceback if reply and reply.error else []
+            error = Error(ename=name, evalue=stop.reason, traceback=[]).model_dump()
+            error["traceback"] = [*where, f"{name}: {stop.reason}"]
+            return CellResult(stop.status, [*outputs, error], stop.reason, truncated)
+        assert reply
+        # A cell that raised is replayed too: it may have defined things first.
+        self._history.append(source)
+        if reply.error:
+            return CellResult("error", [*outputs, reply.error.model_dump()], truncated=truncated)
+        return CellResult("ok", outputs, truncated=truncated)
+
+    def read(self, name: str) -> Value:
+        self._forget_hidden_input()
+        return self._value({"do": "read", "name": name}, None)
+
+    def call(
+        self,
+        name: str,
+        args: Sequence[Any] = (),
+        kwargs: Mapping[str, Any] | None = None,
+        seconds: float | None = None,
+    ) -> Value:
+        """Nothing printed or raised comes back, beyond the exception's builtin type and its line."""
+        arguments = encode([list(args), dict(kwargs or {})])
+        return self._value({"do": "call", "name": name, "arguments": arguments}, seconds)
+
+    def finish(self) -> dict[str, bytes]:
+        """Ends the session and returns the files in its working folder."""
+        self._forget_hidden_input()
+        if self._process is None and self._history:
+            self._revive()
+        if self._process is None or self._folder is None:
+            return dict(self._files)
+        self._process.stop()
+        files = scratch.read(self._folder, sum(map(len, self._files.values())) + (self._limits.disk_mb << 20))
+        self.close()
+        return files
+
+    def close(self) -> None:
+        self._discard()
+        self._history.clear()
+
+    def _value(self, request: dict[str, Any], seconds: float | None) -> Value:
+        reply, stop = self._request(request, ValueReply, seconds)
+        is_call = request["do"] == "call"
+        self._saw_hidden_input |= is_call
+        if stop:
+            return Value(stop.status, reason=stop.reason)
+        assert reply
+        try:
+            return reply.as_value(is_call)
+        except ValueError:
+            return Value("unsupported")
+
+    def _forget_hidden_input(self) -> None:
+        """A function could store its hidden inputs for a later cell to print, so that cell gets a new process."""
+        if self._saw_hidden_input:
+            self._discard()
+
+    def _discard(self) -> str:
+        process, folder = self._process, self._folder
+        self._process, self._folder, self._saw_hidden_input = None, None, False
+        try:
+            return process.stop() if process else ""
+        finally:
+            if folder:
+                scratch.remove(folder)
+
+    def _revive(self) -> None:
+        """A new process in a new folder, brought to the state that the finished cells left."""
+        while self._process is None and not self.out_of_time:
+            self._discard()
+            self._folder = scratch.create(self._root, self._files)
+            self._process = self._start(self._folder, self._limits)
+            for index, source in enumerate(self._history):
+                self._exchange({"do": "run", "source": source}, CellReply, self._seconds_left)
+                if self._process is None:
+                    del self._history[index]
+                    break
+
+    def _request(self, request: dict[str, Any], shape: type[R], seconds: float | None) -> tuple[R | None, _Stop | None]:
+        self._revive()
+        if self.out_of_time:
+            return None, self._timeout(0)
+        return self._exchange(request, shape, self._limits.cell_seconds if seconds is None else seconds)
+
+    def _timeout(self, seconds: float) -> _Stop:
+        if self.out_of_time:
+            return _Stop("timeout", f"the notebook used up its {self._limits.total_seconds:g} seconds")
+        return _Stop("timeout", f"it ran for more than {seconds:g} seconds")
+
+    def _exchange(self, request: dict[str, Any], shape: type[R], seconds: float) -> tuple[R | None, _Stop | None]:
+        process = self._process
+        assert process
+        self._requests += 1
+        most = VALUE_BYTES if shape is ValueReply else (self._limits.output_kb + 128) << 10
+        began = time.monotonic()
+        deadline = began + min(seconds, self._seconds_left)
+        reply, late, garbled = None, False, False
+        try:
+            process.send(json.dumps({"id": self._requests, **request}).encode(), deadline + GRACE_SECONDS)
+            try:
+                line = process.receive(deadline, most)
+            except TimeoutError:
+                late = True
+                process.interrupt()
+                line = process.receive(time.monotonic() + GRACE_SECONDS, most)
+            reply = shape.model_validate_json(line)
+            if reply.id != self._requests:
+                reply, garbled = None, True
+        except TimeoutError:
+            late = True
+        except ValueError:
+            garbled = True
+        except (EOFError, OSError):
+            pass
+        self._seconds_left -= time.monotonic() - began
+        reason = self._discard() if reply is None else ""
+        if late:
+            return reply, self._timeout(seconds)
+        if reply is None:
+            return None, _Stop("crash", "it garbled its connection to the grader" if garbled else reason)
+        return reply, None
