@@ -1,0 +1,77 @@
+"""The built-in exercises together with a course's own."""
+
+import difflib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from assignments import _drawing
+from assignments._entry import Entry, described, load
+from assignments._errors import InputError
+from assignments._variant import Variant
+
+BUILT_IN = Path(__file__).with_name("bank")
+CHAPTER_QUIZ = tuple(f"chapter-{number:02}" for number in range(1, 11))
+
+_load_built_in = cache(load)
+
+
+class Bank:
+    """Loads each exercise when it is first used. One in the course's `exercises/` replaces a built-in namesake."""
+
+    def __init__(self, course_root: Path | None = None) -> None:
+        self.course_root = course_root
+        self._loaded: dict[str, Entry] = {}
+
+    @cached_property
+    def _folders(self) -> dict[str, Path]:
+        shelves = [BUILT_IN, *([self.course_root / "exercises"] if self.course_root else [])]
+        return {folder.name: folder for shelf in shelves for folder in shelf.glob("[!._]*") if folder.is_dir()}
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(sorted(self._folders))
+
+    def __contains__(self, exercise: str) -> bool:
+        return exercise in self._folders
+
+    def __iter__(self) -> Iterator[Entry]:
+        return (self[exercise] for exercise in self.ids)
+
+    def __getitem__(self, exercise: str) -> Entry:
+        if exercise not in self._loaded:
+            folder = self.folder(exercise)
+            self._loaded[exercise] = (_load_built_in if folder.parent == BUILT_IN else load)(folder)
+        return self._loaded[exercise]
+
+    def folder(self, exercise: str) -> Path:
+        if exercise not in self:
+            near = difflib.get_close_matches(exercise, self.ids, n=1)
+            advice = f"Did you mean {near[0]}?" if near else "`gabarito list` shows them all."
+            raise InputError(f"There is no exercise {exercise!r}. {advice}")
+        return self._folders[exercise]
+
+    def draw(self, exercise: str, seed: int, as_choice: bool = False) -> Variant:
+        """`as_choice` asks numbers and formulas as multiple choice, with the mistakes as distractors."""
+        with blamed(self[exercise]):
+            return _drawing.draw(self[exercise], seed, as_choice)
+
+    def textbook(self, exercise: str) -> Variant:
+        with blamed(self[exercise]):
+            return _drawing.textbook(self[exercise])
+
+    def restore(self, stored: Mapping[str, Any]) -> Variant:
+        return _drawing.restore(self[stored["exercise"]], stored)
+
+
+@contextmanager
+def blamed(entry: Entry) -> Iterator[None]:
+    """Turns an exception in an author's code or words into an error that names the exercise."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"{entry.id}: {described(error, entry.folder)}") from error

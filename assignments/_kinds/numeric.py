@@ -1,0 +1,108 @@
+"""A number, vector or matrix."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assignments._display import Shown
+from assignments._kinds.base import Kind, say, share
+from assignments.answers._numbers import parse_matrix, parse_number, parse_vector
+
+Array = NDArray[np.float64]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numeric(Kind):
+    """Asked to some `decimals`, to some `significant` digits, or as `whole` numbers.
+
+    An entry passes when it is off by less than one unit in the last place asked, so rounding and truncating both pass.
+    """
+
+    name = "numeric"
+    decimals: int | None = None
+    significant: int | None = None
+    whole: bool = False
+
+    def __post_init__(self) -> None:
+        if (self.decimals is not None) + (self.significant is not None) + self.whole != 1:
+            raise ValueError("Numeric takes one of decimals=, significant= or whole=True")
+
+    def value(self, solved: Any) -> Array:
+        value = np.array(solved, dtype=float)
+        if value.ndim > 2 or value.size == 0 or not np.isfinite(value).all():
+            raise ValueError(f"a numeric answer is a finite number, vector or matrix, not {solved!r}")
+        if self.whole and np.abs(value - np.round(value)).max() > 1e-6:
+            raise ValueError(f"{solved!r} is not whole")
+        return value
+
+    def tolerance(self, key: Array) -> Array:
+        """How far each entry may be from the key's."""
+        if self.significant is not None:
+            size = np.maximum(np.abs(key), max(1e-9 * np.abs(key).max(), 1e-290))
+            return np.asarray(0.999 * 10.0 ** (np.floor(np.log10(size) + 1e-9) - self.significant + 1))
+        return np.full(key.shape, 1e-6 if self.decimals is None else 0.999 * 10.0**-self.decimals)
+
+    def accept(self, answer: Any, key: Array, lang: str) -> Array:
+        if isinstance(answer, str):
+            answer = self._parse(answer, key, lang)
+        value = real_array(answer)
+        if value is None or np.isnan(value).any():
+            raise ValueError(say("not-numeric", lang))
+        if value.squeeze().shape != key.squeeze().shape:
+            raise ValueError(say("wrong-shape", lang, found=value.shape, wanted=key.shape))
+        return value.reshape(key.shape)
+
+    def _parse(self, text: str, key: Array, lang: str) -> object:
+        if key.ndim == 0:
+            return parse_number(text, lang, whole=self.whole)
+        if key.ndim == 1:
+            return parse_vector(text, lang, whole=self.whole, length=len(key))
+        return parse_matrix(text, lang, whole=self.whole, shape=key.shape)
+
+    def credit(self, answer: Array, key: Array) -> float:
+        if answer.shape != key.shape:
+            return 0.0
+        tolerance = self.tolerance(key)
+        return share((abs(answer - key) <= tolerance).ravel().tolist(), (abs(key) <= tolerance).ravel().tolist())
+
+    def apart(self, a: Array, b: Array) -> bool:
+        return a.shape != b.shape or bool((abs(a - b) > self.tolerance(a) + self.tolerance(b)).any())
+
+    def trivial(self, key: Array) -> bool:
+        return bool((abs(key) <= self.tolerance(key)).all())
+
+    def _shown(self, value: Array) -> Shown:
+        return Shown(value, decimals=0 if self.whole else self.decimals, significant=self.significant)
+
+    def show(self, value: Array, lang: str) -> str:
+        return self._shown(value).text(lang)
+
+    def markdown(self, value: Array, lang: str) -> str:
+        return f"${self._shown(value).tex(lang)}$"
+
+    def literal(self, value: Array) -> str:
+        return self._shown(value).code()
+
+    def instruction(self, key: Array, lang: str) -> str:
+        form = say(("scalar", "vector", "matrix")[key.ndim], lang, size="×".join(map(str, key.shape)))
+        if self.whole:
+            return say("whole" if key.ndim else "whole-scalar", lang, form=form)
+        if self.decimals is not None:
+            return say("decimals", lang, form=form, digits=self.decimals)
+        return say("significant", lang, form=form, digits=self.significant)
+
+
+def real_array(answer: Any) -> Array | None:
+    """Lists, tuples and arrays of real numbers as one array; None for anything else."""
+    try:
+        value = np.asarray(answer)
+        if value.dtype.kind == "O" and all(type(entry) in (int, float) for entry in value.flat):
+            value = np.array([entry if abs(entry) < 1e308 else math.inf for entry in value.flat]).reshape(value.shape)
+    except (ValueError, TypeError):
+        return None
+    if value.dtype.kind == "c" and not value.imag.any():
+        value = value.real
+    return value.astype(float) if value.dtype.kind in "biuf" else None

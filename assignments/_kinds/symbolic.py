@@ -1,0 +1,49 @@
+"""A formula. SymPy is imported only when one is used, since that takes half a second."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from assignments._display import Shown
+from assignments._kinds.base import Kind, say
+
+
+@dataclass(frozen=True)
+class Symbolic(Kind):
+    """A formula in these `symbols`. The author's functions return SymPy expressions in symbols of the same names."""
+
+    name = "symbolic"
+    symbols: tuple[str, ...]
+
+    def value(self, solved: Any) -> Any:
+        import sympy
+
+        formula = sympy.Integer(solved) if isinstance(solved, int) else solved
+        if unknown := {symbol.name for symbol in formula.free_symbols} - set(self.symbols):
+            raise ValueError(f"{formula} uses undeclared symbols: {sorted(unknown)}")
+        return formula.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in formula.free_symbols})
+
+    def accept(self, answer: Any, key: Any, lang: str) -> Any:
+        from assignments.answers._formulas import parse_formula
+
+        if type(answer) not in (str, int, float):
+            raise ValueError(say("not-a-formula", lang))
+        return parse_formula(str(answer), self.symbols, lang)
+
+    def credit(self, answer: Any, key: Any) -> float:
+        from assignments.answers._formulas import same_formula
+
+        return float(same_formula(answer, key))
+
+    def trivial(self, key: Any) -> bool:
+        return not self.apart(self.value(0), key)
+
+    def show(self, value: Any, lang: str) -> str:
+        from assignments.answers._formulas import format_formula
+
+        return format_formula(value, lang)
+
+    def markdown(self, value: Any, lang: str) -> str:
+        return f"${Shown(value).tex(lang)}$"
+
+    def instruction(self, key: Any, lang: str) -> str:
+        return say("formula", lang, symbols=", ".join(f"`{symbol}`" for symbol in self.symbols))

@@ -1,0 +1,194 @@
+"""One drawing of an exercise. Every renderer and the judge read only this."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from string import ascii_lowercase
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from assignments._entry import Entry
+from assignments._exercise import Part
+from assignments._kinds.base import Kind
+from assignments._kinds.choice import Choice
+from assignments._kinds.code import Arguments, Code, Results
+from assignments._words import fill, fill_code
+
+KEY = "key"  # names the right option where a number or formula is asked as multiple choice
+_REVEALING = ("solution", "rubric")
+
+
+@dataclass(frozen=True)
+class Option:
+    """Only `letter` may reach a student's browser: `name` can give the answer away."""
+
+    letter: str
+    name: str
+    value: Any
+
+
+@dataclass(frozen=True, eq=False)
+class Asked:
+    """A part with its numbers. Where it has `options`, the answer is an option's letter."""
+
+    name: str
+    definition: Part[Any]
+    given: Any
+    order: tuple[str, ...] = ()
+    cases: tuple[Arguments, ...] = ()  # hidden
+    examples: tuple[Arguments, ...] = ()  # visible
+
+    @property
+    def kind(self) -> Kind:
+        return self.definition.answer
+
+    @property
+    def points(self) -> float:
+        return float(self.definition.points)
+
+    @cached_property
+    def key(self) -> Any:
+        return self.worked(self.definition.solve(self.given)) if self.definition.solve else None
+
+    @cached_property
+    def mistakes(self) -> dict[str, Any]:
+        """What each mistake gives, leaving out those that cannot be made or told apart here."""
+        found: dict[str, Any] = {}
+        for name, value in self.slips.items():
+            if all(self.kind.apart(value, other) for other in (self.key, *found.values())):
+                found[name] = value
+        return found
+
+    @cached_property
+    def slips(self) -> dict[str, Any]:
+        """What each mistake that applies gives, even where that is the key."""
+        solved = {name: mistake(self.given) for name, mistake in self.definition.mistakes.items()}
+        return {name: self.worked(value) for name, value in solved.items() if value is not None}
+
+    @cached_property
+    def options(self) -> tuple[Option, ...]:
+        def value(name: str) -> Any:
+            if isinstance(self.kind, Choice):
+                return name
+            return self.key if name == KEY else self.slips[name]
+
+        return tuple(Option(ascii_lowercase[i], name, value(name)) for i, name in enumerate(self.order))
+
+    @property
+    def example_results(self) -> Results:
+        assert isinstance(self.kind, Code) and self.definition.solve
+        return self.kind.results(self.definition.solve(self.given), self.examples)
+
+    def worked(self, solved: Any) -> Any:
+        """What one of the author's functions returned, in the form that is compared."""
+        return self.kind.results(solved, self.cases) if isinstance(self.kind, Code) else self.kind.value(solved)
+
+    def typed(self, value: Any, lang: str) -> str:
+        """What a student would enter to give this value: the letter of its option, or its text."""
+        if self.options:
+            return next(option.letter for option in self.options if self.kind.credit(option.value, value) == 1)
+        return self.kind.show(value, lang)
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    """Holds only what was drawn. Keys are worked out from it, so that fixing an exercise fixes its marks."""
+
+    exercise: Entry
+    given: Any
+    order: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    cases: Mapping[str, tuple[Arguments, ...]] = field(default_factory=dict)
+    examples: Mapping[str, tuple[Arguments, ...]] = field(default_factory=dict)
+
+    @property
+    def id(self) -> str:
+        return self.exercise.id
+
+    @property
+    def points(self) -> float:
+        return self.exercise.points
+
+    @cached_property
+    def parts(self) -> tuple[Asked, ...]:
+        return tuple(
+            Asked(name, part, self.given, *(drawn.get(name, ()) for drawn in (self.order, self.cases, self.examples)))
+            for name, part in self.exercise.parts.items()
+        )
+
+    def stored(self) -> dict[str, Any]:
+        """JSON from which `Bank.restore` gives this variant back. It holds hidden inputs and options' names."""
+        return {
+            "exercise": self.id,
+            "given": self.exercise.givens.dump_python(self.given, mode="json"),
+            "order": {name: list(order) for name, order in self.order.items()},
+            "cases": map_cases(self.cases, _stored_argument),
+            "examples": map_cases(self.examples, _stored_argument),
+        }
+
+    def text(self, section: str, lang: str) -> str:
+        """Markdown for `title`, `prompt`, `hint`, `mistake NAME`, `solution` or `rubric`; "" if there is none."""
+        template = self.exercise.words[self.exercise.language(lang)].get(section, "")
+        if self.exercise.conceptual:
+            return template
+        return fill(template, self._working if section in _REVEALING else self.values, lang)
+
+    def label(self, part: Asked, lang: str) -> str:
+        """Markdown saying what a part asks, and in what form."""
+        instruction = "" if part.options else part.kind.instruction(part.key, lang)
+        return f"{self.text(f'part {part.name}', lang)} {instruction}".strip()
+
+    def option_text(self, part: Asked, option: Option, lang: str) -> str:
+        if isinstance(part.kind, Choice):
+            return self.text(f"option {option.name}", lang)
+        return part.kind.markdown(option.value, lang)
+
+    def key_text(self, part: Asked, lang: str) -> str:
+        """Markdown for the right answer to a choice, numeric or symbolic part."""
+        if isinstance(part.kind, Choice):
+            return self.text(f"option {part.key}", lang)
+        return part.kind.markdown(part.key, lang)
+
+    @cached_property
+    def solution_code(self) -> str:
+        """A code exercise's model solution, in NumPy alone."""
+        return fill_code(self.exercise.solution_template, self.values)
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """What a prompt may use. The key is not among them, so no prompt, hint or diagnosis can leak it."""
+        return {} if self.given is None else {**vars(self.given), "given": self.given}
+
+    @cached_property
+    def _working(self) -> dict[str, Any]:
+        steps = self.exercise.logic.steps
+        keys = {part.name: as_python(part.key) for part in self.parts if not isinstance(part.kind, Code)}
+        key = keys.popitem()[1] if keys and self.exercise.logic.answer else SimpleNamespace(**keys)
+        return {**self.values, "key": key, **(steps(self.given) if steps else {})}
+
+
+def as_python(value: Any) -> Any:
+    """A lone number as a Python one, and a whole one as an int, which is how authors' functions expect it."""
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        number = float(value)
+        return int(number) if number.is_integer() and abs(number) < 1e15 else number
+    return value
+
+
+def map_cases(cases: Mapping[str, Any], convert: Callable[[Any], Any]) -> dict[str, tuple[Arguments, ...]]:
+    return {name: tuple(tuple(map(convert, arguments)) for arguments in each) for name, each in cases.items()}
+
+
+def _stored_argument(argument: Any) -> Any:
+    if isinstance(argument, np.ndarray):
+        return {"array": argument.tolist()}
+    if isinstance(argument, np.generic):
+        return argument.item()
+    if argument is None or isinstance(argument, int | float | str):
+        return argument
+    raise TypeError(f"an argument is a NumPy array, a number, a text or None, not a {type(argument).__name__}")
+
+
+def restored_argument(stored: Any) -> Any:
+    return np.array(stored["array"]) if isinstance(stored, dict) else stored
