@@ -125,6 +125,7 @@ def _environment(home: Path) -> dict[str, str]:
         "PYTHONPATH": os.pathsep.join(os.path.realpath(folder) for folder in folders if folder),
         **({"PYTHONUSERBASE": site.getuserbase()} if site.ENABLE_USER_SITE else {"PYTHONNOUSERSITE": "1"}),
         "PYTHONHASHSEED": "0",  # the order of a set must not change a mark between runs
+        "NBGRADER_EXECUTION": "autograde",
         "PYTHONUTF8": "1",
         "LANG": "C.UTF-8",
         "VECLIB_MAXIMUM_THREADS": "1",

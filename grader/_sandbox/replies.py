@@ -31,6 +31,7 @@ class Error(BaseModel):
 
 class Reply(BaseModel):
     id: int
+    line: int | None = Field(None, ge=1, le=9_999)
 
 
 class CellReply(Reply):
@@ -56,7 +57,6 @@ class ValueReply(Reply):
     status: Literal["ok", "missing", "unsupported", "error"]
     value: Any = None
     error: str = Field("", max_length=200)
-    line: int | None = Field(None, ge=1, le=9_999)
     mutated: bool = False
 
     def as_value(self, saw_hidden_input: bool) -> Value:

@@ -14,6 +14,7 @@ class CellResult:
     outputs: list[dict[str, Any]]
     reason: str = ""
     truncated: bool = False
+    line: int | None = None  # of this cell, where it raised
 
 
 @dataclass(frozen=True)

@@ -35,11 +35,11 @@ class Session:
         self._start, self._root, self._files, self._limits = start, root, files, limits
         self._process: Process | None = None
         self._folder: Path | None = None
-        self._history: list[str] = []
+        self._history: list[dict[str, Any]] = []
         self._saw_hidden_input = False
         self._seconds_left = limits.total_seconds
         self._output_left = OUTPUT_CELLS * limits.output_kb << 10
-        self._requests = self._cells = 0
+        self._requests = self._cells = self._checkpoints = 0
 
     def __enter__(self) -> Self:
         return self
@@ -52,10 +52,12 @@ class Session:
         """From now on every request answers "timeout" without running."""
         return self._seconds_left <= 0
 
-    def run(self, source: str, seconds: float | None = None) -> CellResult:
+    def run(self, source: str, seconds: float | None = None, history: bool = True) -> CellResult:
+        """Without `history`, the cell stays out of IPython's `In` and `_i`."""
         self._cells += 1
         self._forget_hidden_input()
-        reply, stop = self._request({"do": "run", "source": source}, CellReply, seconds)
+        request = {"do": "run", "source": source, "history": history}
+        reply, stop = self._request(request, CellReply, seconds)
         brief = self._output_left <= 0
         outputs = reply.notebook_outputs(self._cells, brief) if reply else []
         self._output_left -= len(json.dumps(outputs))
@@ -68,10 +70,20 @@ class Session:
             return CellResult(stop.status, [*outputs, error], stop.reason, truncated)
         assert reply
         # A cell that raised is replayed too: it may have defined things first.
-        self._history.append(source)
+        self._history.append(request)
         if reply.error:
-            return CellResult("error", [*outputs, reply.error.model_dump()], truncated=truncated)
+            return CellResult("error", [*outputs, reply.error.model_dump()], truncated=truncated, line=reply.line)
         return CellResult("ok", outputs, truncated=truncated)
+
+    def execute(self, source: str) -> bool:
+        """Runs the grader's own code between cells, in a namespace of its own that holds IPython's `shell`."""
+        return self._remember({"do": "execute", "source": source})
+
+    def checkpoint(self) -> int:
+        """Notes what every name now stands for, so that a later `call` is not misled by a redefinition."""
+        self._checkpoints += 1
+        self._remember({"do": "checkpoint", "mark": self._checkpoints})
+        return self._checkpoints
 
     def read(self, name: str) -> Value:
         self._forget_hidden_input()
@@ -83,10 +95,11 @@ class Session:
         args: Sequence[Any] = (),
         kwargs: Mapping[str, Any] | None = None,
         seconds: float | None = None,
+        at: int | None = None,
     ) -> Value:
         """Nothing printed or raised comes back, beyond the exception's builtin type and its line."""
         arguments = encode([list(args), dict(kwargs or {})])
-        return self._value({"do": "call", "name": name, "arguments": arguments}, seconds)
+        return self._value({"do": "call", "name": name, "arguments": arguments, "at": at}, seconds)
 
     def finish(self) -> dict[str, bytes]:
         """Ends the session and returns the files in its working folder."""
@@ -103,6 +116,13 @@ class Session:
     def close(self) -> None:
         self._discard()
         self._history.clear()
+
+    def _remember(self, request: dict[str, Any]) -> bool:
+        self._forget_hidden_input()
+        # Kept even if the process dies meanwhile, say from a thread that an earlier cell left running.
+        reply, stop = self._request(request, ValueReply, None)
+        self._history.append(request)
+        return reply is not None and not stop and reply.status == "ok"
 
     def _value(self, request: dict[str, Any], seconds: float | None) -> Value:
         reply, stop = self._request(request, ValueReply, seconds)
@@ -136,8 +156,8 @@ class Session:
             self._discard()
             self._folder = scratch.create(self._root, self._files)
             self._process = self._start(self._folder, self._limits)
-            for index, source in enumerate(self._history):
-                self._exchange({"do": "run", "source": source}, CellReply, self._seconds_left)
+            for index, request in enumerate(self._history):
+                self._exchange(request, Reply, self._seconds_left)
                 if self._process is None:
                     del self._history[index]
                     break

@@ -1,6 +1,7 @@
 """Takes a forked process's rights away, for good. All that can be prepared is, once, before any fork."""
 
 import ctypes
+import importlib
 import mmap
 import os
 import resource
@@ -8,6 +9,7 @@ import stat
 import struct
 from collections.abc import Iterable
 from contextlib import suppress
+from multiprocessing import heap
 from pathlib import Path
 from typing import Any
 
@@ -86,10 +88,8 @@ def _drop_capabilities() -> None:
 
 def _keep_semaphores_in_memory() -> None:
     """`multiprocessing` makes its locks in /dev/shm, which every process on the machine shares."""
-    import _multiprocessing
-    from multiprocessing import heap
-
-    named: Any = _multiprocessing.SemLock
+    module = importlib.import_module("_multiprocessing")
+    named = module.SemLock
     pages = []
 
     class Unnamed:
@@ -101,5 +101,5 @@ def _keep_semaphores_in_memory() -> None:
             call("sem_init", address, 1, value)
             return named._rebuild(address, kind, most, None)
 
-    vars(_multiprocessing)["SemLock"] = Unnamed
+    vars(module)["SemLock"] = Unnamed
     setattr(heap.Arena, "_dir_candidates", [])  # noqa: B010

@@ -1,5 +1,7 @@
 """Answers the grader's requests: run a cell, read a variable, call a function."""
 
+# mypy: allow-untyped-calls
+
 import builtins
 import getpass
 import importlib
@@ -55,6 +57,8 @@ class Interpreter:
     def __init__(self) -> None:
         self._shell = new_shell()
         self._busy = False
+        self._private = {"shell": self._shell}
+        self._checkpoints: dict[int, dict[str, Any]] = {}
         sys.stdout, sys.stderr = Stream(outputs, "stdout"), Stream(outputs, "stderr")
         builtins.input = getpass.getpass = _no_input
         sys.meta_path.insert(0, _NoGabarito)
@@ -69,7 +73,7 @@ class Interpreter:
 
     def warm_up(self, plots: bool) -> None:
         for source in _WARM_UP + (_WARM_UP_PLOTS if plots else ()):
-            self._answer({"do": "run", "source": source})
+            self._answer({"do": "run", "source": source, "history": True})
         self._shell.reset()
 
     def move_in(self, folder: Path, output_kb: int) -> None:
@@ -95,25 +99,49 @@ class Interpreter:
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
         outputs.reset()
-        self._shell.error = None
-        error, reply = None, {}
+        error: BaseException | None = None
+        reply = {}
         try:
             try:
                 self._busy = True
                 if request["do"] == "run":
-                    result = self._shell.run_cell(request["source"], store_history=True)
-                    error = _first(result.error_before_exec, result.error_in_exec, self._shell.error)
+                    error = self._run(request["source"], request["history"])
                 else:
-                    reply = self._value(request["name"], request.get("arguments"))
+                    reply = self._quietly(request)
             finally:
                 self._busy = False
         except BaseException as raised:
             error = raised
         outputs.drain()
-        if request["do"] == "run":
-            described = None if error is None else describe(error)
-            return {"outputs": outputs.items, "error": described, "truncated": outputs.truncated}
-        return reply if error is None else _failure(error)
+        if request["do"] != "run":
+            return reply if error is None else _failure(error)
+        reply = {"outputs": outputs.items, "truncated": outputs.truncated, "error": None}
+        return reply if error is None else {**reply, "error": describe(error), "line": _line(error, innermost=False)}
+
+    def _run(self, source: str, history: bool) -> BaseException | None:
+        self._shell.error = None
+        result = self._shell.run_cell(source, store_history=history)
+        errors = (result.error_before_exec, result.error_in_exec, self._shell.error)
+        return next((error for error in errors if error is not None), None)
+
+    def _quietly(self, request: dict[str, Any]) -> dict[str, Any]:
+        names = self._shell.user_ns
+        if request["do"] == "execute":
+            exec(request["source"], self._private)
+        elif request["do"] == "checkpoint":
+            self._checkpoints[request["mark"]] = dict(names)
+        elif request.get("at") in self._checkpoints:
+            latest = dict(names)
+            names.clear()
+            names.update(self._checkpoints[request["at"]])
+            try:
+                return self._value(request["name"], request["arguments"])
+            finally:
+                names.clear()
+                names.update(latest)
+        else:
+            return self._value(request["name"], request.get("arguments"))
+        return {"status": "ok"}
 
     def _value(self, name: str, arguments: Any) -> dict[str, Any]:
         if name not in self._shell.user_ns:
@@ -135,12 +163,13 @@ class Interpreter:
             return {"status": "unsupported", "error": type(value).__name__[:200]}
 
 
-def _first(*errors: BaseException | None) -> BaseException | None:
-    return next((error for error in errors if error is not None), None)
+def _line(error: BaseException, innermost: bool) -> int | None:
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename.startswith(CELL_PREFIX)]
+    line = lines[-1 if innermost else 0] if lines else getattr(error, "lineno", None)
+    return line if isinstance(line, int) and 0 < line < 10_000 else None
 
 
 def _failure(error: BaseException) -> dict[str, Any]:
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename.startswith(CELL_PREFIX)]
     kind = next(kind for kind in type(error).__mro__ if getattr(builtins, kind.__name__, None) is kind)
-    return {"status": "error", "error": kind.__name__, "line": lines[-1] if lines and 0 < lines[-1] < 10_000 else None}
+    return {"status": "error", "error": kind.__name__, "line": _line(error, innermost=True)}

@@ -1,9 +1,12 @@
 """IPython as a Jupyter kernel presents it, without the kernel's sockets, threads and history."""
 
+# mypy: allow-untyped-calls
+
+import ast
 import subprocess
 import sys
 import traceback
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
@@ -29,7 +32,7 @@ class Results(DisplayHook):
 
 
 class Displays(DisplayPublisher):
-    def publish(self, data: Any, *_: Any, **options: Any) -> None:  # type: ignore[override]
+    def publish(self, data: Any, *_: Any, **options: Any) -> None:
         if not options.get("update"):
             outputs.show("display_data", data)
 
@@ -59,6 +62,17 @@ class Shell(InteractiveShell):
 
     def _tee(self, channel: str) -> Any:
         return nullcontext()  # it would keep all that is printed, without limit
+
+    def transform_cell(self, raw_cell: str) -> str:
+        # Looking for IPython's syntax is most of a cell's cost, and valid Python has none. One line may be `ls`.
+        if "\n" in raw_cell.strip() and not self.input_transformers_post:
+            with suppress(SyntaxError, ValueError):
+                ast.parse(raw_cell)
+                return raw_cell.rstrip("\n") + "\n"
+        return str(super().transform_cell(raw_cell))
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        return ("await" in raw_cell or "async" in raw_cell) and super().should_run_async(raw_cell, **options)
 
     def enable_gui(self, gui: Any = None) -> None:
         pass
