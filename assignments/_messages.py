@@ -20,4 +20,7 @@ class Messages:
         return tomllib.loads(self._path.read_text("utf-8"))
 
     def __call__(self, key: str, lang: str, /, **values: object) -> str:
-        return self._texts[key][lang].format(**values)
+        return self.template(key, lang).format(**values)
+
+    def template(self, key: str, lang: str) -> str:
+        return self._texts[key][lang]

@@ -25,8 +25,12 @@ def write_record(path: Path, record: dict[str, Any], version: int = 1) -> None:
 
 
 def read_record(path: Path, version: int = 1) -> dict[str, Any]:
+    return parse_record(path.read_bytes(), path, version)
+
+
+def parse_record(content: bytes, path: object, version: int = 1) -> dict[str, Any]:
     try:
-        record = json.loads(path.read_bytes())
+        record = json.loads(content)
     except ValueError as error:
         raise InputError(f"{path} is damaged ({error}). Restore it from git or a backup.") from error
     found = record.pop("format", None) if isinstance(record, dict) else None

@@ -1,0 +1,77 @@
+"""An assignment's outline: explanations, illustrations and the places of its exercises."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from assignments._bank import Bank
+from assignments._errors import InputError
+from assignments._messages import LANGUAGES
+
+BUILT_IN = Path(__file__).with_name("lessons")
+
+_BLOCK = re.compile(r"^```python *\n(?P<code>.*?)^``` *$|^::: *(?P<exercise>\S+) *$", re.MULTILINE | re.DOTALL)
+_TAKEN = ("np", "plt", "checks", "ready")
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Literal["text", "code", "exercise"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Lesson:
+    markdown: str
+
+    @classmethod
+    def listing(cls, title: str, exercises: Sequence[str]) -> "Lesson":
+        return cls("\n\n".join([f"# {title}", *(f"::: {exercise}" for exercise in exercises)]))
+
+    @property
+    def title(self) -> str:
+        return self.markdown.strip().partition("\n")[0].lstrip("# ").strip()
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        body = self.markdown.strip().partition("\n")[2]
+        blocks, position = [], 0
+        for match in _BLOCK.finditer(body):
+            blocks.append(Block("text", body[position : match.start()].strip()))
+            blocks.append(Block("exercise", match["exercise"]) if match["exercise"] else Block("code", match["code"]))
+            position = match.end()
+        return tuple(block for block in [*blocks, Block("text", body[position:].strip())] if block.content)
+
+    @property
+    def exercises(self) -> tuple[str, ...]:
+        return tuple(block.content for block in self.blocks if block.kind == "exercise")
+
+    def check(self, bank: Bank) -> None:
+        """Refuses a lesson in which one answer could overwrite another."""
+        if not self.markdown.lstrip().startswith("#"):
+            raise InputError("A lesson starts with a line `# Title`.")
+        if not self.exercises:
+            raise InputError(f"{self.title!r} has no exercise. Put a line `::: EXERCISE` where each one goes.")
+        names = Counter([*_TAKEN, *(name for exercise in self.exercises for name in bank[exercise].parts)])
+        if clashes := [name for name, count in names.items() if count > 1]:
+            raise InputError(f"In {self.title!r}, more than one thing is called {clashes[0]!r}. Rename or remove one.")
+
+
+def lesson_folders(course_root: Path | None) -> dict[str, Path]:
+    shelves = [BUILT_IN, *([course_root / "lessons"] if course_root else [])]
+    return {folder.name: folder for shelf in shelves for folder in sorted(shelf.glob("[!._]*")) if folder.is_dir()}
+
+
+def read_lesson(folder: Path, lang: str) -> Lesson:
+    """In the language wanted, or else in the first that it is written in."""
+    for path in (folder / f"{each}.md" for each in (lang, *LANGUAGES)):
+        if path.is_file():
+            try:
+                return Lesson(path.read_text("utf-8-sig"))
+            except UnicodeDecodeError as error:
+                raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from error
+    raise InputError(f"{folder} has no words: add en.md, pt.md or zh.md.")

@@ -1,0 +1,1 @@
+"""Lessons and variants as Jupyter notebooks."""

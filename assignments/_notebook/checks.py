@@ -1,0 +1,84 @@
+"""The visible checks. Each handout carries a copy of this file below this line, so it needs NumPy alone."""
+
+import copy
+from typing import Any
+
+import numpy as np
+
+
+class NotYet(AssertionError):
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+class Checks:
+    def __init__(self, namespace: dict[str, Any], words: dict[str, str]) -> None:
+        self.namespace, self.words = namespace, words
+        self.passed: set[str] = set()
+
+    def say(self, key: str, **values: Any) -> str:
+        return self.words[key].format(**values)
+
+    def numbers(self, name: str, shape: tuple[int, ...]) -> tuple[str, bool, str]:
+        value = self.array(self.namespace.get(name))
+        if value is None or np.isnan(value).any():
+            return name, False, self.say("check-not-numbers")
+        if value.squeeze().shape != np.empty(shape).squeeze().shape:
+            return name, False, self.say("check-shape", found=value.shape, wanted=shape)
+        return name, True, self.say("check-well-formed")
+
+    def letter(self, name: str, letters: str) -> tuple[str, bool, str]:
+        good = str(self.namespace.get(name)).strip(" ().").lower() in list(letters)
+        return name, good, self.say("check-well-formed" if good else "check-letter", letters=list(letters))
+
+    def formula(self, name: str) -> tuple[str, bool, str]:
+        text = self.namespace.get(name)
+        good = isinstance(text, str) and text.strip() != "" and text.count("(") == text.count(")")
+        return name, good, self.say("check-well-formed" if good else "check-formula")
+
+    def function(self, name: str, arguments: Any, expected: dict[str, Any], within: Any) -> tuple[str, bool, str]:
+        try:
+            returned = self.namespace[name](*copy.deepcopy(arguments))
+        except NotImplementedError:
+            return name, False, self.say("check-blank")
+        except Exception as error:
+            return name, False, self.say("check-raised", error=f"{type(error).__name__}: {error}")
+        if len(expected) == 1:
+            returned = [returned]
+        elif isinstance(returned, dict):
+            returned = [returned[key] for key in (expected if set(expected) <= set(returned) else returned)]
+        if not np.iterable(returned) or len(list(returned)) != len(expected):
+            return name, False, self.say("check-outputs", outputs=", ".join(expected))
+        for (output, wanted), got, tolerance in zip(expected.items(), returned, within, strict=True):
+            value = self.array(got)
+            if isinstance(wanted, str) or value is None:
+                good = isinstance(got, str) and got == wanted
+            elif value.squeeze().shape != np.squeeze(wanted).shape:
+                return name, False, f"{output}: " + self.say("check-shape", found=value.shape, wanted=np.shape(wanted))
+            else:
+                good = np.allclose(value.squeeze(), np.squeeze(wanted), rtol=0, atol=tolerance)
+            if not good:
+                return name, False, self.say("check-differs", output=output, got=got, wanted=np.array(wanted))
+        return name, True, self.say("check-example")
+
+    def array(self, value: Any) -> Any:
+        try:
+            return None if value is None else np.real_if_close(np.asarray(value, dtype=complex))
+        except (TypeError, ValueError, OverflowError):
+            return None
+
+    def report(self, *results: tuple[str, bool, str]) -> None:
+        lines = [
+            f"{'✓' if good else '✗'} {name}: {self.say('check-blank') if self.namespace.get(name) is None else text}"
+            for name, good, text in results
+        ]
+        self.passed |= {name for name, _, _ in results}
+        self.passed -= {name for name, good, _ in results if not good}
+        if not all(good for _, good, _ in results):
+            raise NotYet("\n".join(lines))
+        print("\n".join(lines))
+
+    def ready(self, *names: str) -> bool:
+        if waiting := [name for name in names if name not in self.passed]:
+            print(self.say("check-waiting", names=", ".join(waiting)))
+        return not waiting

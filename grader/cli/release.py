@@ -1,0 +1,30 @@
+from typing import Annotated
+
+import typer
+
+from grader.cli._output import JsonFlag, print_json
+
+
+def register(app: typer.Typer) -> None:
+    @app.command()
+    def release(
+        assignment: Annotated[str, typer.Argument(help="rnn, som, language-model or one of your own.")],
+        reissue: Annotated[
+            bool, typer.Option("--reissue", help="Start again from today's lesson, if nothing was handed in.")
+        ] = False,
+        as_json: JsonFlag = False,
+    ) -> None:
+        """Give each student their own handout. Run it again for late enrolments."""
+        from grader import _release
+        from grader._course.folder import Course
+
+        done = _release.release(Course.open(), assignment, reissue)
+        if as_json:
+            return print_json(vars(done))
+        print(f"{assignment} ({done.points:g} points): {len(done.new)} new handouts, {len(done.kept)} already issued.")
+        if done.outdated:
+            print("Its lesson, points or language changed after release; everyone keeps the first version.")
+            print(f"If nobody has their handout yet, run `gabarito release {assignment} --reissue`.")
+        print(
+            f"They are in handouts/. Next: `gabarito export handouts {assignment} --output FILE`, or `gabarito quiz`."
+        )
