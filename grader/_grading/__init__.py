@@ -1,0 +1,1 @@
+"""A whole class: from `submitted/` to `results/`, `gradebook.db`, `autograded/` and `feedback/`."""

@@ -1,0 +1,101 @@
+"""`gabarito grade`, and the two commands that bear on one student's mark."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from grader.cli._output import JsonFlag, print_json
+
+if TYPE_CHECKING:
+    from grader._course.marks import Mark
+
+Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT")]
+Student = Annotated[str, typer.Argument(metavar="STUDENT", help="The student's id.")]
+
+
+def register(app: typer.Typer) -> None:
+    for command in (grade, extend, settle):
+        app.command()(command)
+
+
+def grade(
+    assignment: Assignment,
+    student: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this student; repeatable.")] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=1024, metavar="N", help="Workers; one a core if unset.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Run unchanged submissions too.")] = False,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Also write JUnit XML.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    no_sandbox: Annotated[bool, typer.Option("--no-sandbox", help="Run students' code with your rights.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the marks that would change.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Mark submissions and write feedback, here or in any Python nbgrader course."""
+    from grader._grading import run
+    from grader._grading.marks import open_course
+    from grader._grading.report import print_report
+
+    options = run.Options(tuple(student or ()), jobs, force, not no_sandbox, scheduler, dry_run)
+    report = run.grade(open_course(), _name(assignment), options)
+    if junit:
+        from grader._grading.junit import write_junit
+
+        write_junit(junit, report)
+    if as_json:
+        print_json(report.as_json())
+    else:
+        print_report(report)
+
+
+def extend(
+    assignment: Assignment,
+    student: Student,
+    date: Annotated[str, typer.Argument(metavar="DATE", help="2027-03-08 or 2027-03-08T18:00, in the course's zone.")],
+) -> None:
+    """Give one student a later deadline, before or after they hand in."""
+    from grader._grading import decisions
+    from grader._grading.marks import open_course
+
+    until, mark = decisions.extend(open_course(), _name(assignment), student, date)
+    print(f"The deadline of {student} is now {until:%Y-%m-%d %H:%M:%S %Z}.")
+    _tell(_name(assignment), mark)
+
+
+def settle(
+    assignment: Assignment,
+    student: Student,
+    points: Annotated[str | None, typer.Option(metavar="N", help="The final mark, with no late penalty.")] = None,
+    accept: Annotated[bool, typer.Option("--accept", help="Mark someone else's notebook as this student's.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Take the decision back.")] = False,
+    note: Annotated[str, typer.Option(metavar="TEXT", help="The reason. The student reads it too.")] = "",
+) -> None:
+    """Decide a submission that needs review. A later hand-in is judged afresh."""
+    from assignments._errors import InputError
+    from grader._grading import decisions
+    from grader._grading.marks import open_course
+
+    if (points is not None) + accept + undo != 1:
+        raise InputError("Give one of --points N, --accept and --undo.")
+    try:
+        number = None if points is None else float(points.replace(",", "."))
+    except ValueError:
+        raise InputError(f"--points takes a number, like 7.5, not {points!r}.") from None
+    mark = decisions.settle(open_course(), _name(assignment), student, number, accept, note)
+    if accept:
+        print(f"Accepted. `gabarito grade {_name(assignment)}` will mark it against {student}'s own variant.")
+    else:
+        _tell(_name(assignment), mark)
+
+
+def _name(assignment: str) -> str:
+    return assignment.rstrip("/")
+
+
+def _tell(assignment: str, mark: "Mark") -> None:
+    from grader._grading.report import notes, score
+
+    print(f"{mark.student}: {mark.status} {score(mark)}".rstrip() + f". {notes(mark)}".rstrip())
+    if mark.status != "missing":
+        print(f"Run `gabarito grade {assignment}` to refresh the feedback.")
