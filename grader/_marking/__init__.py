@@ -1,0 +1,1 @@
+"""One submission in; marks, autograded notebooks and a feedback page out."""

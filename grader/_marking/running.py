@@ -1,0 +1,49 @@
+"""What both kinds of assignment need to run a repaired notebook."""
+
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from grader._marking.job import Files, Job, Note, Score
+from grader._marking.repairing import Repaired
+from grader._sandbox import Limits
+
+
+@dataclass(frozen=True)
+class Marked:
+    """One notebook's share of an outcome."""
+
+    scores: tuple[Score, ...] = ()
+    reasons: tuple[Note, ...] = ()
+    repairs: tuple[Note, ...] = ()
+    unanswered: tuple[str, ...] = ()
+    notebook: bytes = b""
+
+
+def limits_of(job: Job) -> Limits:
+    return Limits(**job.limits.model_dump())
+
+
+def working_files(job: Job, notebook_files: list[str]) -> Files:
+    """A notebook handed in inside a folder finds its neighbours beside it, as it did for the student."""
+    files = dict(job.files)
+    for folder in {str(PurePosixPath(name).parent) + "/" for name in notebook_files if "/" in name}:
+        inside = {name.removeprefix(folder): content for name, content in job.files.items() if name.startswith(folder)}
+        files = _overlay(files, inside)
+    return _overlay(files, job.support)
+
+
+def _overlay(under: Files, over: Files) -> dict[str, bytes]:
+    """A file cannot stay where `over` has a folder, nor the other way round."""
+    folders = {str(parent) for name in over for parent in PurePosixPath(name).parents}
+    clear = (
+        name for name in under if name not in folders and not any(str(p) in over for p in PurePosixPath(name).parents)
+    )
+    return {**{name: under[name] for name in clear}, **over}
+
+
+def unanswered(repaired: Repaired) -> tuple[str, ...]:
+    return tuple(p.slot.id for p in repaired.pieces if p.slot and p.slot.answer and repaired.unanswered(p))
+
+
+def grouped(causes: dict[str, list[str]]) -> tuple[Note, ...]:
+    return tuple(Note(key, {"cells": ", ".join(dict.fromkeys(cells))}) for key, cells in causes.items() if cells)

@@ -1,0 +1,75 @@
+"""Marks one submission, whatever it holds."""
+
+import logging
+from collections.abc import Iterator, Sequence
+
+from grader._marking.identifying import Identified, identify
+from grader._marking.job import Job, Note, Outcome
+from grader._marking.masters import refuse_unsupported, templates_of
+from grader._marking.plain import mark_plain, not_handed_in
+from grader._marking.repairing import repair
+from grader._marking.running import Marked, limits_of, working_files
+from grader._sandbox import Sandbox, uses_plots
+
+log = logging.getLogger(__name__)
+
+
+def mark_submission(job: Job, sandbox: Sandbox) -> Outcome:
+    try:
+        return _personal(job, sandbox) if job.personal else _plain(job, sandbox)
+    except Exception as error:  # our fault, so it must neither stop the class nor cost the student a point
+        log.debug("Marking %s failed", job.student, exc_info=True)
+        note = Note("grader-failed", {"error": f"{type(error).__name__}: {error}"[:300]})
+        return Outcome("needs-review", (note,), retry=True)
+
+
+def _plain(job: Job, sandbox: Sandbox) -> Outcome:
+    refuse_unsupported(job.masters)
+    notebooks = identify(job.files, templates_of(job.masters))
+    return _outcome(notebooks, list(_mark_in_turn(job, notebooks, sandbox)))
+
+
+def _mark_in_turn(job: Job, notebooks: Sequence[Identified], sandbox: Sandbox) -> Iterator[Marked]:
+    """As under nbgrader, each notebook has a new interpreter, and the files that the one before it left."""
+    chosen = [one.candidate for one in notebooks if one.candidate]
+    files = working_files(job, [candidate.file for candidate in chosen])
+    for one in notebooks:
+        if one.candidate is None:
+            yield Marked() if one.reasons else not_handed_in(one.template)
+            continue
+        repaired = repair(one.candidate.found)
+        plots = uses_plots([piece.source for piece in repaired.pieces if piece.runs])
+        with sandbox.session(files=files, plots=plots, limits=limits_of(job)) as session:
+            marked = mark_plain(job, repaired, session)
+            if one.candidate is not chosen[-1]:
+                files = session.finish()
+        yield marked
+
+
+def _personal(job: Job, sandbox: Sandbox) -> Outcome:
+    raise NotImplementedError
+
+
+def _outcome(notebooks: Sequence[Identified], marks: Sequence[Marked]) -> Outcome:
+    pairs = list(zip(notebooks, marks, strict=True))
+    reasons = _told([(one, note) for one, marked in pairs for note in (*one.reasons, *marked.reasons)], len(pairs))
+    repairs = _told([(one, note) for one, marked in pairs for note in (*one.repairs, *marked.repairs)], len(pairs))
+    return Outcome(
+        status="needs-review" if reasons else "graded",
+        reasons=reasons,
+        repairs=repairs,
+        scores=tuple(score for marked in marks for score in marked.scores),
+        unanswered=tuple((one.template.name, cell) for one, marked in pairs for cell in marked.unanswered),
+        notebooks={f"{one.template.name}.ipynb": marked.notebook for one, marked in pairs if marked.notebook},
+    )
+
+
+def _told(notes: list[tuple[Identified, Note]], notebooks: int) -> tuple[Note, ...]:
+    """Each once; and where there are several notebooks, cells are named with theirs."""
+    told: list[Note] = []
+    for one, note in notes:
+        if notebooks > 1 and "cells" in note.values:
+            note = Note(note.key, {"cells": f"{note.values['cells']} ({one.template.name}.ipynb)"})
+        if note not in told:
+            told.append(note)
+    return tuple(told)
