@@ -94,11 +94,13 @@ class Sandbox:
     def _process(self, plots: bool, folder: Path, limits: Limits) -> Process:
         if self.confined:
             return self._warm[plots].fork(folder, limits)
-        return Plain(self._settings(plots=False), _environment(folder / "home"), folder, limits)
+        return Plain(self._settings(), _environment(folder / "home"), folder, limits)
 
     def _warm_up(self, plots: bool) -> Warm:
+        from .child.kernel import landlock_version
+
         root = self._roots[plots]
-        warm = Warm(self._settings(plots), _environment(root), root)
+        warm = Warm({**self._settings(), "plots": plots, "landlock": landlock_version()}, _environment(root), root)
         # A trial, so that a system which forbids part of the confinement is refused before anyone is marked.
         try:
             with Session(warm.fork, root, {}, Limits()) as session:
@@ -110,9 +112,9 @@ class Sandbox:
             raise SandboxUnavailable(str(error).rstrip(".")) from error
         return warm
 
-    def _settings(self, plots: bool) -> dict[str, object]:
+    def _settings(self) -> dict[str, object]:
         shared = [os.path.realpath(tempfile.gettempdir()), os.path.realpath(os.path.expanduser("~"))]  # noqa: PTH111
-        return {"hidden": self._hidden, "readable": self._readable, "private": shared, "plots": plots}
+        return {"hidden": self._hidden, "readable": self._readable, "private": shared}
 
 
 def _environment(home: Path) -> dict[str, str]:

@@ -26,8 +26,7 @@ OPEN_FILES = 256
 
 
 class Confinement:
-    def __init__(self, readable: Iterable[tuple[Path, bool]]) -> None:
-        version = kernel.landlock_version()
+    def __init__(self, readable: Iterable[tuple[Path, bool]], version: int) -> None:
         self._handled = (1 << _RIGHTS.get(version, 16)) - 1
         self._scoped = _SCOPE_SOCKETS_AND_SIGNALS if version >= 6 else 0
         self._filter = ctypes.create_string_buffer(syscalls.program(signals_are_scoped=bool(self._scoped)))

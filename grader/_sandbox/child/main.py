@@ -22,13 +22,13 @@ def main(argument: str) -> NoReturn:
     # Before any library is imported: a course's own numpy.py must not be.
     sys.path[:] = view.import_path
     if "requests" in settings:
-        _warm(socket.socket(fileno=settings["requests"]), view, settings["plots"])
+        _warm(socket.socket(fileno=settings["requests"]), view, settings["plots"], settings["landlock"])
     else:
         _plain(Path(settings["folder"]), settings["limits"])
     os._exit(0)
 
 
-def _warm(requests: socket.socket, view: reach.View, plots: bool) -> None:
+def _warm(requests: socket.socket, view: reach.View, plots: bool, landlock: int) -> None:
     from .usage import remove
 
     root = Path.cwd()
@@ -40,7 +40,7 @@ def _warm(requests: socket.socket, view: reach.View, plots: bool) -> None:
 
         interpreter = Interpreter()
         interpreter.warm_up(plots)
-        confinement = Confinement(dict.fromkeys(reach.allowed(view)))
+        confinement = Confinement(dict.fromkeys(reach.allowed(view)), landlock)
 
         def session(channel: int, folder: Path, limits: dict[str, Any]) -> None:
             with open(channel, "wb", closefd=False) as replies, open(channel, "rb") as lines:
