@@ -1,0 +1,1 @@
+"""What the bank's exercises on recurrent networks and language models share."""
