@@ -5,6 +5,7 @@ Each module of this package adds its commands in `register(app)` and imports wha
 """
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -31,6 +32,8 @@ def build() -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     """Runs one command and exits: 0 when done, 1 when a check failed, 2 on bad usage or input."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to stop
     try:
         build()(arguments, prog_name="gabarito")
     except (ValueError, OSError) as error:

@@ -1,0 +1,1 @@
+"""Proves exercises by answering them: rightly, not at all, and with each mistake."""

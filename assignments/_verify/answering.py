@@ -1,0 +1,131 @@
+"""Checks of how one variant is marked. Each yields the faults that it finds."""
+
+import contextlib
+import io
+import json
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from assignments._drawing import restore
+from assignments._kinds.code import Code, Failed, copied
+from assignments._kinds.numeric import Numeric
+from assignments._marking import mark
+from assignments._messages import LANGUAGES
+from assignments._notebook.exercise_cells import answer_code, check_code
+from assignments._notebook.handout import checks_source
+from assignments._variant import Asked, Variant
+
+
+def key_passes(variant: Variant) -> Iterator[str]:
+    for lang in LANGUAGES if variant.exercise.kind != "code" else LANGUAGES[:1]:
+        for part in mark(variant, _right(variant, lang), lang).parts:
+            if part.verdict != "right":
+                yield f"the key of {part.name}, as displayed in {lang}, is marked {part.verdict}. {part.message}"
+
+
+def nothing_fails(variant: Variant) -> Iterator[str]:
+    zeros = {part.name: _zero(part) for part in variant.parts if not part.options}
+    for name, answers in (("a blank", {}), ("zero", zeros)):
+        if mark(variant, answers).earned:
+            yield f"{name} earns points"
+
+
+def mistakes_are_diagnosed(variant: Variant, lang: str) -> Iterator[str]:
+    right = _right(variant, lang)
+    for index, part in enumerate(variant.parts):
+        for name, value in part.mistakes.items():
+            if part.options and not any(part.kind.credit(option.value, value) == 1 for option in part.options):
+                continue  # there were more mistakes than options
+            got = mark(variant, {**right, part.name: _answer(part, value, lang)}, lang).parts[index]
+            if got.earned == got.points or got.mistake != name:
+                yield f"the mistake {name} is marked {got.verdict} and diagnosed as {got.mistake}. {got.message}"
+
+
+def options_differ(variant: Variant) -> Iterator[str]:
+    for lang in variant.exercise.languages:
+        for part in variant.parts:
+            if len({variant.option_text(part, option, lang) for option in part.options}) < len(part.options):
+                yield f"two options of {part.name} read the same in {lang}"
+
+
+def survives_storage(variant: Variant) -> Iterator[str]:
+    restored = restore(variant.exercise, json.loads(json.dumps(variant.stored(), allow_nan=False)))
+    for part, again in zip(variant.parts, restored.parts, strict=True):
+        if part.kind.credit(again.key, part.key) < 1:
+            yield f"the key of {part.name} changes when it is worked out again; solve must use only its Given"
+
+
+def notebook_works(variant: Variant) -> Iterator[str]:
+    """Runs the cells that a handout and its solution would hold."""
+    checks = compile(check_code(variant), "checks", "exec")
+    solved = _run(answer_code(variant, "en", "solution"))
+    for part in mark(variant, _read(variant, solved)).parts:
+        if part.verdict != "right":
+            yield f"the model solution of {part.name} is marked {part.verdict}. {part.message}"
+    if complaint := _complaint(checks, solved):
+        yield f"the model solution fails its visible checks: {complaint}"
+    stub = _run(answer_code(variant, "en", "handout"))
+    if mark(variant, _read(variant, stub)).earned or not _complaint(checks, stub):
+        yield "the stub passes"
+
+
+def _right(variant: Variant, lang: str) -> dict[str, Any]:
+    return {part.name: _answer(part, part.key, lang) for part in variant.parts}
+
+
+def _answer(part: Asked, value: Any, lang: str) -> Any:
+    if isinstance(part.kind, Code):
+        return [outputs if len(outputs) > 1 else outputs[0] for outputs in value]
+    return part.typed(value, lang)
+
+
+def _zero(part: Asked) -> Any:
+    if isinstance(part.kind, Code):
+        zeros = [tuple("" if isinstance(x, str) else np.zeros_like(x) for x in outputs) for outputs in part.key]
+        return _answer(part, zeros, "en")
+    return np.zeros_like(part.key) if isinstance(part.kind, Numeric) else "0"
+
+
+@cache
+def _setup() -> dict[str, Any]:
+    namespace: dict[str, Any] = {}
+    exec(checks_source("en"), namespace)
+    return namespace
+
+
+@lru_cache(maxsize=256)
+def _compiled(source: str) -> CodeType:
+    return compile(source, "answer", "exec")
+
+
+def _run(source: str) -> dict[str, Any]:
+    namespace: dict[str, Any] = {"np": np}
+    namespace["checks"] = _setup()["Checks"](namespace, _setup()["checks"].words)
+    exec(_compiled(source), namespace)
+    return namespace
+
+
+def _read(variant: Variant, namespace: dict[str, Any]) -> dict[str, Any]:
+    def called(part: Asked, arguments: tuple[Any, ...]) -> Any:
+        try:
+            return namespace[part.name](*copied(arguments))
+        except Exception as error:
+            return Failed(f"{type(error).__name__}: {error}")
+
+    return {
+        part.name: [called(part, arguments) for arguments in part.cases] if part.cases else namespace.get(part.name)
+        for part in variant.parts
+    }
+
+
+def _complaint(checks: CodeType, namespace: dict[str, Any]) -> str:
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            exec(checks, namespace)
+    except AssertionError as error:
+        return str(error)
+    return ""

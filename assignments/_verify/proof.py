@@ -1,0 +1,119 @@
+"""Runs every check over many seeds."""
+
+import json
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from itertools import repeat
+from pathlib import Path
+
+from assignments import _drawing
+from assignments._bank import Bank, blamed
+from assignments._entry import Entry
+from assignments._errors import InputError
+from assignments._kinds.code import Code
+from assignments._variant import Variant
+from assignments._verify import answering, wording
+
+ENOUGH_VARIANTS = 200
+COUNTING_SEEDS = 3000
+TYPESET_SEEDS = 3
+SEEDS_TO_MEET_EVERY_MISTAKE = 50
+
+
+@dataclass(frozen=True)
+class Fault:
+    seed: int | str | None  # a seed, "textbook", or None where it holds for all
+    message: str
+
+
+@dataclass(frozen=True)
+class Proof:
+    """`variants` is how many distinct ones were seen; counting stops once there are enough."""
+
+    id: str
+    variants: int = 0
+    few_variants: str = ""
+    faults: tuple[Fault, ...] = ()
+
+
+def verify(course_root: Path | None, ids: Sequence[str], seeds: int, jobs: int = 1) -> list[Proof]:
+    if jobs == 1 or len(ids) == 1:
+        return [prove(course_root, exercise, seeds) for exercise in ids]
+    with ProcessPoolExecutor(min(jobs, len(ids))) as pool:
+        return list(pool.map(prove, repeat(course_root), ids, repeat(seeds)))
+
+
+def prove(course_root: Path | None, exercise: str, seeds: int) -> Proof:
+    """Stops at the first seed with a fault, since later ones mostly repeat it."""
+    try:
+        entry = Bank(course_root)[exercise]
+    except InputError as error:
+        return Proof(exercise, faults=(Fault(None, str(error)),))
+    if faults := tuple(Fault(None, message) for message in wording.sections_fit(entry)):
+        return Proof(exercise, faults=faults)
+    seen = _Seen(entry)
+    wanted = ENOUGH_VARIANTS if entry.parametrized else 0
+    for seed in ("textbook", *range(max(seeds, COUNTING_SEEDS))):
+        thorough = isinstance(seed, str) or seed < seeds
+        if not thorough and len(seen.keys) >= wanted:
+            break
+        if faults := tuple(Fault(seed, message) for message in _faults(entry, seed, thorough, seen)):
+            return Proof(exercise, len(seen.keys), entry.logic.few_variants, faults)
+    messages = []
+    if len(seen.keys) < wanted and not entry.logic.few_variants:
+        messages.append(
+            f"it has {len(seen.keys)} distinct variants; draw {wanted} or more, or say why in few_variants="
+        )
+    if seeds >= SEEDS_TO_MEET_EVERY_MISTAKE:
+        messages += [f"no variant catches the mistake {name}" for name in entry.mistakes if name not in seen.mistakes]
+    return Proof(exercise, len(seen.keys), entry.logic.few_variants, tuple(Fault(None, text) for text in messages))
+
+
+class _Seen:
+    """Variants count as distinct by what a student sees of them."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.lang = entry.languages[0]
+        self.keys: dict[str, Variant] = {}
+        self.mistakes: set[str] = set()
+
+    def add(self, variant: Variant) -> Iterator[str]:
+        sections = [name for name in variant.exercise.words[self.lang] if name.startswith(("prompt", "part", "option"))]
+        shown = json.dumps([[variant.text(name, self.lang) for name in sections], variant.stored()["examples"]])
+        twin = self.keys.setdefault(shown, variant)
+        for part, other in zip(variant.parts, twin.parts, strict=True):
+            self.mistakes |= set(part.mistakes)
+            if part.key is not None and not isinstance(part.kind, Code) and part.kind.credit(other.key, part.key) < 1:
+                yield f"another variant reads the same and has another {part.name}; the prompt leaves something out"
+
+
+def _faults(entry: Entry, seed: int | str, thorough: bool, seen: _Seen) -> list[str]:
+    try:
+        with blamed(entry):
+            variant = _drawing.textbook(entry) if isinstance(seed, str) else _drawing.draw(entry, seed)
+            faults = list(dict.fromkeys(_checked(variant, seed))) if thorough else []
+            return faults or ([] if isinstance(seed, str) else list(seen.add(variant)))
+    except InputError as error:
+        return [str(error).removeprefix(f"{entry.id}: ")]
+
+
+def _checked(variant: Variant, seed: int | str) -> Iterator[str]:
+    entry = variant.exercise
+    early = isinstance(seed, str) or seed < TYPESET_SEEDS
+    yield from wording.words_render(variant, typeset=early)
+    if early and isinstance(seed, int) and _drawing.draw(entry, seed).stored() != variant.stored():
+        yield "one seed gives different variants; draw must take all its randomness from rng"
+    if entry.kind == "written":
+        return
+    lang = "en" if isinstance(seed, str) else ("en", "pt", "zh")[seed % 3]
+    yield from answering.survives_storage(variant)
+    yield from answering.nothing_fails(variant)
+    yield from answering.notebook_works(variant)
+    forms = [variant]
+    if isinstance(seed, int) and entry.kind in ("numeric", "symbolic"):
+        forms.append(_drawing.draw(entry, seed, as_choice=True))
+    for form in forms:
+        yield from answering.key_passes(form)
+        yield from answering.mistakes_are_diagnosed(form, lang)
+        yield from answering.options_differ(form)

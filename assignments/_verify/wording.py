@@ -1,0 +1,60 @@
+"""Checks of an exercise's words. Each yields the faults that it finds."""
+
+import re
+from collections.abc import Iterator
+
+from jinja2 import TemplateError
+
+from assignments._entry import Entry
+from assignments._html import MARKDOWN, mathml
+from assignments._kinds.choice import Choice
+from assignments._variant import Variant
+
+
+def sections_fit(entry: Entry) -> Iterator[str]:
+    options = [name for part in entry.parts.values() if isinstance(part.answer, Choice) for name in part.answer.options]
+    needed = {"title", "prompt", *(f"mistake {name}" for name in entry.mistakes), *(f"option {x}" for x in options)}
+    needed |= set() if entry.conceptual else {"solution"}
+    needed |= {"rubric"} if entry.kind == "written" else set()
+    labels = {f"part {name}" for name in entry.parts}
+    needed |= labels if len(labels) > 1 else set()
+    anywhere = {section for words in entry.words.values() for section in words}
+    known = needed | labels | {"hint", "solution"}
+    for lang, words in entry.words.items():
+        for section in sorted(needed | (anywhere & known)):
+            if not words.get(section):
+                yield f"{lang}.md lacks " + ("its '# Title'" if section == "title" else f"the section '## {section}'")
+        for section in sorted(set(words) - known):
+            yield f"{lang}.md has a section '## {section}' that nothing shows; check its spelling"
+
+
+def words_render(variant: Variant, typeset: bool) -> Iterator[str]:
+    """`typeset` also converts each formula, which is slow."""
+    unmade = {f"mistake {name}" for name in variant.exercise.mistakes}
+    unmade -= {f"mistake {name}" for part in variant.parts for name in part.mistakes}
+    for lang, words in variant.exercise.words.items():
+        for section in (section for section in words if section not in unmade):
+            place = f"{lang}.md, '## {section}'"
+            try:
+                text = variant.text(section, lang)
+            except TemplateError as error:
+                yield f"{place}: {error}"
+                continue
+            if not variant.exercise.conceptual and re.search(r"\{\{ *[a-z_]\w* *\}\}(?![^$]*\$)|\bnan\b", text):
+                yield f"{place} shows 'nan' or a '{{{{ name }}}}'; values are written << name >>"
+            if typeset:
+                yield from (f"{place}: {fault}" for fault in _maths_faults(text))
+
+
+def _maths_faults(text: str) -> Iterator[str]:
+    for block in MARKDOWN.parse(text):
+        for token in (block, *(block.children or ())):
+            if token.type.startswith("math_"):
+                braces = re.sub(r"\\.", "", token.content)
+                try:
+                    unknown = re.search(r"<mi>(\\\w+)</mi>", mathml(token.content))
+                except Exception as error:  # latex2mathml's errors share no base class
+                    yield f"cannot typeset ${token.content}$ ({type(error).__name__})"
+                    continue
+                if unknown or braces.count("{") != braces.count("}"):
+                    yield f"cannot typeset ${token.content}$ ({unknown[1] if unknown else 'unbalanced braces'})"

@@ -1,0 +1,101 @@
+"""Commands about exercises. They run anywhere, and in a course folder they include its own."""
+
+import os
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from grader.cli._output import JsonFlag, print_json, print_table
+
+if TYPE_CHECKING:
+    from assignments._bank import Bank
+
+Language = Annotated[Literal["en", "pt", "zh"] | None, typer.Option(help="By default, the course's.")]
+
+
+def register(app: typer.Typer) -> None:
+    app.command("list")(list_exercises)
+    app.command()(show)
+    app.command()(verify)
+    new = typer.Typer(help="Add to a course.", no_args_is_help=True)
+    new.command()(exercise)
+    app.add_typer(new, name="new")
+
+
+def _here() -> tuple["Bank", str]:
+    from assignments._bank import Bank
+    from grader._course.folder import Course
+
+    if not Path("course.toml").exists():
+        return Bank(), "en"
+    course = Course.open()
+    return course.bank, course.settings.language
+
+
+def list_exercises(as_json: JsonFlag = False) -> None:
+    """List the exercises."""
+    bank, lang = _here()
+    if as_json:
+        fields = ("id", "kind", "topic", "points", "parametrized", "conceptual", "languages", "mistakes")
+        return print_json([{**{name: getattr(x, name) for name in fields}, "title": x.title(lang)} for x in bank])
+    rows = [
+        (x.id, x.kind, x.topic, f"{x.points:g}", len(x.mistakes), " ".join(x.languages), x.title(lang)) for x in bank
+    ]
+    print_table(("Exercise", "Kind", "Topic", "Points", "Mistakes", "Languages", "Title"), rows)
+
+
+def show(
+    exercise: str,
+    seed: Annotated[int | None, typer.Option(min=0, help="Which variant to draw; 0 by default.")] = None,
+    textbook: Annotated[bool, typer.Option("--textbook", help="The book's own numbers.")] = False,
+    lang: Language = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show one variant of an exercise, with its key and worked solution."""
+    from assignments._bank import blamed
+    from assignments._sheet import sheet, sheet_text
+
+    if textbook and seed is not None:
+        raise typer.BadParameter("give --seed or --textbook, not both")
+    bank, course_lang = _here()
+    variant = bank.textbook(exercise) if textbook else bank.draw(exercise, seed or 0)
+    with blamed(variant.exercise):
+        data = sheet(variant, lang or course_lang)
+    print_json(data) if as_json else print(sheet_text(data))
+
+
+def verify(
+    exercises: Annotated[list[str] | None, typer.Argument(help="By default, all.")] = None,
+    seeds: Annotated[int, typer.Option(min=1, max=100_000, help="How many variants of each to try.")] = 50,
+    as_json: JsonFlag = False,
+) -> None:
+    """Prove that every exercise marks as it should."""
+    from assignments._verify import proof
+
+    bank, _ = _here()
+    ids = [bank.folder(name).name for name in exercises or bank.ids]
+    proofs = proof.verify(bank.course_root, ids, seeds, os.cpu_count() or 1)
+    failed = [each for each in proofs if each.faults]
+    if as_json:
+        print_json([{**asdict(each), "ok": not each.faults} for each in proofs])
+    else:
+        rows = [(x.id, "FAILED" if x.faults else "ok", x.variants, x.few_variants) for x in proofs]
+        print_table(("Exercise", "Result", "Distinct variants seen", "Why few"), rows)
+        for each in failed:
+            for fault in each.faults:
+                print(f"{each.id}, {'every seed' if fault.seed is None else f'seed {fault.seed}'}: {fault.message}")
+        print(f"{len(proofs) - len(failed)} of {len(proofs)} exercises hold over {seeds} seeds.")
+    raise typer.Exit(1 if failed else 0)
+
+
+def exercise(name: str, lang: Language = None) -> None:
+    """Start an exercise from a working example, or copy a built-in one to change it."""
+    from assignments._scaffold import new_exercise
+    from grader._course.folder import Course
+
+    course = Course.open()
+    folder = new_exercise(course.root, name, lang or course.settings.language)
+    print(f"Wrote {', '.join(sorted(path.name for path in folder.iterdir()))} in exercises/{name}/.")
+    print(f"Edit them, then run `gabarito show {name}` and `gabarito verify {name}`.")
