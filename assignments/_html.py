@@ -12,8 +12,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 @lru_cache(maxsize=8192)
 def mathml(tex: str, display: bool = False) -> str:
     """Raises on TeX that it cannot read."""
-    # latex2mathml copies \text{...} through unescaped.
-    return convert(tex.replace("<", r"\lt ").replace(">", r"\gt "), display="block" if display else "inline")
+    # latex2mathml copies \text{...} through unescaped, and does not know \arg.
+    tex = tex.replace("<", r"\lt ").replace(">", r"\gt ").replace(r"\arg", r"\operatorname{arg}")
+    return convert(tex, display="block" if display else "inline")
 
 
 def _maths(tex: str, options: dict[str, Any]) -> str:

@@ -10,6 +10,7 @@ from assignments._kinds.code import Arguments, Code, Failed, copied
 from assignments._marking import mark
 from assignments._variant import Asked
 from grader._course.issued import plan_path, read_issued, read_plan
+from grader._sandbox.child.values import NotPlain, decode, encode
 
 
 def score(assignment: str, student: str, exercise: str, namespace: dict[str, Any]) -> float:
@@ -39,4 +40,8 @@ def _called(function: Any, arguments: Arguments) -> Any:
 
 
 def _plain(value: Any) -> Any:
-    return value
+    """The value as the outside judge would receive it."""
+    try:
+        return decode(encode(value))
+    except NotPlain:
+        return Failed(type(value).__name__)
