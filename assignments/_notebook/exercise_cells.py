@@ -64,7 +64,7 @@ def answer_code(variant: Variant, lang: str, form: Form) -> str:
         ]
         blanks = "\n".join(f"{part.name} = None  # {_tip(part, lang)}" for part in typed)
         return "\n\n\n".join(filter(None, [*stubs, blanks]))
-    filled = "\n".join(f"{part.name} = {_literal(part)}" for part in typed)
+    filled = "\n".join(answer_line(part, part.key) for part in typed)
     code = "\n\n\n".join(filter(None, [variant.solution_code, filled]))
     return f"### BEGIN SOLUTION\n{code}\n### END SOLUTION" if form == "source" else code
 
@@ -82,8 +82,9 @@ def _tip(part: Asked, lang: str) -> str:
     return say("tip-text", lang)
 
 
-def _literal(part: Asked) -> str:
-    return f'"{part.typed(part.key, "en")}"' if part.options else part.kind.literal(part.key)
+def answer_line(part: Asked, value: Any) -> str:
+    literal = f'"{part.typed(value, "en")}"' if part.options else part.kind.literal(value)
+    return f"{part.name} = {literal}"
 
 
 def check_code(variant: Variant) -> str:

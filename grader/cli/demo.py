@@ -1,0 +1,38 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli._output import print_table
+
+
+def register(app: typer.Typer) -> None:
+    @app.command()
+    def demo(
+        directory: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("gabarito-demo"),
+        no_serve: Annotated[bool, typer.Option("--no-serve", help="Stop after grading.")] = False,
+        port: Annotated[int, typer.Option(min=0, max=65535)] = 8501,
+    ) -> None:
+        """Make a course of 30 simulated students, grade their notebooks and serve the quiz."""
+        from grader._demo import ASSIGNMENTS, STUDENTS, demo_course, hand_in_and_grade
+        from grader._grading.report import score
+        from grader._serve import serve
+        from grader._site import codes
+        from grader._site.site import Site
+
+        course = demo_course(directory)
+        print(f"Releasing {' and '.join(ASSIGNMENTS)} to {len(STUDENTS)} simulated students, then grading.", flush=True)
+        marks = [{mark.student: mark for mark in hand_in_and_grade(course, name)} for name in ASSIGNMENTS]
+        rows = [(x.id, x.name, *(score(each[x.id]) or each[x.id].status for each in marks)) for x in STUDENTS]
+        print_table(("Student", "Name", *ASSIGNMENTS), rows)
+        print("Nobody answered the written questions, so the best marks are short of the maximum.")
+        sample = STUDENTS[1].id
+        print(f"A handout: {course.handout(sample, ASSIGNMENTS[0])}")
+        print(f"Feedback:  {course.feedback(sample, ASSIGNMENTS[0])} (and one for each student)")
+        with Site(course.root) as site:
+            codes.issue(site)
+            print(
+                f"Access codes: {codes.export(site)[sample]} ({sample}), {codes.instructor(site, 'demo')} (instructor)"
+            )
+        if not no_serve:
+            serve(course, port)
