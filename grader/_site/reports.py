@@ -16,6 +16,7 @@ class Progress:
     points: float | None  # of the attempt that counts
     max_points: float
     extra_minutes: float
+    note: str = ""  # what needs the instructor's eye
 
 
 @dataclass(frozen=True)

@@ -99,8 +99,8 @@ class Exam:
 class Receipt:
     assignment: str
     version: int
-    received_at: datetime
-    sha256: str
+    received_at: datetime | None  # None for a version collected from a source that gave no time
+    digest: str
     late: bool
 
 

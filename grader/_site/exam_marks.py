@@ -1,0 +1,52 @@
+"""An exam's marks, for the gradebook."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from assignments._errors import InputError
+from grader._course.folder import Course
+from grader._course.marks import Mark
+from grader._course.site_settings import Quiz
+from grader._site import sittings
+from grader._site.sittings import Sitting
+from grader._site.timing import window
+from grader._store.store import STORE_FILE, URL_VARIABLE, Store
+
+
+def exam_marks(course: Course, name: str, now: datetime | None = None) -> list[Mark]:
+    if name not in course.settings.quizzes:
+        raise InputError(f"course.toml has no [quizzes.{name}].")
+    quiz, now = course.settings.quizzes[name], now or datetime.now(UTC)
+    if not quiz.online or not Store.exists(course):
+        return [_elsewhere(course, quiz, student, now) for student in sorted(course.roster)]
+    with Store.of(course) as store, store.snapshot() as db:
+        by_student = sittings.of_class(db, course, now, name)
+    return [mark_of(quiz, student, by_student[student]) for student in sorted(by_student)]
+
+
+def mark_of(quiz: Quiz, student: str, attempts: Sequence[Sitting]) -> Mark:
+    if not attempts:
+        return Mark(student, "missing", quiz.max_points, reason="No attempt was started.")
+    counted = sittings.kept(quiz, attempts) or attempts[-1]
+    mistakes = tuple((item.exercise, name) for item in counted.counted for name in item.findings.mistakes)
+    mark = Mark(student, "unmarked", quiz.max_points, provisional=counted.points(quiz), mistakes=mistakes)
+    if attempts[-1].finished_at is None:
+        return replace(mark, reason="An attempt is running.")
+    if counted.fault:
+        return replace(mark, status="needs-review", reason=counted.fault)
+    if counted.abandoned:
+        reason = "Time ran out with no answer saved. Grant time, or override a question's mark to confirm the zero."
+        return replace(mark, status="needs-review", reason=reason)
+    unread = [str(item.number) for item in counted.counted if item.findings.unreadable and item.override is None]
+    reason = f"An answer could not be read, and earned nothing, in question {', '.join(unread)}." if unread else ""
+    return replace(mark, status="graded", points=mark.provisional, reason=reason)
+
+
+def _elsewhere(course: Course, quiz: Quiz, student: str, now: datetime) -> Mark:
+    """A clone of the course has no store, and that is no evidence that anyone was absent."""
+    if not quiz.online:
+        return Mark(student, "unmarked", quiz.max_points, reason="This exam is sat on paper.")
+    reason = f"There is no {STORE_FILE} here. If the exam was sat, run this on its server or set {URL_VARIABLE}."
+    over = window(course, quiz, student, 0).is_closed(now)
+    return Mark(student, "needs-review" if over else "missing", quiz.max_points, reason=reason)

@@ -1,0 +1,142 @@
+"""The requests that a Streamlit script cannot serve: those that set a cookie, and files for one student only."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+from urllib.parse import parse_qsl, quote
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import URL
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.sessions import SessionMiddleware
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from grader._course.site_settings import Oidc
+from grader._site import codes, homework, oidc, sessions
+from grader._site.identity import Identity
+from grader._site.refusals import Refused
+from grader._site.site import Site
+from grader._site.views import Download
+
+MAX_FORM_BYTES = 8192
+PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+# Feedback quotes a notebook's output, so it gets no scripts, no network and no share in the site's origin.
+CONFINED = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
+
+
+def routes(site: Site) -> list[Route]:
+    # The state of an OpenID Connect sign-in travels in a signed cookie, so any server process can finish it.
+    flow = Middleware(
+        SessionMiddleware,
+        secret_key=site.course.digest("oidc-flow"),
+        session_cookie=f"{sessions.cookie_name(site)}_flow",
+        max_age=900,
+        path="/auth/oidc",
+    )
+    return [
+        Route("/auth/sign-in", partial(_sign_in, site), methods=["POST"]),
+        Route("/auth/sign-out", partial(_sign_out, site), methods=["POST"]),
+        Route("/auth/oidc", partial(_to_provider, site), methods=["GET"], middleware=[flow]),
+        Route(oidc.CALLBACK, partial(_from_provider, site), methods=["GET"], middleware=[flow]),
+        Route("/files/handout/{name}", partial(_file, site, homework.handout), methods=["GET"]),
+        Route("/files/feedback/{name}", partial(_file, site, homework.feedback), methods=["GET"]),
+    ]
+
+
+async def _sign_in(site: Site, request: Request) -> Response:
+    form = await _own_form(request)
+    address = request.client.host if request.client else ""
+    try:
+        who = await run_in_threadpool(codes.sign_in, site, form.get("code", ""), address)
+    except Refused as refusal:
+        return _back(form.get("next"), refusal)
+    return await run_in_threadpool(_admit, site, request, who, "code", form.get("next"))
+
+
+async def _sign_out(site: Site, request: Request) -> Response:
+    form = await _own_form(request)
+    await run_in_threadpool(sessions.close_session, site, request.cookies)
+    response = _back(form.get("next"))
+    response.delete_cookie(sessions.cookie_name(site), httponly=True, secure=_is_https(request))
+    return response
+
+
+async def _to_provider(site: Site, request: Request) -> Response:
+    request.session["next"] = destination = _local(request.query_params.get("next"))
+    try:
+        return await oidc.leave(request, _provider(site))
+    except Refused as refusal:
+        return _back(destination, refusal)
+
+
+async def _from_provider(site: Site, request: Request) -> Response:
+    settings, destination = _provider(site), request.session.pop("next", None)
+    try:
+        who = oidc.person(site.course, settings, await oidc.arrive(request, settings))
+    except Refused as refusal:
+        return _back(destination, refusal)
+    return await run_in_threadpool(_admit, site, request, who, "oidc", destination)
+
+
+def _file(site: Site, fetch: Callable[[Site, Identity, str], Download], request: Request) -> Response:
+    who = sessions.identify(site, request.cookies)
+    try:
+        file = fetch(site, who, request.path_params["name"])
+    except Refused as refusal:
+        status = 403 if refusal.reason == "students-only" else 404
+        return PlainTextResponse(refusal.text(site.course.settings.language), status, PRIVATE)
+    disposition, kind = (
+        ("inline", "text/html") if file.name.endswith(".html") else ("attachment", "application/x-ipynb+json")
+    )
+    naming = f"{disposition}; filename*=UTF-8''{quote(file.name, safe='')}"
+    headers = {**PRIVATE, "Content-Disposition": naming, "Content-Security-Policy": CONFINED}
+    return Response(file.content, headers=headers, media_type=kind)
+
+
+def _admit(site: Site, request: Request, who: Identity, via: Literal["code", "oidc"], to: str | None) -> Response:
+    sessions.close_session(site, request.cookies)
+    response = _back(to)
+    token = sessions.open_session(site, who, via)
+    # With no expiry date, closing the browser signs out of a lab's shared computer.
+    response.set_cookie(sessions.cookie_name(site), token, httponly=True, samesite="lax", secure=_is_https(request))
+    return response
+
+
+async def _own_form(request: Request) -> dict[str, str]:
+    """The fields of a form, if a page of this site sent it. Pages cannot forge either header, which stops CSRF."""
+    if source := request.headers.get("sec-fetch-site"):
+        ours = source == "same-origin"
+    else:  # browsers send Sec-Fetch-Site only over HTTPS and to localhost
+        ours = request.headers.get("origin") in [f"{s}://{request.headers.get('host')}" for s in ("http", "https")]
+    if not ours:
+        raise HTTPException(403, "This form was not sent from the course site.")
+    body = b""
+    async for chunk in request.stream():
+        if len(body := body + chunk) > MAX_FORM_BYTES:
+            raise HTTPException(413, "This form is too large.")
+    return dict(parse_qsl(body.decode(errors="replace")))
+
+
+def _provider(site: Site) -> Oidc:
+    if (settings := site.course.settings.oidc) is None:
+        raise HTTPException(404, "This course has no [oidc] table in course.toml.")
+    return settings
+
+
+def _is_https(request: Request) -> bool:
+    hints = (request.url.scheme, request.headers.get("x-forwarded-proto", ""), request.headers.get("origin", ""))
+    return any(hint.startswith("https") for hint in hints)
+
+
+def _local(path: str | None) -> str:
+    """Only a path of this site. Browsers read `//x` and `/\\x` as another host, and skip tabs in between."""
+    return path if path and re.fullmatch(r"/(?!/)[!-\[\]-~]{0,1000}", path) else "/"
+
+
+def _back(path: str | None, refusal: Refused | None = None) -> Response:
+    url = URL(_local(path)).remove_query_params("refused")
+    return RedirectResponse(url.include_query_params(refused=refusal.reason) if refusal else url, 303, PRIVATE)

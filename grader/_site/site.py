@@ -1,0 +1,75 @@
+"""What one server process shares among its visitors."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
+
+from assignments._errors import InputError
+from grader._course.folder import Course
+from grader._store.store import Store
+
+WATCHED = ("course.toml", "roster.json")
+SHELF_SECONDS = 2  # how often the many files under exercises/ are looked at
+
+
+class Site:
+    """The course as its files stand now, its store and the clock. It keeps nothing about any visitor."""
+
+    def __init__(self, root: Path | None = None, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
+        self.root = (root or Path.cwd()).resolve()
+        self.now = clock
+        self.problem = ""
+        self._reloading = threading.Lock()
+        self._shelf = (-float("inf"), 0)
+        self._stamp = self._look()
+        self._course = self._load()
+        self.store = Store.of(self._course)
+
+    @property
+    def course(self) -> Course:
+        """A slip while editing must not stop an exam, so the last good settings stay until it is mended."""
+        if self._look() != self._stamp:
+            with self._reloading:
+                if (stamp := self._look()) != self._stamp:
+                    try:
+                        course = self._load()
+                        for quiz in course.settings.quizzes.values():
+                            _ = [course.bank[name] for name in quiz.exercises if name in course.bank]
+                        self._course, self.problem = course, ""
+                    except (InputError, OSError) as error:
+                        self.problem = f"{error}\nThe site keeps its last good settings until this is mended."
+                        logging.getLogger("gabarito").warning(self.problem)
+                    self._stamp = stamp
+        return self._course
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _load(self) -> Course:
+        course = Course.open(self.root)
+        _ = course.roster, course.secret
+        return course
+
+    def _look(self) -> list[object]:
+        if time.monotonic() >= self._shelf[0] + SHELF_SECONDS:
+            files = frozenset((path, stamp(path)) for path in self.root.glob("exercises/*/[!._]*"))
+            self._shelf = (time.monotonic(), hash(files))
+        return [self._shelf[1], *(stamp(self.root / name) for name in WATCHED)]
+
+
+def stamp(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,0 +1,47 @@
+"""When a student may sit an exam. Deadlines are worked out from today's settings, so time can be added mid-exam."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from grader._course.folder import Course
+from grader._course.site_settings import Quiz
+
+
+@dataclass(frozen=True)
+class Window:
+    """One student's, with their extra time added both to the limit and to the closing time."""
+
+    opens: datetime | None
+    closes: datetime | None
+    minutes: float | None
+
+    def is_upcoming(self, now: datetime) -> bool:
+        return self.opens is not None and now < self.opens
+
+    def is_closed(self, now: datetime) -> bool:
+        return self.closes is not None and now >= self.closes
+
+    def deadline(self, started_at: datetime, granted_until: datetime | None) -> datetime | None:
+        limit = started_at + timedelta(minutes=self.minutes) if self.minutes else None
+        regular = min((end for end in (limit, self.closes) if end), default=None)
+        return max(regular, granted_until) if regular and granted_until else regular
+
+
+def window(course: Course, quiz: Quiz, student: str, granted: float) -> Window:
+    extra = quiz.extra_minutes.get(student, 0) + granted
+    closes = quiz.extensions.get(student, quiz.closes)
+    return Window(
+        opens=quiz.opens and course.moment(quiz.opens),
+        closes=closes and course.moment(closes) + timedelta(minutes=extra),
+        minutes=quiz.minutes and quiz.minutes + extra,
+    )
+
+
+def last_close(course: Course, quiz: Quiz, grants: Mapping[str, float], reopened: datetime | None) -> datetime | None:
+    """When nobody in the class can be answering any more, if that time ever comes."""
+    if quiz.closes is None:
+        return None
+    favoured = {*quiz.extra_minutes, *quiz.extensions, *grants}
+    closings = [window(course, quiz, student, grants.get(student, 0)).closes for student in favoured]
+    return max([course.moment(quiz.closes), *filter(None, [*closings, reopened])])

@@ -1,0 +1,143 @@
+"""Opening the database, and transactions that stay right when several processes share it."""
+
+import os
+import sqlite3
+import threading
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, inspect, make_url, select, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from assignments._errors import InputError
+from grader._course.folder import Course
+from grader._store import tables
+
+STORE_FILE = "gabarito.db"
+URL_VARIABLE = "GABARITO_DATABASE_URL"
+CONNECTIONS = 10
+WAIT_SECONDS = 60
+
+
+class Store:
+    """A database at today's schema: a SQLite file if `place` is a path, or PostgreSQL if it is a URL."""
+
+    def __init__(self, place: Path | str) -> None:
+        self.is_file = isinstance(place, Path)
+        self.engine = _sqlite(place) if isinstance(place, Path) else _postgresql(place)
+        self.name = str(place) if self.is_file else self.engine.url.set(query={}).render_as_string()
+        # SQLite makes a second writer sleep and retry. Threads queue here instead, which is prompt.
+        self._turn = threading.Lock() if self.is_file else nullcontext()
+        try:
+            # SQLite does not wait for its turn when a new file is switched to WAL.
+            with FileLock(f"{place}-lock") if self.is_file else nullcontext():
+                self._migrate()
+        except DBAPIError as error:
+            self.close()
+            advice = "Restore it from a backup." if self.is_file else "Check the address, and that the server runs."
+            cause = str(error.orig).strip().splitlines()[0]
+            raise InputError(f"Cannot open the database {self.name}: {cause}. {advice}") from None
+
+    @classmethod
+    def of(cls, course: Course, url: str | None = None) -> Self:
+        url = url or os.environ.get(URL_VARIABLE)
+        store = cls(url or course.root / STORE_FILE)
+        if url:
+            store._claim(course.digest("store"))
+        return store
+
+    @staticmethod
+    def exists(course: Course) -> bool:
+        return bool(os.environ.get(URL_VARIABLE)) or (course.root / STORE_FILE).exists()
+
+    def reading(self) -> Connection:
+        return self.engine.connect()
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reads that all see one moment, and hold up no writer."""
+        with self.engine.connect() as db:
+            if self.is_file:
+                db.exec_driver_sql("BEGIN")
+            else:
+                db.execution_options(isolation_level="REPEATABLE READ")
+            yield db
+
+    @contextmanager
+    def writing(self, subject: str) -> Iterator[Connection]:
+        """A transaction that is on disk when the block ends. Those with one subject run in turn, in any process."""
+        with self._turn, self.engine.begin() as db:
+            if self.is_file:
+                db.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                db.execute(select(func.pg_advisory_xact_lock(zlib.crc32(subject.encode()))))
+            yield db
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _migrate(self) -> None:
+        with self.writing("schema") as db:
+            known = inspect(db).has_table("alembic_version")
+            found = db.scalar(text("SELECT version_num FROM alembic_version")) if known else None
+            if found == tables.REVISION:
+                return
+            from alembic import command, config, util
+
+            setup = config.Config(attributes={"connection": db})
+            setup.set_main_option("script_location", "grader._store:migrations")
+            try:
+                command.upgrade(setup, "head")
+            except util.CommandError as error:
+                raise InputError(f"{self.name} has schema {found}, which is unknown here. Upgrade Gabarito.") from error
+
+    def _claim(self, course: str) -> None:
+        """A URL left in the environment would otherwise mix two courses' marks."""
+        with self.writing("schema") as db:
+            found = db.scalar(select(tables.owner.c.course))
+            if found is None:
+                db.execute(tables.owner.insert().values(course=course))
+        if found not in (None, course):
+            self.close()
+            raise InputError(
+                f"{self.name} belongs to a course with another secret. "
+                "Give each course its own database, and all servers of one course the same secret."
+            )
+
+
+def _sqlite(path: Path) -> Engine:
+    if not path.exists():
+        path.touch(mode=0o600)  # it holds the keys of issued exams
+    url = URL.create("sqlite", database=str(path))
+    options = {"timeout": WAIT_SECONDS, "isolation_level": None}
+    engine = create_engine(url, connect_args=options, pool_size=CONNECTIONS, max_overflow=0, hide_parameters=True)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+
+    return engine
+
+
+def _postgresql(address: str) -> Engine:
+    try:
+        url = make_url(address.strip())
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
+        raise InputError("The database address must look like postgresql://user:password@host/database.")
+    url = url.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **url.query})
+    try:
+        return create_engine(url, pool_size=CONNECTIONS, max_overflow=0, pool_pre_ping=True, hide_parameters=True)
+    except ImportError as error:
+        raise InputError("PostgreSQL needs Gabarito's `postgres` extra. Install it as gabarito[postgres].") from error

@@ -1,0 +1,150 @@
+import shutil
+from datetime import timedelta
+
+import pytest
+
+from assignments._errors import InputError
+from grader._course.folder import Course
+from grader._site import adjustments, dashboard, exams, mistakes
+from grader._site.exam_marks import exam_marks
+from grader._site.identity import GUEST
+from tests.grader.site.helpers import (
+    ANA,
+    BIA,
+    CLASS,
+    NINE,
+    TEACHER,
+    configure,
+    exam_table,
+    make_course,
+    mark_of,
+    outcome,
+    sit,
+)
+
+TIMED = "closes = 2027-03-01T10:00:00\nminutes = 30\n"
+
+
+def test_voiding_and_overriding_change_the_mark_and_leave_a_record(either_database, site, clock):
+    configure(site, exam_table(questions=("product", "f1", "f2", "f3")))
+    attempt = sit(site, ANA, right=lambda number: number > 2).id
+    assert mark_of(site, ANA).points == 2
+    adjustments.void(site, TEACHER, "exam", "f1", "ambiguous\0")
+    assert (mark_of(site, ANA).points, mark_of(site, ANA).max_points) == (2.6667, 4)
+    adjustments.override(site, TEACHER, attempt, 1, 0.5, "method was right")
+    assert mark_of(site, ANA).points == 3.3333
+    flags = [(review.points, review.overridden, review.voided) for review in exams.review(site, TEACHER, attempt)]
+    assert flags[:2] == [(0.5, True, False), (0, False, True)]
+    adjustments.void(site, TEACHER, "exam", "f1", "fine after all", voided=False)
+    adjustments.override(site, TEACHER, attempt, 1, None, "wrong student")
+    assert mark_of(site, ANA).points == 2
+    record = adjustments.audit(site, TEACHER, "exam")
+    assert [entry.action for entry in record] == ["override", "unvoid", "override", "void"]
+    assert (record[2].actor, record[2].at, record[2].student) == ("teacher", clock.now, "ana")
+    assert (record[2].detail, record[2].reason) == ("attempt 1, question 1 (product): 0 -> 0.5", "method was right")
+
+
+def test_a_refused_change_changes_nothing(site):
+    configure(site, exam_table(TIMED))
+    done, running = sit(site, ANA).id, exams.start(site, BIA, "exam").id
+    for change, *arguments in [
+        (adjustments.override, done, 1, 0, " "),
+        (adjustments.override, done, 1, 1.5, "r"),
+        (adjustments.override, done, 1, float("nan"), "r"),
+        (adjustments.override, done, 0, 0, "r"),
+        (adjustments.override, running, 1, 1, "r"),
+        (adjustments.void, "exam", "f4", "r"),
+        (adjustments.grant_time, "exam", "ana", 5, "r"),
+        (adjustments.grant_time, "exam", "bia", -5, "r"),
+        (adjustments.grant_time, "exam", "bia", 5, ""),
+        (adjustments.grant_time, "exam", "nobody", 5, "r"),
+    ]:
+        with pytest.raises(InputError):
+            change(site, TEACHER, *arguments)
+    assert (mark_of(site, ANA).points, adjustments.audit(site, TEACHER)) == (2, ())
+    assert exams.attempt(site, BIA, running).deadline == NINE + timedelta(minutes=30)
+
+
+@pytest.mark.parametrize("who", [ANA, GUEST])
+def test_only_instructors_look_or_change(site, who):
+    configure(site, exam_table(TIMED))
+    attempt = sit(site, ANA).id
+    for function, *arguments in [
+        (adjustments.override, attempt, 1, 1, "r"),
+        (adjustments.void, "exam", "f1", "r"),
+        (adjustments.grant_time, "exam", "bia", 5, "r"),
+        (adjustments.audit,),
+        (dashboard.quizzes,),
+        (dashboard.problems,),
+        (dashboard.exam_report, "exam"),
+        (mistakes.common_mistakes,),
+    ]:
+        assert outcome(function, site, who, *arguments) == "instructors-only"
+
+
+def test_granted_time_extends_reopens_and_delays_everyones_results(either_database, site, clock):
+    configure(site, exam_table(TIMED))
+    attempt, other = exams.start(site, ANA, "exam").id, sit(site, BIA, submit=False).id
+    adjustments.grant_time(site, TEACHER, "exam", "ana", 10, "power cut")
+    assert exams.attempt(site, ANA, attempt).deadline == NINE + timedelta(minutes=40)
+    clock.advance(180)
+    assert mark_of(site, ANA).status == "needs-review"
+    adjustments.grant_time(site, TEACHER, "exam", "ana", 20, "network down")
+    assert exams.start(site, ANA, "exam").deadline == clock.now + timedelta(minutes=20)
+    sit(site, ANA, submit=False)
+    assert outcome(exams.review, site, BIA, other) == "results-hidden"
+    clock.advance(20)
+    assert mark_of(site, ANA).points == 2
+    exams.review(site, BIA, other)
+    with pytest.raises(InputError, match="seen its key"):
+        adjustments.grant_time(site, TEACHER, "exam", "bia", 20, "r")
+    with pytest.raises(InputError, match="extensions"):
+        adjustments.grant_time(site, TEACHER, "exam", "s00", 20, "r")
+    configure(site, exam_table("closes = 2027-03-09"))
+    assert outcome(exams.save, site, BIA, other, 1, {"x": "1"}, "en") == "time-up"
+
+
+def test_more_time_never_reopens_an_earlier_attempt(site, clock):
+    configure(site, exam_table("minutes = 10\nattempts = 2"))
+    first = exams.start(site, ANA, "exam").id
+    clock.advance(11)
+    exams.start(site, ANA, "exam")
+    adjustments.grant_time(site, TEACHER, "exam", "ana", 30, "r")
+    assert outcome(exams.save, site, ANA, first, 1, {"x": "1"}, "en") == "time-up"
+
+
+def test_a_zero_needs_evidence(site, clock):
+    configure(site, exam_table(TIMED))
+    silent = exams.start(site, ANA, "exam").id
+    exams.submit(site, BIA, exams.start(site, BIA, "exam").id)
+    clock.advance(30)
+    assert [(mark_of(site, who).status, mark_of(site, who).points) for who in (ANA, BIA)] == [
+        ("needs-review", None),
+        ("graded", 0),
+    ]
+    adjustments.override(site, TEACHER, silent, 1, 0, "walked out")
+    assert (mark_of(site, ANA).status, mark_of(site, ANA).points) == ("graded", 0)
+    for exercise in ("product", "f1"):
+        adjustments.void(site, TEACHER, "exam", exercise, "r")
+    assert mark_of(site, BIA).status == "needs-review"
+
+
+def test_a_folder_without_the_store_does_not_call_the_class_absent(tmp_path):
+    course = Course.open(make_course(tmp_path, exam_table(TIMED)))
+    assert {mark.status for mark in exam_marks(course, "exam", NINE + timedelta(days=1))} == {"needs-review"}
+    assert not (tmp_path / "gabarito.db").exists()
+
+
+def test_fixing_an_exercise_fixes_its_marks_and_losing_one_holds_them(site, monkeypatch):
+    monkeypatch.setattr("grader._site.site.SHELF_SECONDS", 0)
+    configure(site, exam_table())
+    attempt = sit(site, CLASS[0], right=lambda number: number == 1).id
+    assert mark_of(site, CLASS[0]).points == 1
+    logic = site.root / "exercises/f1/question.toml"
+    logic.write_text(logic.read_text().replace('right = "red"', 'right = "green"'))
+    assert mark_of(site, CLASS[0]).points == 2
+    shutil.rmtree(site.root / "exercises/product")
+    assert (mark_of(site, CLASS[0]).status, mark_of(site, CLASS[0]).points) == ("needs-review", None)
+    assert len(exams.review(site, TEACHER, attempt)) == len(dashboard.exam_report(site, TEACHER, "exam").questions) == 2
+    adjustments.void(site, TEACHER, "exam", "product", "deleted")
+    assert mark_of(site, CLASS[0]).points == 2

@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from grader._course.marks import Mark
+from grader._site import adjustments, dashboard, exams, mistakes, practice
+from tests.grader.site.helpers import ANA, BIA, CLASS, TEACHER, configure, exam_table, reply, sit
+
+RNG = np.random.default_rng(1)
+RIGHT = RNG.normal(size=(20, 1)) + RNG.normal(size=(20, 4)) > 0
+
+
+def alpha(scores):
+    covariance = np.cov(scores.T)
+    return len(covariance) / (len(covariance) - 1) * (1 - covariance.trace() / covariance.sum())
+
+
+def sit_class(site, students=CLASS):
+    return [sit(site, who, lambda number, row=row: row[number - 1]) for who, row in zip(students, RIGHT, strict=False)]
+
+
+def test_the_report_of_a_simulated_class(either_database, site):
+    configure(site, exam_table("as_choice = true", ("product", "f1", "f2", "f3")))
+    sit_class(site)
+    sit(site, ANA, submit=False)
+    report = dashboard.exam_report(site, TEACHER, "exam")
+    states = {row.student: (row.state, row.points) for row in report.progress}
+    assert (states["ana"], states["bia"]) == (("running", None), ("not-started", None))
+    assert [states[who.id] for who in CLASS] == [("finished", total) for total in RIGHT.sum(axis=1)]
+    percentages = 100 * RIGHT.mean(axis=1)
+    assert list(report.histogram) == np.histogram(percentages, range(0, 101, 10))[0].tolist()
+    assert (report.mean, report.deviation) == pytest.approx((percentages.mean(), stats.tstd(percentages)))
+    assert report.reliability == pytest.approx(alpha(RIGHT))
+    for question, column in zip(report.questions, RIGHT.T, strict=True):
+        assert question.difficulty == pytest.approx(column.mean())
+        assert question.discrimination == pytest.approx(stats.pearsonr(column, RIGHT.sum(axis=1) - column).statistic)
+        assert [(option.right, option.count) for option in question.options] == [
+            (True, column.sum()),
+            (False, 20 - column.sum()),
+            (False, 0),
+        ]
+    assert [option.text for option in report.questions[1].options] == ["Red", "Green", "Blue"]
+
+    adjustments.void(site, TEACHER, "exam", "f3", "r")
+    report, others = dashboard.exam_report(site, TEACHER, "exam"), RIGHT[:, :3]
+    assert (report.reliability, report.mean) == pytest.approx((alpha(others), 100 * others.mean()))
+    assert report.questions[3].voided
+    assert report.questions[3].discrimination == pytest.approx(
+        stats.pearsonr(RIGHT[:, 3], others.sum(axis=1)).statistic
+    )
+
+
+def test_a_pool_is_one_item_of_the_reliability(site):
+    configure(site, exam_table('pools = [{questions = ["f2", "f3", "f4"], pick = 2, points = 2}]'))
+    sit_class(site)
+    report = dashboard.exam_report(site, TEACHER, "exam")
+    assert report.reliability == pytest.approx(alpha(np.column_stack([RIGHT[:, :2], 2 * RIGHT[:, 2:].sum(axis=1)])))
+    assert sum(question.students for question in report.questions[2:]) == 40
+
+
+@pytest.mark.parametrize("count", [0, 4, 9])
+def test_too_few_are_said_to_be_too_few(site, count):
+    configure(site, exam_table())
+    sit_class(site, CLASS[:count])
+    report = dashboard.exam_report(site, TEACHER, "exam")
+    question = report.questions[0]
+    assert (report.reliability, question.discrimination) == (None, None)
+    assert (report.mean is None, question.difficulty is None) == (count < 5, count < 5)
+    assert f"Too few answers: {count}" in report.note and f"Too few answers: {count}" in question.note
+
+
+def test_common_mistakes_count_each_student_once_across_places(either_database, site, monkeypatch):
+    configure(site, exam_table())
+    graded = [Mark(student, "graded", 1, 0, mistakes=(("product", "adds"),)) for student in ("ana", "s00")]
+    monkeypatch.setattr("grader._grading.marks.assignment_names", lambda course: ["hw"])
+    monkeypatch.setattr("grader._grading.marks.assignment_marks", lambda course, name: graded)
+    sit(site, ANA, right=lambda number: False)
+    for ticket in ("product.1", "product.2"):
+        practice.answer(site, BIA, ticket, reply(practice.question(site, BIA, ticket, "en"), right=False), "en")
+    assert [tuple(vars(row).values()) for row in mistakes.common_mistakes(site, TEACHER)] == [
+        ("product", "adds", "You added.", 3, 1, 1, 2),
+        ("f1", "green", "Green it is not.", 1, 1, 0, 0),
+    ]
+
+
+def test_an_attempt_is_shown_as_the_student_saw_it(site):
+    configure(site, exam_table(questions=["chapter-01"]))
+    attempt = exams.start(site, ANA, "exam").id
+    seen = exams.save(site, ANA, attempt, 1, {"chapter_01": "b"}, "zh")
+    assert exams.review(site, TEACHER, attempt)[0].question == seen

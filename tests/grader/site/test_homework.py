@@ -1,0 +1,105 @@
+import json
+from datetime import timedelta
+
+import pytest
+
+from grader._course.files import write_whole
+from grader._release import issue
+from grader._site import homework
+from grader._site.identity import GUEST
+from tests.grader.site.helpers import ANA, BIA, NINE, browser, configure, outcome
+
+TABLE = """[late]
+grace_minutes = 5
+cutoff_days = 2
+[assignments.hw]
+title = "First"
+exercises = ["product"]
+due = 2027-03-01T10:00:00
+"""
+
+
+@pytest.fixture(autouse=True)
+def released(site, monkeypatch):
+    monkeypatch.setattr(issue, "_register", lambda *_, **__: None)  # the gradebook plays no part here, and is slow
+    configure(site, TABLE)
+    issue.release(site.course, "hw")
+
+
+def edited(site, who, note):
+    notebook = json.loads(homework.handout(site, who, "hw").content)
+    notebook["cells"].append({"cell_type": "markdown", "metadata": {}, "source": note})
+    return json.dumps(notebook).encode()
+
+
+def test_every_version_is_kept_with_a_receipt(site, clock):
+    first = homework.hand_in(site, ANA, "hw", edited(site, ANA, "one"))
+    clock.advance(65)
+    assert homework.hand_in(site, ANA, "hw", edited(site, ANA, "one")) == first
+    in_grace = homework.hand_in(site, ANA, "hw", edited(site, ANA, "two"))
+    clock.advance(1)
+    late = homework.hand_in(site, ANA, "hw", edited(site, ANA, "three"))
+    assert (first.received_at, [each.late for each in (first, in_grace, late)]) == (NINE, [False, False, True])
+    [listed] = homework.assignments(site, ANA)
+    assert (listed.title, listed.due, listed.receipts) == ("First", NINE + timedelta(hours=1), (first, in_grace, late))
+    assert (site.root / "submitted/ana/hw/hw.ipynb").read_bytes() == edited(site, ANA, "three")
+    assert len(list(site.root.glob("history/ana/hw/*/hw.ipynb"))) == 3
+    configure(site, TABLE + "extensions = {ana = 2027-03-02}")
+    assert not any(receipt.late for receipt in homework.assignments(site, ANA)[0].receipts)
+
+
+def test_notebooks_as_other_editors_save_them_are_accepted(site):
+    own = homework.handout(site, ANA, "hw").content.decode()
+    stripped = {"cells": [{"cell_type": c["cell_type"], "source": c["source"]} for c in json.loads(own)["cells"]]}
+    saved = [
+        own.encode("utf-8-sig"),
+        own.encode("utf-16"),
+        own.replace("\n", "\r\n").encode(),
+        json.dumps(stripped).encode(),
+    ]
+    assert [homework.hand_in(site, ANA, "hw", content).version for content in saved] == [1, 2, 3, 4]
+
+
+def test_what_is_not_my_readable_notebook_is_refused(site):
+    own = edited(site, ANA, "")
+    for content, reason in [
+        (edited(site, BIA, ""), "not-your-notebook"),
+        ((site.root / "release/hw/hw.ipynb").read_bytes(), "not-your-notebook"),
+        (own[:-20], "not-a-notebook"),
+        (b"", "not-a-notebook"),
+        (b"%PDF-1.7\xff", "not-a-notebook"),
+        (b"[" * 100_000, "not-a-notebook"),
+        (own + b" " * homework.MAX_BYTES, "file-too-large"),
+    ]:
+        assert outcome(homework.hand_in, site, ANA, "hw", content) == reason
+    assert outcome(homework.hand_in, site, GUEST, "hw", own) == "students-only"
+    assert outcome(homework.hand_in, site, ANA, "../issued/hw", own) == "no-assignment"
+    assert not (site.root / "submitted").exists()
+
+
+def test_hand_ins_end_at_the_limits(site, clock, monkeypatch):
+    monkeypatch.setattr(homework, "VERSIONS_A_DAY", 1)
+    homework.hand_in(site, ANA, "hw", edited(site, ANA, "one"))
+    second = edited(site, ANA, "two")
+    assert outcome(homework.hand_in, site, ANA, "hw", second) == "too-many-uploads"
+    clock.advance(2 * 24 * 60 + 61)
+    assert outcome(homework.hand_in, site, ANA, "hw", second) == "past-cutoff"
+    clock.advance(-1)
+    assert homework.hand_in(site, ANA, "hw", second).late
+    write_whole(site.course.feedback("ana", "hw"), "the solutions")
+    configure(site, TABLE + "publish_feedback = true\npublish_solutions = true")
+    assert outcome(homework.hand_in, site, ANA, "hw", second) == "solutions-published"
+
+
+def test_files_reach_only_their_student_and_feedback_only_once_published(site):
+    write_whole(site.course.feedback("ana", "hw"), "<p>Well done</p>")
+    ana, bia, guest = browser(site, ANA), browser(site, BIA), browser(site)
+    for client, student in ((ana, "ana"), (bia, "bia")):
+        assert client.get("/files/handout/hw").content == site.course.handout(student, "hw").read_bytes()
+    assert ana.get("/files/feedback/hw").status_code == 404
+    configure(site, TABLE + "publish_feedback = true")
+    page = ana.get("/files/feedback/hw")
+    assert (page.text, page.headers["cache-control"]) == ("<p>Well done</p>", "no-store")
+    assert page.headers["content-security-policy"].startswith("sandbox;")
+    assert [client.get("/files/feedback/hw").status_code for client in (bia, guest)] == [404, 403]
+    assert [bia.get(f"/files/handout/{name}").status_code for name in ("..%2Fana%2Fhw", "%2E%2E", "%00")] == [404] * 3
