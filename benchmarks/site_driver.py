@@ -1,0 +1,148 @@
+"""Drives the course site without a browser: starts `gabarito quiz`, and speaks Streamlit's websocket protocol.
+
+with running(course_root) as server:
+    async with Tab.open(server.url, sign_in(server.url, code), "exams") as tab:
+        await tab.click("start-midterm")
+        await tab.give({tab.answer_keys[0]: "0.48"})
+        assert tab.saved == ["0.48"]
+"""
+
+import html
+import http.client
+import json
+import re
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import urlencode, urlsplit
+
+import psutil
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import ClientConnection, connect
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    command: subprocess.Popen[str]
+    process: psutil.Process  # the one that serves
+
+    @property
+    def port(self) -> int:
+        return urlsplit(self.url).port or 0
+
+    def crash(self) -> None:
+        """SIGKILL, the command first so that it does not report the loss."""
+        self.command.kill()
+        self.process.kill()
+        while self.is_serving():
+            time.sleep(0.02)
+
+    def is_serving(self) -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+@contextmanager
+def running(course: Path, port: int = 0, env: Mapping[str, str] | None = None) -> Iterator[Server]:
+    arguments = [sys.executable, "-m", "grader", "quiz", "--port", str(port)]
+    with subprocess.Popen(arguments, cwd=course, stdout=subprocess.PIPE, text=True, env=env) as command:
+        try:
+            assert command.stdout
+            if not (address := re.search(r"http://\S+", command.stdout.readline())):
+                raise RuntimeError("`gabarito quiz` did not start")
+            yield Server(address[0], command, psutil.Process(command.pid).children()[0])
+        finally:
+            command.terminate()
+
+
+def sign_in(url: str, code: str) -> str:
+    """The cookie that the sign-in form earns."""
+    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=120)
+    try:
+        connection.request("POST", "/auth/sign-in", urlencode({"code": code}), {"Origin": url})
+        return connection.getresponse().getheader("Set-Cookie", "").partition(";")[0]
+    finally:
+        connection.close()
+
+
+class Tab:
+    """Like a browser's tab, it keeps the address and the inputs' values, and sends them with every action."""
+
+    def __init__(self, link: ClientConnection, page: str, query: str) -> None:
+        self.page, self.query = page, query
+        self.widgets: dict[str, Any] = {}  # protobuf messages, by the key that the app gave them
+        self.text = ""  # all the HTML and Markdown on the page
+        self.received = b""  # every byte of the last answer from the server
+        self._socket = link
+        self._values: dict[str, str] = {}
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, url: str, cookie: str = "", page: str = "", query: str = "") -> AsyncIterator[Self]:
+        async with connect(
+            f"ws{url.removeprefix('http')}/_stcore/stream",
+            additional_headers={"Cookie": cookie, "Origin": url},
+            open_timeout=120,
+            ping_interval=None,
+            proxy=None,
+        ) as link:
+            tab = cls(link, page, query)
+            await tab.give({})
+            yield tab
+
+    @property
+    def answer_keys(self) -> list[str]:
+        return [key for key in self.widgets if key.startswith("answer-")]
+
+    @property
+    def saved(self) -> list[str | int] | None:
+        """What an exam's page shows as stored, a field at a time: the text, or the position of the option."""
+        found = re.search(r'data-values="([^"]*)"', self.text)
+        return json.loads(html.unescape(found[1])) if found else None
+
+    async def give(self, values: Mapping[str, str]) -> None:
+        """Types into text inputs, and picks radio buttons by their label."""
+        self._values |= {self.widgets[key].id: value for key, value in values.items()}
+        await self._run()
+
+    async def click(self, key: str) -> None:
+        await self._run(self.widgets[key].id)
+
+    async def _run(self, clicked: str = "") -> None:
+        request = BackMsg()
+        state = request.rerun_script
+        state.page_name, state.query_string = self.page, self.query
+        for widget, value in self._values.items():
+            state.widget_states.widgets.add(id=widget, string_value=value)
+        if clicked:
+            state.widget_states.widgets.add(id=clicked, trigger_value=True)
+        await self._socket.send(request.SerializeToString())
+        self.received = b""
+        while not self._read(await self._socket.recv(decode=False)):
+            pass
+        present = {widget.id for widget in self.widgets.values()}
+        self._values = {widget: value for widget, value in self._values.items() if widget in present}
+
+    def _read(self, data: bytes) -> bool:
+        """Takes one message in, and says whether the page is complete."""
+        self.received += data
+        message = ForwardMsg.FromString(data)
+        kind = message.WhichOneof("type")
+        if kind == "new_session":
+            self.widgets, self.text = {}, ""
+        elif kind == "page_info_changed":
+            self.query = message.page_info_changed.query_string
+        elif kind == "delta" and (name := message.delta.new_element.WhichOneof("type")):
+            element = getattr(message.delta.new_element, name)
+            self.text += getattr(element, "body", "")
+            if widget := getattr(element, "id", ""):
+                self.widgets[widget.split("-", 2)[2]] = element
+        return kind == "script_finished" and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN

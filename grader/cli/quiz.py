@@ -1,0 +1,18 @@
+"""`gabarito quiz`."""
+
+from typing import Annotated
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    @app.command()
+    def quiz(
+        port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8501,
+        host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    ) -> None:
+        """Serve the course site: practice, exams, hand-ins and the instructor's dashboard."""
+        from grader._course.folder import Course
+        from grader._serve import serve
+
+        serve(Course.open(), port, host)

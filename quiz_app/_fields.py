@@ -1,0 +1,78 @@
+"""A question's inputs, and its review."""
+
+import zlib
+from collections.abc import Mapping
+
+import streamlit as st
+
+from grader._site.views import Field, FieldReview, Question, Review
+from quiz_app._show import html, prose, tag
+from quiz_app._visit import Visit
+
+MAX_TYPED = 1000  # characters
+PAUSE = "700ms"  # of the typing, after which an answer is sent
+
+_TONES = {"right": st.success, "partly": st.warning, "wrong": st.error, "blank": st.info, "unreadable": st.warning}
+
+
+def widget_keys(scope: str, question: Question, lang: str) -> dict[str, str]:
+    """A browser reports a radio button by its label, so each language needs radio buttons of its own."""
+    return {f.name: f"{scope}-{f.name}" + f"-{lang}" * (f.kind == "choice") for f in question.fields}
+
+
+def on_screen(keys: Mapping[str, str]) -> dict[str, str]:
+    """What the inputs of the last run hold now, stripped as the store strips it."""
+    return {name: (st.session_state[key] or "").strip() for name, key in keys.items() if key in st.session_state}
+
+
+def prompt(question: Question, title: str) -> None:
+    st.markdown(f"### {title}\n\n{prose(question.prompt)}", anchors=False)
+
+
+def field_input(visit: Visit, field: Field, key: str, value: str, *, disabled: bool = False) -> str:
+    if field.kind != "choice":
+        label = f"{field.label or visit.say('your-answer')}" + f"  \n:small[{field.hint}]" * bool(field.hint)
+        return st.text_input(label, value, MAX_TYPED, key, autocomplete="off", live=PAUSE, disabled=disabled).strip()
+    texts = {option.id: option.text for option in field.options}
+    chosen = st.radio(
+        field.label or visit.say("choose"),
+        list(texts),
+        list(texts).index(value) if value in texts else None,
+        texts.__getitem__,
+        key,
+        disabled=disabled,
+        label_visibility="visible" if field.label else "collapsed",
+        width="stretch",
+    )
+    return chosen or ""
+
+
+def preview(visit: Visit, field: Field) -> None:
+    """Always a line high, so that buttons do not move under the pointer when it fills."""
+    if field.problem:
+        html(tag("p", field.problem, class_="gb-preview gb-problem", role="alert"))
+    elif field.read_as:
+        st.caption(f"{visit.say('read-as')} {field.read_as}")
+    elif field.kind != "choice":
+        html(tag("p", class_="gb-preview"))
+
+
+def review(visit: Visit, reviewed: Review, scope: str) -> None:
+    """What was answered, what was right, and why."""
+    for i, part in enumerate(reviewed.fields):
+        field = part.field
+        # The browser keeps an input's value for as long as its key stays the same.
+        key = f"shown-{scope}-{i}-{visit.lang}-{zlib.crc32(repr(field).encode())}"
+        field_input(visit, field, key, field.answer, disabled=True)
+        if field.answer:
+            preview(visit, field)
+        _TONES[part.verdict](_verdict(visit, part))
+    if reviewed.solution:
+        st.markdown(f"**{visit.say('solution')}**\n\n{prose(reviewed.solution)}", anchors=False)
+
+
+def _verdict(visit: Visit, part: FieldReview) -> str:
+    verdict = f"**{visit.say(f'verdict-{part.verdict}')}**"
+    if part.verdict == "right":
+        return verdict
+    return f"{verdict} {prose(part.diagnosis)}\n\n{visit.say('right-answer')} {part.key}"

@@ -1,0 +1,121 @@
+"""One run of the script: the header, the menu and the page that the address names."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+import streamlit as st
+
+from assignments._messages import LANGUAGES, Language
+from grader._site import sessions
+from grader._site.refusals import Refused
+from grader._site.site import Site
+from quiz_app import _autosave
+from quiz_app._pages import account, attempt, dashboard, exams, explorers, homework, practice
+from quiz_app._show import notice, tag
+from quiz_app._visit import Visit
+
+LANGUAGE_NAMES = {"en": "English", "pt": "Português", "zh": "中文"}
+EVERYONE = ("guest", "student", "instructor")
+ICON = Path(__file__).with_name("static").joinpath("icon.svg").read_text("utf-8")
+
+
+@dataclass(frozen=True)
+class Page:
+    path: str
+    draw: Callable[[Visit], None]
+    listed_for: tuple[str, ...]  # only tidies the menu: the site itself refuses what is not a visitor's
+
+
+PAGES = (
+    Page("quiz", practice.chapter, EVERYONE),
+    Page("topics", practice.topics, EVERYONE),
+    Page("exams", exams.page, ("student",)),
+    Page("assignments", homework.page, ("student",)),
+    Page("dashboard", dashboard.page, ("instructor",)),
+    Page("gradients", explorers.gradients, EVERYONE),
+    Page("som", explorers.map_training, EVERYONE),
+    Page("account", account.page, EVERYONE),
+)
+
+
+def draw(site: Site) -> None:
+    who = sessions.identify(site, st.context.cookies)
+    visit = Visit(site, who, _language(site))
+    # First, so that an answer is stored even if this run leaves its page.
+    _autosave.store_edits(visit)
+    sheet = _autosave.current()
+    if st.session_state.setdefault("who", who.id) != who.id:
+        st.session_state.clear()
+
+    links = [
+        st.Page(_nothing, title=_title(visit, page), url_path=page.path, default=page is PAGES[0]) for page in PAGES
+    ]
+    current = PAGES[links.index(st.navigation(links, position="hidden"))]
+    st.set_page_config(page_title=site.course.settings.title, page_icon=ICON)
+    _header(visit)
+    # An exam has no menu: one stray tap on a phone should not lead out of it.
+    sitting = current.path == "exams" and who.role == "student" and "attempt" in st.query_params
+    if not sitting:
+        with st.container(horizontal=True, gap="xsmall", key="menu"):
+            for page, link in zip(PAGES, links, strict=True):
+                if who.role in page.listed_for:
+                    st.page_link(link, query_params={"lang": visit.lang})
+        if sheet and (words := _autosave.parting_words(visit, sheet)):
+            notice(words, "warn")
+        st.session_state.pop("sheet", None)
+    _watch(visit, attempt.page if sitting else current.draw, current)
+    if not sitting:  # an attempt has a timer of its own
+        _keep_alive()
+
+
+def _watch(visit: Visit, page: Callable[[Visit], None], current: Page) -> None:
+    try:
+        page(visit)
+    except Refused as refusal:
+        notice(refusal.text(visit.lang), "warn")
+        if visit.who.role == "guest":
+            account.sign_in(visit, current.path)
+    except Exception:
+        logging.getLogger("gabarito").exception("The page /%s failed", current.path)
+        notice(visit.say("failed"), "bad")
+
+
+@st.fragment(run_every=3600)
+def _keep_alive() -> None:
+    """With a timed fragment on the page, a browser reruns the script on reconnecting. Otherwise it loses a click."""
+
+
+def _nothing() -> None:
+    """Streamlit only maps addresses to pages; `draw` calls them."""
+
+
+def _title(visit: Visit, page: Page) -> str:
+    return visit.say("sign-in" if (page.path, visit.who.role) == ("account", "guest") else f"menu-{page.path}")
+
+
+def _language(site: Site) -> Language:
+    wishes = (st.session_state.get("language"), st.query_params.get("lang"), site.course.settings.language)
+    return cast(Language, next(wish for wish in wishes if wish in LANGUAGES))
+
+
+def _header(visit: Visit) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="header"):
+        name = tag("span", visit.who.name, class_="gb-who")
+        title = tag("div", tag("h1", visit.site.course.settings.title), name, class_="gb-title", data_lang=visit.lang)
+        st.html(f'{title}<script>import("/site/site.js")</script>', unsafe_allow_javascript=True)
+        chosen = st.segmented_control(
+            "Language / Idioma / 语言",
+            LANGUAGES,
+            default=visit.lang,
+            required=True,
+            format_func=LANGUAGE_NAMES.__getitem__,
+            key="language",
+            label_visibility="collapsed",
+        )
+    if chosen != st.query_params.get("lang", visit.site.course.settings.language):
+        st.query_params["lang"] = chosen
+    if chosen != visit.lang:  # the first run after a restart learns the choice only from the widget
+        st.rerun()

@@ -1,0 +1,1 @@
+"""The pages. Each draws what `grader._site` hands it, and decides nothing."""

@@ -1,0 +1,58 @@
+"""Puts text on the page. What users wrote goes through `tag` or `notice`, never through Markdown."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+import streamlit as st
+from markupsafe import Markup, escape
+
+Tone = Literal["info", "good", "warn", "bad"]
+
+
+def tag(element: str, /, *content: object, **attributes: object) -> Markup:
+    """An HTML element whose content and attributes are escaped, unless they are themselves made here."""
+    listed = "".join(f' {name.strip("_").replace("_", "-")}="{escape(value)}"' for name, value in attributes.items())
+    return Markup(f"<{element}{listed}>{Markup().join(content)}</{element}>")  # type: ignore[arg-type]
+
+
+def html(*pieces: Markup) -> None:
+    st.html(str(Markup().join(pieces)))
+
+
+def note(text: str, tone: Tone = "info") -> Markup:
+    return tag("p", text, class_=f"gb-note gb-{tone}", role="alert" if tone in ("warn", "bad") else "status")
+
+
+def notice(text: str, tone: Tone = "info") -> None:
+    html(note(text, tone))
+
+
+def heading(text: str, *details: str, level: int = 2) -> None:
+    html(tag(f"h{level}", text, class_="gb-heading"), *(tag("p", line, class_="gb-detail") for line in details if line))
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Markup:
+    head = tag("thead", tag("tr", *(tag("th", column, scope="col") for column in columns)))
+    body = tag("tbody", *(tag("tr", *(tag("td", value) for value in row)) for row in rows))
+    return tag("div", tag("table", head, body), class_="gb-table", tabindex=0)
+
+
+def figures(values: dict[str, str]) -> None:
+    html(
+        tag(
+            "dl",
+            *(tag("div", tag("dt", name), tag("dd", value)) for name, value in values.items()),
+            class_="gb-figures",
+        )
+    )
+
+
+def prose(markdown: str) -> str:
+    """The bank's Markdown in Streamlit's dialect, where a displayed formula needs its `$$` on lines of their own."""
+    return re.sub(r"(?m)^( *)\$\$\s*([^$]+?)\s*\$\$ *$", r"\1$$\n\1\2\n\1$$", markdown)
+
+
+def cell(markdown: str) -> str:
+    """The bank's Markdown for a cell of a Markdown table, which a bar in a formula would end."""
+    return " ".join(markdown.replace(r"\|", r"\Vert ").replace("|", r"\vert ").replace("$$", "$").split())

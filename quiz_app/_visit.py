@@ -1,0 +1,36 @@
+"""Who is looking at the page, and how things are written in their language."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from assignments._messages import Language, Messages
+from grader._site.identity import Identity
+from grader._site.site import Site
+
+_messages = Messages(__file__)
+
+
+@dataclass(frozen=True)
+class Visit:
+    site: Site
+    who: Identity
+    lang: Language
+
+    def say(self, key: str, /, **values: object) -> str:
+        return _messages(key, self.lang, **values)
+
+    def number(self, value: float, form: str = "g") -> str:
+        text = format(round(value, 2) if form == "g" else value, form)
+        return text.replace(".", ",") if self.lang == "pt" else text
+
+    def score(self, points: float, out_of: float) -> str:
+        return f"{self.number(points)} / {self.number(out_of)}"
+
+    def time(self, moment: datetime) -> str:
+        return f"{moment.astimezone(self.site.course.zone):%H:%M:%S}"
+
+    def date(self, moment: datetime) -> str:
+        day = "%d/%m/%Y" if self.lang == "pt" else "%Y-%m-%d"
+        local = moment.astimezone(self.site.course.zone)
+        zone = local.tzname() or ""
+        return f"{local:{day} %H:%M} {zone if zone.isalpha() else 'UTC' + zone}"
