@@ -100,15 +100,17 @@ def _insert(known: list[Version], arrived: Version, retime: bool) -> tuple[list[
     if not known:
         return [arrived], 0, "new"
     latest = known[last]
+    # Newest first; a version seen before changes nothing, even under a repair made by hand.
+    for place, version in reversed(list(enumerate(known))):
+        if (version.digest, version.serial) == (arrived.digest, arrived.serial) and arrived.when in (
+            None,
+            version.when,
+        ):
+            return known, place, "unchanged" if place == last else "earlier"
     if latest.digest == arrived.digest:
-        if arrived.when in (None, latest.when) or (latest.when and not retime):
+        if not arrived.when or (latest.when and not retime):
             return known, last, "unchanged"
         return [*known[:last], replace(latest, when=arrived.when)], last, "retimed"
-    for place, version in enumerate(known):
-        if (version.digest, version.serial) == (arrived.digest, arrived.serial) and (
-            arrived.when in (None, version.when) or not (version.when or latest.when)
-        ):
-            return known, place, "earlier"
     place = len(known)
     while place and not arrived.follows(known[place - 1]):
         place -= 1
@@ -118,10 +120,10 @@ def _insert(known: list[Version], arrived: Version, retime: bool) -> tuple[list[
 def _with_hand_edits(known: list[Version], submitted: Path, history: Path) -> list[Version]:
     """What someone put in `submitted/` by hand becomes the latest version, so that it is never lost."""
     files = _read(submitted)
-    stamp = files.pop(TIMESTAMP, b"").decode(errors="replace").strip()
+    stamp = files.pop(TIMESTAMP, b"")
     if not files:
         return known
-    found = Version(digest(files), _parse(stamp, submitted), "submitted/")
+    found = Version(digest(files), stamped_time(stamp, submitted), "submitted/")
     # An older version in `submitted/` is what a run killed before its swap leaves behind.
     if any((version.digest, version.when) == (found.digest, found.when) for version in known):
         return known
@@ -129,7 +131,9 @@ def _with_hand_edits(known: list[Version], submitted: Path, history: Path) -> li
     return [*known, found]
 
 
-def _parse(stamp: str, folder: Path) -> datetime | None:
+def stamped_time(content: bytes, folder: Path) -> datetime | None:
+    """The time in a folder's `timestamp.txt`."""
+    stamp = content.decode(errors="replace").strip()
     if not stamp:
         return None
     try:

@@ -128,12 +128,17 @@ def _person(sheet: Sheet, columns: Mapping[str, int], row: int) -> Person:
     return Person(
         row=row,
         name=cell("name") or joined,
-        number=unicodedata.normalize("NFKC", number).removeprefix("'"),
+        number=_as_typed(number),
         login=cell("login"),
         email=cell("email"),
-        canvas=cell("canvas"),
+        canvas=_as_typed(cell("canvas")),
         participant=participant[1] if participant else "",
     )
+
+
+def _as_typed(number: str) -> str:
+    """Without the apostrophe that keeps it text in a spreadsheet, or the `.0` that a data frame adds."""
+    return re.sub(r"^'|^([0-9]+)\.0$", r"\1", unicodedata.normalize("NFKC", number))
 
 
 def _is_note(sheet: Sheet, row: int) -> bool:
@@ -141,7 +146,7 @@ def _is_note(sheet: Sheet, row: int) -> bool:
     filled = [cell for cell in sheet.rows[row] if cell]
     return bool(
         re.match(r"#|(total( de alunos| geral)?|合计|总计|共计)\s*([:：]|\d|$)", filled[0], re.IGNORECASE)
-        or (len(filled) == 1 and re.search(r"[:：]", filled[0]))
+        or (len(filled) == 1 and re.search(r"[:：]|^\W+$", filled[0]))
     )
 
 

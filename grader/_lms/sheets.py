@@ -25,6 +25,7 @@ MAX_CELLS = 10_000_000
 MAX_TITLE_ROWS = 100
 DELIMITERS = ",;\t|"
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+")
 
 Row = Sequence[str]
 Recognise = Callable[[Row], int]  # how many of a row's cells are known headings
@@ -189,7 +190,7 @@ def _limited(path: Path, rows: Iterator[Sequence[Any]]) -> Iterator[Sequence[Any
 
 
 def _clean(cells: Row) -> Row:
-    return tuple(_unwrap(" ".join(unicodedata.normalize("NFC", cell).split()).strip("\ufeff\u200b")) for cell in cells)
+    return tuple(_unwrap(_BLANKS.sub(" ", unicodedata.normalize("NFC", cell)).strip()) for cell in cells)
 
 
 def _unwrap(text: str) -> str:

@@ -1,0 +1,1 @@
+"""Variants as files for other tools: Moodle XML, Canvas QTI and paper."""

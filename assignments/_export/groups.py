@@ -1,0 +1,96 @@
+"""The variants of one exercise from which an LMS draws one, and what is lost on the way there."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from assignments._bank import Bank, blamed
+from assignments._export.markup import html
+from assignments._kinds.code import Code
+from assignments._kinds.numeric import Numeric
+from assignments._kinds.written import Written
+from assignments._variant import Asked, Option, Variant
+
+DRAWS_PER_VARIANT = 5  # before giving up on an exercise that has few variants
+
+CODE = "left out: an LMS cannot run code"
+NO_DISTRACTOR = "left out: the format cannot take this answer typed, and no mistake supplies a wrong option"
+PART_LEFT_OUT = "a part is left out: the format cannot take it typed, and no mistake supplies a wrong option"
+FORMULA = "a formula is asked as multiple choice"
+FOLLOW_THROUGH = "no follow-through marks: each part is marked against the key alone"
+ESSAY = "an essay, to be marked by hand"
+FEWER = "fewer different variants exist than were asked for"
+
+
+@dataclass(frozen=True)
+class Group:
+    exercise: str
+    variants: tuple[Variant, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Format:
+    typed: Callable[[Variant], bool]  # whether it can take this variant's numbers typed
+    shuffles: bool  # if it cannot shuffle one question's options, each order is a variant
+    losses: Callable[[Variant], Iterable[str]]
+    write: Callable[[Sequence[Group], str, str], bytes]  # (groups, title, language)
+
+
+def draw_group(bank: Bank, exercise: str, count: int, seed: Callable[[int], int], form: Format) -> Group:
+    entry = bank[exercise]
+    if any(isinstance(part.answer, Code) for part in entry.parts.values()):
+        return Group(exercise, (), (CODE,))
+    found: dict[str, Variant] = {}
+    for attempt in range(count * DRAWS_PER_VARIANT if entry.parametrized or not form.shuffles else 1):
+        variant = bank.draw(exercise, seed(attempt), as_choice=True)
+        if form.typed(variant):
+            numeric = {part.name for part in variant.parts if isinstance(part.kind, Numeric)}
+            variant = replace(variant, order={name: o for name, o in variant.order.items() if name not in numeric})
+        stored = variant.stored()
+        found.setdefault(json.dumps(stored["given" if entry.parametrized else "order"]), variant)
+        if len(found) == count:
+            break
+    # Every variant of a group must ask the same parts, or some students would get an easier one.
+    most = max(len(asked(variant, form)) for variant in found.values())
+    variants = tuple(variant for variant in found.values() if len(asked(variant, form)) == most)
+    if not most:
+        return Group(exercise, (), (NO_DISTRACTOR,))
+    with blamed(entry):
+        notes = [note for variant in variants for note in (*_losses(variant, form), *form.losses(variant))]
+    if entry.parametrized and len(variants) < count:
+        notes.append(FEWER)
+    return Group(exercise, variants, tuple(dict.fromkeys(notes)))
+
+
+def asked(variant: Variant, form: Format) -> list[Asked]:
+    """The parts that the format can ask: by options, as typed numbers, or as an essay."""
+    typed = (Written, Numeric) if form.typed(variant) else (Written,)
+    return [part for part in variant.parts if part.options or isinstance(part.kind, typed)]
+
+
+def _losses(variant: Variant, form: Format) -> Iterable[str]:
+    if len(asked(variant, form)) < len(variant.parts):
+        yield PART_LEFT_OUT
+    for part in variant.parts:
+        if part.options and part.kind.name == "symbolic":
+            yield FORMULA
+        if part.definition.follow:
+            yield FOLLOW_THROUGH
+        if isinstance(part.kind, Written):
+            yield ESSAY
+
+
+def is_right(part: Asked, option: Option) -> bool:
+    return part.kind.credit(option.value, part.key) == 1
+
+
+def diagnosis(variant: Variant, part: Asked, option: Option, lang: str) -> str:
+    """Markdown for the mistake that leads to a wrong option, if one does."""
+    names = (name for name, value in part.mistakes.items() if part.kind.credit(option.value, value) == 1)
+    return next((variant.text(f"mistake {name}", lang) for name in names), "")
+
+
+def prompt(variant: Variant, lang: str, part: Asked | None = None) -> str:
+    """HTML for the prompt, followed by what `part` asks where it is the only one."""
+    return html(f"{variant.text('prompt', lang)}\n\n{variant.label(part, lang) if part else ''}")

@@ -1,0 +1,139 @@
+"""Moodle XML: a category for each exercise, from which a quiz's "random question" draws one variant."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+import numpy as np
+from lxml import etree
+
+from assignments._export.groups import Format, Group, asked, diagnosis, is_right, prompt
+from assignments._export.markup import Element, add, decimal, html, xml
+from assignments._kinds.choice import Choice
+from assignments._kinds.numeric import Numeric
+from assignments._kinds.written import Written
+from assignments._variant import Asked, Variant
+
+FREE_ZEROS = "an entry whose key is zero earns its share even when nothing else is right"
+
+
+def _write(groups: Sequence[Group], title: str, lang: str) -> bytes:
+    quiz = etree.Element("quiz")
+    for group in groups:
+        # A doubled slash is a slash within a category's name.
+        path = f"$course$/top/{title.strip('/ ').replace('/', '//')}/{group.exercise}"
+        add(add(add(quiz, "question", type="category"), "category"), "text", path)
+        for number, variant in enumerate(group.variants, 1):
+            _question(quiz, variant, f"{group.exercise} {number}", lang)
+    return xml(quiz)
+
+
+def _question(quiz: Element, variant: Variant, name: str, lang: str) -> None:
+    parts = asked(variant, MOODLE)
+    part = parts[0]
+    embedded = len(parts) > 1 or (not part.options and np.ndim(part.key) > 0)
+    kind = "essay" if isinstance(part.kind, Written) else "multichoice" if part.options else "numerical"
+    question = add(quiz, "question", type="cloze" if embedded else kind)
+    add(add(question, "name"), "text", name)
+    _rich(question, "questiontext", _cloze(variant, parts, lang) if embedded else prompt(variant, lang, part))
+    _rich(question, "generalfeedback", html(variant.text("solution", lang)))
+    add(question, "penalty", 0)
+    if embedded:
+        return
+    add(question, "defaultgrade", decimal(part.points))
+    if kind == "essay":
+        add(question, "responseformat", "editor")
+        add(question, "responsefieldlines", 10)
+        _rich(question, "graderinfo", html(variant.text("rubric", lang)))
+    elif kind == "multichoice":
+        add(question, "single", "true")
+        add(question, "shuffleanswers", str(_shuffles(part)).lower())
+        add(question, "answernumbering", "abc")
+        for option in part.options:
+            answer = add(question, "answer", fraction="100" if is_right(part, option) else "0", format="html")
+            add(answer, "text", html(variant.option_text(part, option, lang)))
+            _rich(answer, "feedback", html(diagnosis(variant, part, option, lang)))
+    else:
+        for right, value, tolerance, feedback in _numbers(variant, part, (), lang):
+            answer = add(question, "answer", fraction="100" if right else "0")
+            add(answer, "text", value)
+            add(answer, "tolerance", tolerance)
+            _rich(answer, "feedback", html(feedback))
+
+
+def _rich(parent: Element, tag: str, content: str) -> None:
+    add(add(parent, tag, format="html"), "text", content)
+
+
+def _shuffles(part: Asked) -> bool:
+    return not isinstance(part.kind, Choice) or part.kind.shuffle
+
+
+def _numbers(variant: Variant, part: Asked, entry: tuple[int, ...], lang: str) -> Iterator[tuple[bool, str, str, str]]:
+    """(is right, value, tolerance, feedback) for one entry. Moodle takes the first that fits, so the key leads."""
+    assert isinstance(part.kind, Numeric)
+    listed: list[float] = []
+    for name, value in (("", part.key), *part.mistakes.items()):
+        if value.shape != part.key.shape:
+            continue
+        tolerance = part.kind.tolerance(value)[entry]
+        if all(abs(value[entry] - other) > tolerance for other in listed):
+            listed.append(value[entry])
+            feedback = variant.text(f"mistake {name}", lang) if name else ""
+            yield not name, str(decimal(value[entry])), str(decimal(tolerance)), feedback
+
+
+def _cloze(variant: Variant, parts: Sequence[Asked], lang: str) -> str:
+    """A box for each entry of each part. Weights are whole numbers, in proportion to the points."""
+    shares = [Fraction(part.points).limit_denominator(100) / (1 if part.options else part.key.size) for part in parts]
+    unit = math.lcm(*(share.denominator for share in shares))
+    blocks = [prompt(variant, lang)]
+    for part, share in zip(parts, shares, strict=True):
+        boxes = _options if part.options else _boxes
+        blocks += [html(variant.label(part, lang)), boxes(variant, part, int(share * unit), lang)]
+    return "\n".join(filter(None, blocks))
+
+
+def _options(variant: Variant, part: Asked, weight: int, lang: str) -> str:
+    answers = [
+        _alternative(
+            is_right(part, option),
+            _embedded(variant.option_text(part, option, lang)),
+            diagnosis(variant, part, option, lang),
+        )
+        for option in part.options
+    ]
+    # Radio buttons, since a drop-down list cannot show formulas.
+    return f"<div>{{{weight}:{'MCVS' if _shuffles(part) else 'MCV'}:{'~'.join(answers)}}}</div>"
+
+
+def _boxes(variant: Variant, part: Asked, weight: int, lang: str) -> str:
+    def box(entry: tuple[int, ...]) -> str:
+        numbers = _numbers(variant, part, entry, lang)
+        answers = (_alternative(right, f"{value}:{tolerance}", said) for right, value, tolerance, said in numbers)
+        return f"<td>{{{weight}:NUMERICAL:{'~'.join(answers)}}}</td>"
+
+    cells = [box(entry) for entry in np.ndindex(part.key.shape)]
+    width = part.key.shape[-1] if part.key.ndim else 1
+    rows = ("".join(cells[start : start + width]) for start in range(0, len(cells), width))
+    return "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+
+
+def _alternative(right: bool, answer: str, feedback: str) -> str:
+    return f"%{100 if right else 0}%{answer}" + (f"#{_embedded(feedback)}" if feedback else "")
+
+
+def _embedded(markdown: str) -> str:
+    """Moodle decodes entities once inside an embedded answer, which lets its own delimiters through as text."""
+    text = " ".join(html(markdown, inline=True).replace("&", "&amp;").split())
+    return re.sub(r"[{}~#\\]", lambda found: f"&#{ord(found[0])};", text)
+
+
+def _losses(variant: Variant) -> Iterator[str]:
+    for part in variant.parts:
+        if isinstance(part.kind, Numeric) and (abs(part.key) <= part.kind.tolerance(part.key)).any():
+            yield FREE_ZEROS
+
+
+MOODLE = Format(typed=lambda _: True, shuffles=True, losses=_losses, write=_write)

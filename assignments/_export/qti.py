@@ -1,0 +1,231 @@
+"""QTI 1.2 as Canvas writes it: one quiz, with a question group for each exercise that picks one variant."""
+
+import hashlib
+import io
+import math
+import zipfile
+from collections.abc import Iterator, Sequence
+
+from lxml import etree
+
+from assignments._export.groups import Format, Group, asked, diagnosis, is_right, prompt
+from assignments._export.markup import Element, add, decimal, html, say, xml
+from assignments._kinds.numeric import Numeric
+from assignments._kinds.written import Written
+from assignments._variant import Asked, Variant
+
+QTI_NAMESPACE = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
+PACKAGE_NAMESPACE = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
+CANVAS_NAMESPACE = "http://canvas.instructure.com/xsd/cccv1p0"
+SMALLEST = 9e-5  # Canvas keeps four decimals
+
+AS_CHOICE = "numbers are asked as multiple choice: a Canvas question takes only one typed number"
+EQUAL_PARTS = "Canvas gives every part the same weight"
+ALL_MISTAKES = "a wrong number shows every mistake's feedback, as Canvas marks any listed number right"
+RESCALED = "asks for the answer times a power of ten, since Canvas keeps only four decimals"
+NO_RUBRIC = "the rubric is left out: Canvas has no place for it that students cannot see"
+
+
+def _write(groups: Sequence[Group], title: str, lang: str) -> bytes:
+    # Canvas overwrites what it has imported under the same identifier, so different content gets different ones.
+    content = [title, lang, *(str(variant.stored()) for group in groups for variant in group.variants)]
+    quiz = _identifier(*content)
+    root = etree.Element(f"{{{QTI_NAMESPACE}}}questestinterop", nsmap={None: QTI_NAMESPACE})
+    assessment = add(root, "assessment", ident=quiz, title=title)
+    _fields(assessment, cc_maxattempts=1)
+    sections = add(assessment, "section", ident="root_section")
+    for group in groups:
+        section = add(sections, "section", ident=_identifier(quiz, group.exercise), title=group.exercise)
+        selection = add(add(section, "selection_ordering"), "selection")
+        add(selection, "selection_number", 1)
+        add(add(selection, "selection_extension"), "points_per_item", decimal(group.variants[0].points))
+        for number, variant in enumerate(group.variants, 1):
+            ident = _identifier(quiz, group.exercise, str(number))
+            # Students see an item's title, and an exercise's id can hint at its answer.
+            _item(add(section, "item", ident=ident, title=variant.text("title", lang)), variant, lang)
+    files = {
+        "imsmanifest.xml": _manifest(quiz),
+        f"{quiz}/{quiz}.xml": root,
+        f"{quiz}/assessment_meta.xml": _settings(quiz, title, sum(group.variants[0].points for group in groups)),
+    }
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, tree in files.items():
+            archive.writestr(zipfile.ZipInfo(name), xml(tree), zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _identifier(*labels: str) -> str:
+    return "i" + hashlib.sha256("\0".join(labels).encode()).hexdigest()[:32]
+
+
+def _manifest(quiz: str) -> Element:
+    root = etree.Element(f"{{{PACKAGE_NAMESPACE}}}manifest", identifier=f"{quiz}m", nsmap={None: PACKAGE_NAMESPACE})
+    metadata = add(root, "metadata")
+    add(metadata, "schema", "IMS Content")
+    add(metadata, "schemaversion", "1.1.3")
+    add(root, "organizations")
+    resources, settings = add(root, "resources"), f"{quiz}/assessment_meta.xml"
+    questions = add(resources, "resource", identifier=quiz, type="imsqti_xmlv1p2")
+    add(questions, "file", href=f"{quiz}/{quiz}.xml")
+    add(questions, "dependency", identifierref=f"{quiz}s")
+    kind = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
+    add(add(resources, "resource", identifier=f"{quiz}s", type=kind, href=settings), "file", href=settings)
+    return root
+
+
+def _settings(quiz: str, title: str, points: float) -> Element:
+    """Unpublished, and with the keys hidden, until the instructor decides otherwise."""
+    root = etree.Element(f"{{{CANVAS_NAMESPACE}}}quiz", identifier=quiz, nsmap={None: CANVAS_NAMESPACE})
+    add(root, "title", title)
+    add(root, "shuffle_answers", "false")
+    add(root, "hide_results", "always")
+    add(root, "quiz_type", "assignment")
+    add(root, "points_possible", decimal(points))
+    add(root, "allowed_attempts", 1)
+    add(root, "available", "false")
+    return root
+
+
+def _item(item: Element, variant: Variant, lang: str) -> None:
+    parts = asked(variant, QTI)
+    part = parts[0]
+    if isinstance(part.kind, Written):
+        kind, write = "essay", _essay
+    elif len(parts) > 1:
+        kind, write = "multiple_dropdowns", _dropdowns
+    else:
+        kind, write = ("multiple_choice", _choice) if part.options else ("numerical", _number)
+    _fields(add(item, "itemmetadata"), question_type=f"{kind}_question", points_possible=decimal(variant.points))
+    presentation, rules = add(item, "presentation"), add(item, "resprocessing")
+    add(add(rules, "outcomes"), "decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
+    _feedback(rules, "general_fb", variant.text("solution", lang))
+    write(presentation, rules, variant, parts, lang)
+
+
+def _essay(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
+    _material(presentation, prompt(variant, lang, parts[0]))
+    _blank(presentation)
+    add(_condition(rules, "No"), "other")
+
+
+def _number(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
+    (part,) = parts
+    assert isinstance(part.kind, Numeric)
+    power = _power(part)
+    _material(presentation, prompt(variant, lang, part) + (html(say("rescaled", lang, power=power)) if power else ""))
+    _blank(presentation, fibtype="Decimal")
+    key, margin = (decimal(float(x)).scaleb(power) for x in (part.key, part.kind.tolerance(part.key)))
+    condition = _condition(rules, "No")
+    either = add(condition, "or")
+    add(either, "varequal", f"{key:f}", respident="response1")
+    between = add(either, "and")
+    add(between, "vargte", f"{key - margin:f}", respident="response1")
+    add(between, "varlte", f"{key + margin:f}", respident="response1")
+    add(condition.getparent(), "setvar", 100, action="Set", varname="SCORE")
+    mistakes = [
+        f"{say('if-you-got', lang, value=part.kind.markdown(value, lang))} {variant.text(f'mistake {name}', lang)}"
+        for name, value in part.mistakes.items()
+    ]
+    _feedback(rules, "general_incorrect_fb", "\n\n".join(mistakes))
+
+
+def _power(part: Asked) -> int:
+    """The power of ten that brings the last digit asked for to the second decimal, where it lies past the fourth."""
+    assert isinstance(part.kind, Numeric)
+    tolerance = float(part.kind.tolerance(part.key))
+    return 0 if part.kind.whole or tolerance >= SMALLEST else round(math.log10(0.01 / tolerance))
+
+
+def _choice(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
+    (part,) = parts
+    _material(presentation, prompt(variant, lang, part))
+    choices = add(add(presentation, "response_lid", ident="response1", rcardinality="Single"), "render_choice")
+    for ident, option in enumerate(part.options, 101):
+        _material(add(choices, "response_label", ident=str(ident)), html(variant.option_text(part, option, lang)))
+        _feedback(rules, f"{ident}_fb", diagnosis(variant, part, option, lang), ("response1", ident))
+    condition = _condition(rules, "No")
+    add(condition, "varequal", 101 + _right(part), respident="response1")
+    add(condition.getparent(), "setvar", 100, action="Set", varname="SCORE")
+
+
+def _dropdowns(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
+    """A drop-down list cannot show formulas, so it holds the letters of options that the text sets out."""
+    text = [prompt(variant, lang)]
+    for number, part in enumerate(parts, 1):
+        text.append(html(f"{variant.label(part, lang)} \\[part{number}\\]"))
+        text += [html(f"({option.letter}) {variant.option_text(part, option, lang)}") for option in part.options]
+    _material(presentation, "\n".join(text))
+    for number, part in enumerate(parts, 1):
+        response = add(presentation, "response_lid", ident=f"response_part{number}")
+        add(add(response, "material"), "mattext", f"part{number}")
+        choices = add(response, "render_choice")
+        for ident, option in enumerate(part.options, 100 * number + 1):
+            _material(add(choices, "response_label", ident=str(ident)), option.letter, "text/plain")
+            _feedback(rules, f"{ident}_fb", diagnosis(variant, part, option, lang), (f"response_part{number}", ident))
+    for number, part in enumerate(parts, 1):
+        condition = _condition(rules, "Yes")
+        add(condition, "varequal", 100 * number + 1 + _right(part), respident=f"response_part{number}")
+        add(condition.getparent(), "setvar", f"{100 / len(parts):.2f}", varname="SCORE", action="Add")
+
+
+def _right(part: Asked) -> int:
+    return next(place for place, option in enumerate(part.options) if is_right(part, option))
+
+
+def _fields(parent: Element, **fields: object) -> None:
+    metadata = add(parent, "qtimetadata")
+    for label, entry in fields.items():
+        field = add(metadata, "qtimetadatafield")
+        add(field, "fieldlabel", label)
+        add(field, "fieldentry", entry)
+
+
+def _material(parent: Element, content: str, kind: str = "text/html") -> None:
+    add(add(parent, "material"), "mattext", content, texttype=kind)
+
+
+def _blank(presentation: Element, **attributes: str) -> None:
+    response = add(presentation, "response_str", ident="response1", rcardinality="Single")
+    add(add(response, "render_fib", **attributes), "response_label", ident="answer1")
+
+
+def _condition(rules: Element, go_on: str) -> Element:
+    return add(add(rules, "respcondition", **{"continue": go_on}), "conditionvar")
+
+
+def _feedback(rules: Element, ident: str, markdown: str, chosen: tuple[str, int] | None = None) -> None:
+    """Shown when the response `chosen[0]` is the option `chosen[1]`, or else whenever the rules get this far."""
+    if not markdown:
+        return
+    condition = _condition(rules, "Yes")
+    if chosen:
+        add(condition, "varequal", chosen[1], respident=chosen[0])
+    else:
+        add(condition, "other")
+    add(condition.getparent(), "displayfeedback", feedbacktype="Response", linkrefid=ident)
+    _material(add(add(rules.getparent(), "itemfeedback", ident=ident), "flow_mat"), html(markdown))
+
+
+def _typed(variant: Variant) -> bool:
+    first, *others = variant.parts
+    return not others and isinstance(first.kind, Numeric) and first.key.ndim == 0
+
+
+def _losses(variant: Variant) -> Iterator[str]:
+    parts = asked(variant, QTI)
+    if len({part.points for part in parts}) > 1:
+        yield EQUAL_PARTS
+    for part in parts:
+        if isinstance(part.kind, Written):
+            yield NO_RUBRIC
+        elif isinstance(part.kind, Numeric) and part.options:
+            yield AS_CHOICE
+        elif isinstance(part.kind, Numeric):
+            if part.mistakes:
+                yield ALL_MISTAKES
+            if _power(part):
+                yield RESCALED
+
+
+QTI = Format(typed=_typed, shuffles=False, losses=_losses, write=_write)

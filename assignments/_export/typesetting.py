@@ -1,0 +1,62 @@
+"""Markdown to Typst through pandoc, and Typst to PDF. Both come with the `paper` extra."""
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from assignments._errors import InputError
+from assignments._export.markup import markdown_with
+
+try:
+    import pypandoc
+    import typst
+except ImportError as error:
+    raise InputError(
+        "Paper exams need the `paper` extra. Install Gabarito again with it: pip install '.[paper]' in its checkout."
+    ) from error
+
+# Any installed font that has a character is used as a last resort; these have the Simplified Chinese forms.
+CHINESE_FONTS = ("Noto Serif CJK SC", "Source Han Serif SC", "Songti SC", "SimSun", "Noto Sans CJK SC", "PingFang SC")
+_SEPARATOR = "GABARITOSEPARATOR"
+_FOR_PANDOC = markdown_with(
+    lambda tex, display: f'<script type="math/tex{"; mode=display" * display}">{tex.replace("</", "< /")}</script>'
+)
+
+
+def string(text: str) -> str:
+    """A Typst string, in which nothing is markup."""
+    return json.dumps(re.sub(r"[\x00-\x1f]", " ", text), ensure_ascii=False)
+
+
+def convert(texts: Iterable[str]) -> dict[str, str]:
+    """Typst markup for each Markdown text, from one run of pandoc, which takes longer to start than to work."""
+    distinct = list(dict.fromkeys(texts))
+    joined = "".join(f"{_FOR_PANDOC.render(text)}<p>{_SEPARATOR}</p>" for text in distinct)
+    try:
+        converted = pypandoc.convert_text(
+            joined, "typst", "html-auto_identifiers", ["--wrap=none", "--fail-if-warnings"], verify_format=False
+        )
+    except RuntimeError as error:
+        raise InputError(f"A formula cannot be typeset; fix it in its exercise. {error}") from error
+    return dict(zip(distinct, map(str.strip, converted.split(_SEPARATOR)[:-1]), strict=True))
+
+
+class Typesetter:
+    def __init__(self, font_folder: Path | None = None) -> None:
+        fonts = typst.Fonts(font_paths=[font_folder] if font_folder else [])
+        installed = set(fonts.families())
+        self.fonts = ("Libertinus Serif", *(name for name in CHINESE_FONTS if name in installed))
+        self._compiler = typst.Compiler(font_paths=fonts, root=Path(__file__).parent)
+
+    def pdf(self, source: str) -> bytes:
+        try:
+            # PDF/A forbids the box that stands for a missing character, so Typst stops instead of drawing it.
+            return self._compiler.compile(source.encode(), format="pdf", pdf_standards="a-2b")  # type: ignore[return-value]
+        except typst.TypstError as error:
+            if "could not be displayed" not in error.message:
+                raise InputError(f"The paper cannot be typeset; fix its exercise.\n{error.diagnostic}") from error
+            raise InputError(
+                f"No installed font has a character of this paper ({error.message[:200]}). For Chinese, install "
+                "Noto Serif CJK SC (Debian and Ubuntu: apt install fonts-noto-cjk), or give its folder with --fonts."
+            ) from error

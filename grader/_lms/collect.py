@@ -1,0 +1,187 @@
+"""`collect`: from a download to `submitted/`."""
+
+import glob
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+
+from assignments._errors import InputError
+from grader._course import issued
+from grader._course.folder import Course
+from grader._lms import handins
+from grader._lms.downloads import MAX_FILE_BYTES, open_download
+from grader._lms.moodle import Participants, read_worksheet, submission_times
+from grader._lms.parcels import Item, commit_time, copy_number, parcels
+from grader._lms.placing import Placed, Placer, Unplaced
+
+MAX_HANDIN_BYTES = 2 * MAX_FILE_BYTES
+
+
+@dataclass(frozen=True)
+class Collected:
+    student: str
+    file: str
+    outcome: handins.Outcome
+    when: datetime | None
+    matched_by: str
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Collection:
+    collected: tuple[Collected, ...]
+    unplaced: tuple[Unplaced, ...]
+    missing: tuple[str, ...]  # students who have handed nothing in, here or before
+    worksheet: Path | None
+
+
+def collect(course: Course, assignment: str, path: Path, worksheet: Path | None = None) -> Collection:
+    """Nothing is stored until the whole download has been read and accepted."""
+    foreign = [folder.name for folder in (course.root / "source").glob("*") if folder.is_dir()]
+    names = sorted({*issued.released(course.root), *foreign})
+    if assignment not in names:
+        raise InputError(f"{assignment} has not been released. This course has: {', '.join(names) or 'nothing yet'}.")
+    known, times = Participants.load(course, assignment), {}
+    if worksheet := worksheet or _worksheet_beside(path):
+        listing = read_worksheet(worksheet)
+        known.learn(course, assignment, listing)
+        times = submission_times(course, listing)
+    placer = Placer(course, assignment, known.students)
+    collector = _Collector(course, assignment, path, known, times)
+    with open_download(path) as download:
+        if not download.entries and not download.skipped:
+            raise InputError(f"{path} holds no files.")
+        claims: dict[str, list[Placed]] = defaultdict(list)
+        for placed in placer.place(parcels(download, lambda name: placer.named(name) is not None)):
+            claims[placed.student].append(placed)
+        for item in (item for found in claims.values() for placed in found for item in placed.parcel.items):
+            if path.is_file() and not item.is_notebook:
+                item.entry.read()  # finds damage; placing has read the notebooks
+        unplaced = [*(Unplaced(*skipped) for skipped in download.skipped), *placer.unplaced]
+        collected = []
+        for student in sorted(claims):
+            try:
+                collected.append(collector.store(student, claims[student]))
+            except InputError as error:
+                unplaced.append(Unplaced(str(claims[student][0].parcel.place), str(error)))
+    known.save(course, assignment)
+    missing = tuple(student for student in course.roster if not course.submitted(student, assignment).exists())
+    return Collection(tuple(collected), tuple(unplaced), missing, worksheet)
+
+
+def _worksheet_beside(path: Path) -> Path | None:
+    """Moodle names the two downloads `<course>-<assignment>-<n>.zip` and `Grades-<the same>.csv`."""
+    if path.suffix.lower() != ".zip":
+        return None
+    stem = glob.escape(path.stem)
+    found = [sheet for pattern in (f"{stem}.csv", f"*-{stem}.csv") for sheet in path.parent.glob(pattern)]
+    return next((sheet for sheet in sorted(found) if _is_worksheet(sheet)), None)
+
+
+def _is_worksheet(path: Path) -> bool:
+    try:
+        return bool(read_worksheet(path))
+    except InputError:
+        return False
+
+
+@dataclass(frozen=True)
+class _Collector:
+    course: Course
+    assignment: str
+    path: Path
+    known: Participants
+    times: Mapping[str, datetime]  # by participant id
+
+    def store(self, student: str, claims: Sequence[Placed]) -> Collected:
+        *others, (placed, notebook) = self._candidates(student, claims)
+        parcel, files = placed.parcel, self._files(placed, notebook)
+        before = handins.versions(self.course, student, self.assignment)
+        if not placed.notebooks and before and before[-1].digest != handins.digest(files):
+            raise InputError(f"no notebook, so the earlier hand-in of {student} stays")
+        notes = [f"the notebook was issued to {owner}, so grade will hold it" for owner in sorted(placed.issued_to)]
+        if others:
+            names = ", ".join(str(item.entry.path if item else other.parcel.place) for other, item in others)
+            notes.append(f"chosen over {names}")
+        if all(version.digest != handins.digest(files) for version in before):
+            for other in others:
+                self._store(*other, self._files(*other))
+        receipt = self._store(placed, notebook, files)
+        when = receipt.version.when
+        if not placed.notebooks:
+            notes.append("no notebook among the files")
+        if any(item.late for item in parcel.items):
+            notes.append("Canvas says late but gives no time, so Gabarito takes nothing off")
+        if when and receipt.outcome == "replaced" and before and before[-1].when == when and parcel.origin == "moodle":
+            notes.append("the files changed but the worksheet's time did not: download the worksheet again")
+        if parcel.origin == "moodle" and not placed.by_id:
+            self.known.inferred[parcel.sender] = student
+        matched_by = {"moodle": "Moodle id", "canvas": "Canvas id"}.get(parcel.origin, "student id")
+        file = str(notebook.entry.path if notebook else parcel.place)
+        return Collected(student, file, receipt.outcome, when, matched_by if placed.by_id else "variant", tuple(notes))
+
+    def _candidates(self, student: str, claims: Sequence[Placed]) -> list[tuple[Placed, Item | None]]:
+        """The versions in this download, the latest last. Another tool's assignment may have several notebooks."""
+        if not issued.plan_path(self.course.root, self.assignment).exists():
+            return [(placed, None) for placed in claims]
+        found = [(placed, notebook) for placed in claims for notebook in placed.notebooks or (None,)]
+        if len(found) == 1:
+            return found
+        handout = issued.read_issued(self.course.root, self.assignment, student)
+        untouched = _sources(handout.notebook) if handout else None
+
+        def rank(candidate: tuple[Placed, Item | None]) -> tuple[object, ...]:
+            placed, item = candidate
+            if item is None:
+                return ()
+            try:
+                worked = _sources(json.loads(item.entry.read())) != untouched
+            except (ValueError, LookupError, TypeError, RecursionError):
+                worked = True  # grade says what is wrong with it
+            return worked, placed.by_id, item.serial or 0, copy_number(item.name), item.entry.modified, item.entry.path
+
+        return sorted(found, key=rank)
+
+    def _files(self, placed: Placed, notebook: Item | None) -> dict[str, bytes]:
+        """The notebook under the assignment's name, with what lies beside it; or else the parcel as it came."""
+        items = placed.parcel.items
+        if notebook:
+            beside = [item for item in items if not item.is_notebook]
+            if placed.parcel.origin == "repository":
+                beside = [item for item in beside if item.name.suffix == ".py"]
+            named = _within(beside, notebook.name.parent) | {f"{self.assignment}.ipynb": notebook}
+        else:
+            named = _within(items, PurePosixPath(self.assignment)) or _within(items, PurePosixPath())
+        if sum(item.entry.size for item in named.values()) > MAX_HANDIN_BYTES:
+            raise InputError(f"over {MAX_HANDIN_BYTES // 10**6} MB in all. Collect the notebook alone")
+        return {name.replace(":", "_"): item.entry.read() for name, item in named.items()}
+
+    def _store(self, placed: Placed, notebook: Item | None, files: dict[str, bytes]) -> handins.Receipt:
+        parcel, when = placed.parcel, None
+        if parcel.origin == "moodle":
+            version = f"{parcel.sender} {handins.digest(files)}"
+            if parcel.sender in self.times:
+                self.known.times[version] = self.times[parcel.sender].isoformat()
+            when = datetime.fromisoformat(self.known.times[version]) if version in self.known.times else None
+        elif parcel.origin == "repository":
+            work = [notebook] if notebook else placed.notebooks
+            scripts = [item for item in parcel.items if item.name.suffix == ".py"]
+            when = commit_time(self.path / parcel.place, [str(item.name) for item in (*work, *scripts)][:1000])
+        elif parcel.origin == "folder":  # as `nbgrader collect` leaves it
+            when = handins.stamped_time(files.get(handins.TIMESTAMP, b""), Path(parcel.place))
+        serial = max((item.serial for item in ([notebook] if notebook else parcel.items) if item.serial), default=None)
+        return handins.store_handin(
+            self.course, placed.student, self.assignment, files, when, parcel.origin, serial=serial, retime=True
+        )
+
+
+def _within(items: Sequence[Item], folder: PurePosixPath) -> dict[str, Item]:
+    inside = sorted((item for item in items if item.name.is_relative_to(folder)), key=lambda item: item.serial or 0)
+    return {str(item.name.relative_to(folder)): item for item in inside}
+
+
+def _sources(notebook: Mapping[str, Sequence[Mapping[str, str]]]) -> list[str]:
+    return ["".join(cell["source"]) for cell in notebook["cells"]]

@@ -1,0 +1,78 @@
+"""`gabarito export grades`: marks as a table, or written into an LMS's own sheet."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from grader.cli._lists import print_list
+from grader.cli._output import JsonFlag, print_json
+
+if TYPE_CHECKING:
+    from grader._lms.fill import Filled
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(grades)
+
+
+def grades(
+    output: Annotated[Path, typer.Option("--output", "-o", help="A .csv or .xlsx file.")],
+    into: Annotated[
+        Path | None, typer.Option(help="Your downloaded Canvas gradebook or Moodle worksheet, to fill in a copy of.")
+    ] = None,
+    only: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Just this assignment or exam.")] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=HEADING", help="With --into, the column that takes NAME's marks.")
+    ] = None,
+    zeros: Annotated[bool, typer.Option("--zeros", help="Write 0 for missing work.")] = False,
+    zeros_all: Annotated[bool, typer.Option("--zeros-all", help="Write 0 for unmarked and held work too.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write the marks of every assignment and exam. Work with no final mark stays blank."""
+    from collections import Counter
+    from dataclasses import asdict
+
+    from assignments._errors import InputError
+    from grader._course.files import write_whole
+    from grader._grading.marks import enrolled, open_course
+    from grader._lms.fill import fill
+    from grader._lms.grades import Zeros, as_csv, as_xlsx, assessments, table
+
+    workbook = output.suffix.lower() == ".xlsx"
+    if into and workbook != (into.suffix.lower() == ".xlsx"):
+        raise InputError(f"--into keeps the file's format: give --output a name ending in {into.suffix}.")
+    if not into and not workbook and output.suffix.lower() != ".csv":
+        raise InputError("Give --output a name ending in .csv or .xlsx.")
+    course = open_course()
+    students, found = enrolled(course), assessments(course, only or ())
+    chosen = {name.strip(): heading for name, _, heading in (pair.partition("=") for pair in column or ())}
+    if chosen and not (into and all(chosen.values()) and chosen.keys() <= {each.name for each in found}):
+        names = ", ".join(each.name for each in found)
+        raise InputError(f"--column goes with --into and reads NAME=HEADING, where NAME is one of: {names}.")
+    wanted: Zeros = "all" if zeros_all else "missing" if zeros else "none"
+    if into:
+        content, filled = fill(course, students, found, into, chosen, wanted)
+    else:
+        content, filled = (as_xlsx if workbook else as_csv)(table(students, found, wanted)), None
+    write_whole(output, content)
+    statuses = {each.name: Counter(mark.status for mark in each.marks.values()) for each in found}
+    if as_json:
+        return print_json({"output": output, "statuses": statuses, "into": filled and asdict(filled)})
+    if filled:
+        _print_filled(filled)
+    else:
+        for name, counts in statuses.items():
+            print(f"{name}: " + (", ".join(f"{count} {status}" for status, count in counts.items()) or "no students"))
+    print(f"Wrote {output}.")
+
+
+def _print_filled(filled: "Filled") -> None:
+    for column in filled.columns:
+        scale = f"scaled to the sheet's maximum of {column.out_of:g}" if column.out_of else "in points"
+        print(f"{column.assessment} -> {column.heading!r}: {column.written} marks, {scale}.")
+        print_list("Replaced", column.replaced)
+        print_list("Left as it was", column.left)
+    print_list("No column for (choose one with --column NAME=HEADING)", filled.no_column)
+    print_list("Rows that match no student", filled.unknown_rows)
+    print_list("Students with no row", filled.not_in_sheet)

@@ -1,0 +1,57 @@
+"""`gabarito export paper`: a quiz as a PDF for each student, with the marker's keys."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from grader.cli._output import JsonFlag, print_json
+
+BATCH = 25  # students for each run of pandoc, which bounds the memory used
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(paper)
+
+
+def paper(
+    quiz: Annotated[str, typer.Argument(help="A quiz in course.toml.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder that gets papers/ and keys/.")],
+    student: Annotated[list[str] | None, typer.Option(metavar="ID", help="Just this student.")] = None,
+    lang: Annotated[Literal["en", "pt", "zh"] | None, typer.Option(help="By default the course's.")] = None,
+    fonts: Annotated[Path | None, typer.Option(exists=True, file_okay=False, help="A folder of more fonts.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write each student's own paper, and its key with worked solutions. Needs the `paper` extra."""
+    from assignments._errors import InputError
+    from assignments._export.paper import Paper, typeset
+    from assignments._export.typesetting import Typesetter
+    from grader._course.files import write_whole
+    from grader._course.folder import Course
+    from grader._site.papers import draw_paper, paper_id
+
+    course = Course.open()
+    language, ids = lang or course.settings.language, list(dict.fromkeys(student or course.roster))
+    if unknown := [id_ for id_ in ids if id_ not in course.roster]:
+        raise InputError(f"{unknown[0]} is not on the roster. `gabarito roster list` shows who is.")
+    if not ids:
+        raise InputError("Nobody is enrolled. Run `gabarito roster import FILE`.")
+
+    def paper_of(id_: str) -> Paper:
+        questions = [(question.variant, question.points) for question in draw_paper(course, quiz, id_)]
+        settings = course.settings.quizzes[quiz]
+        minutes = settings.minutes and settings.minutes + settings.extra_minutes.get(id_, 0)
+        name = f"{course.roster[id_].name} ({id_})"
+        return Paper(settings.title or quiz, name, paper_id(course, quiz, id_), questions, minutes)
+
+    typesetter, written = Typesetter(fonts), []
+    for start in range(0, len(ids), BATCH):
+        papers = {id_: paper_of(id_) for id_ in ids[start : start + BATCH]}
+        for id_, pdfs in zip(papers, typeset(list(papers.values()), language, typesetter), strict=True):
+            paths = {"paper": output / "papers" / f"{id_}.pdf", "key": output / "keys" / f"{id_}.pdf"}
+            for path, content in zip(paths.values(), pdfs, strict=True):
+                write_whole(path, content)
+            written.append({"student": id_, "variant": papers[id_].variant_id, **paths})
+    if as_json:
+        return print_json(written)
+    print(f"Wrote {len(ids)} papers to {output / 'papers'}, and the marker's keys to {output / 'keys'}.")

@@ -1,0 +1,56 @@
+"""`gabarito export questions`: the bank as a file that an LMS imports."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from grader.cli._lists import print_list
+from grader.cli._output import JsonFlag, print_json
+
+MAX_VARIANTS = 500
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(questions)
+
+
+def questions(
+    format_name: Annotated[Literal["moodle", "qti"], typer.Option("--format", help="qti is for Canvas.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="An .xml file for Moodle, a .zip for Canvas.")],
+    variants: Annotated[int, typer.Option(min=1, max=MAX_VARIANTS, help="For each exercise.")] = 10,
+    only: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Just this exercise or topic.")] = None,
+    lang: Annotated[Literal["en", "pt", "zh"] | None, typer.Option(help="By default the course's.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write variants of each exercise, grouped so that the LMS draws one, and list what the format loses."""
+    from functools import partial
+
+    from assignments._errors import InputError
+    from assignments._export.groups import draw_group
+    from assignments._export.moodle import MOODLE
+    from assignments._export.qti import QTI
+    from grader._course.files import write_whole
+    from grader._course.folder import Course
+
+    course = Course.open()
+    language, bank = lang or course.settings.language, course.bank
+    form = MOODLE if format_name == "moodle" else QTI
+    ids = [
+        exercise
+        for name in only or bank.ids
+        for exercise in ([name] if name in bank else [e.id for e in bank if e.topic == name] or [bank[name].id])
+    ]
+    groups = [
+        draw_group(bank, id_, variants, partial(course.seed, "", ":lms", id_), form) for id_ in dict.fromkeys(ids)
+    ]
+    written = [group for group in groups if group.variants]
+    if not written:
+        raise InputError(f"Nothing can be exported. {groups[0].exercise} is {groups[0].notes[0]}.")
+    write_whole(output, form.write(written, course.settings.title, language))
+    if as_json:
+        report = [{"id": group.exercise, "variants": len(group.variants), "notes": group.notes} for group in groups]
+        return print_json({"output": output, "exercises": report})
+    for note in sorted({note for group in groups for note in group.notes}):
+        print_list(note[0].upper() + note[1:], [", ".join(group.exercise for group in groups if note in group.notes)])
+    print(f"Wrote {sum(len(group.variants) for group in written)} questions of {len(written)} exercises to {output}.")
