@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from assignments._notebook.cells import marked_ids
 from grader._marking.reading import Cell
 from grader._marking.template import Slot, Template, defined_names, gist
 
@@ -56,8 +57,7 @@ class Located:
 def locate(template: Template, cells: Sequence[Cell]) -> Located:
     found = Located(template, cells)
     _by_label(found, lambda slot: slot.id, lambda cell: cell.grade_id)
-    if any(slot.marker for slot in found.open_slots()):
-        _by_marker(found)
+    _by_marker(found)
     _by_unique_text(found)
     _by_label(found, lambda slot: slot.cell_id, lambda cell: cell.id)
     _by_names(found)
@@ -79,9 +79,10 @@ def _by_label(found: Located, of_slot: Callable[[Slot], str], of_cell: Callable[
 
 
 def _by_marker(found: Located) -> None:
-    for slot in found.open_slots():
-        if slot.marker:
-            _choose(found, slot, [place for place in found.free() if slot.marker in found.cells[place].source])
+    wanted = [slot for slot in found.open_slots() if slot.marked]
+    markers = {place: marked_ids(found.cells[place].source) for place in found.free()} if wanted else {}
+    for slot in sorted(wanted, key=lambda slot: slot.locked):  # a merged cell is first of all an answer
+        _choose(found, slot, [place for place in found.free() if slot.id in markers[place]])
 
 
 def _choose(found: Located, slot: Slot, places: list[int]) -> None:

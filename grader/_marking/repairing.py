@@ -53,13 +53,14 @@ class Repaired:
         return True
 
 
-def repair(found: Located) -> Repaired:
+def repair(found: Located, keep_edits: bool = False) -> Repaired:
+    """With `keep_edits`, a locked cell that the student changed also stays, as a cell of their own."""
     pieces: list[Piece] = []
     notes = [Note("found-by-content", {"cells": _ids(found.by_content)})] if found.by_content else []
     if found.copies:
         notes.append(Note("copied", {"cells": _ids(list(found.copies.values()))}))
     for place, cell in enumerate(found.cells):
-        pieces.extend(_pieces(found, place, cell))
+        pieces.extend(_pieces(found, place, cell, keep_edits))
     tracked = [(piece.slot, piece.found) for piece in pieces if piece.slot and piece.slot.id and piece.found]
     changed = {
         "retyped": [slot for slot, cell in tracked if slot.kind != cell.kind],
@@ -80,7 +81,7 @@ def _edited(slot: Slot, cell: Cell) -> bool:
     return slot.locked and slot.shown is not None and gist(cell.source) != slot.gist
 
 
-def _pieces(found: Located, place: int, cell: Cell) -> Iterator[Piece]:
+def _pieces(found: Located, place: int, cell: Cell, keep_edits: bool) -> Iterator[Piece]:
     slot = found.slots.get(place)
     if slot is None:
         original = found.copies.get(place)
@@ -88,7 +89,7 @@ def _pieces(found: Located, place: int, cell: Cell) -> Iterator[Piece]:
             yield Piece(cell.kind, cell.source, None, cell)
     elif slot.locked:
         # First, so that its imports and helpers stay, and the issued values win.
-        if found.template.keeps_edits and slot.kind == "code" and _edited(slot, cell):
+        if keep_edits and slot.kind == "code" and _edited(slot, cell):
             yield Piece(slot.kind, cell.source, None, cell)
         yield Piece(slot.kind, slot.source, slot, cell)
     else:

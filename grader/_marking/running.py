@@ -1,9 +1,11 @@
 """What both kinds of assignment need to run a repaired notebook."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from grader._marking.job import Files, Job, Note, Score
+from grader._marking.identifying import Identified
+from grader._marking.job import Files, Job, Note, Outcome, Score
 from grader._marking.repairing import Repaired
 from grader._sandbox import Limits
 
@@ -43,6 +45,31 @@ def _overlay(under: Files, over: Files) -> dict[str, bytes]:
 
 def unanswered(repaired: Repaired) -> tuple[str, ...]:
     return tuple(p.slot.id for p in repaired.pieces if p.slot and p.slot.answer and repaired.unanswered(p))
+
+
+def outcome_of(notebooks: Sequence[Identified], marks: Sequence[Marked]) -> Outcome:
+    pairs = list(zip(notebooks, marks, strict=True))
+    reasons = _told([(one, note) for one, marked in pairs for note in (*one.reasons, *marked.reasons)], len(pairs))
+    repairs = _told([(one, note) for one, marked in pairs for note in (*one.repairs, *marked.repairs)], len(pairs))
+    return Outcome(
+        status="needs-review" if reasons else "graded",
+        reasons=reasons,
+        repairs=repairs,
+        scores=tuple(score for marked in marks for score in marked.scores),
+        unanswered=tuple((one.template.name, cell) for one, marked in pairs for cell in marked.unanswered),
+        notebooks={f"{one.template.name}.ipynb": marked.notebook for one, marked in pairs if marked.notebook},
+    )
+
+
+def _told(notes: list[tuple[Identified, Note]], notebooks: int) -> tuple[Note, ...]:
+    """Each once; and where there are several notebooks, cells are named with theirs."""
+    told: list[Note] = []
+    for one, note in notes:
+        if notebooks > 1 and "cells" in note.values:
+            note = Note(note.key, {"cells": f"{note.values['cells']} ({one.template.name}.ipynb)"})
+        if note not in told:
+            told.append(note)
+    return tuple(told)
 
 
 def grouped(causes: dict[str, list[str]]) -> tuple[Note, ...]:

@@ -8,7 +8,7 @@ from grader._marking.job import Job, Note, Outcome
 from grader._marking.masters import refuse_unsupported, templates_of
 from grader._marking.plain import mark_plain, not_handed_in
 from grader._marking.repairing import repair
-from grader._marking.running import Marked, limits_of, working_files
+from grader._marking.running import Marked, limits_of, outcome_of, working_files
 from grader._sandbox import Sandbox, uses_plots
 
 log = logging.getLogger(__name__)
@@ -16,7 +16,11 @@ log = logging.getLogger(__name__)
 
 def mark_submission(job: Job, sandbox: Sandbox) -> Outcome:
     try:
-        return _personal(job, sandbox) if job.personal else _plain(job, sandbox)
+        if job.personal is None:
+            return _plain(job, sandbox)
+        from grader._marking.personal import mark_personal  # loads the exercise model
+
+        return mark_personal(job, job.personal, sandbox)
     except Exception as error:  # our fault, so it must neither stop the class nor cost the student a point
         log.debug("Marking %s failed", job.student, exc_info=True)
         note = Note("grader-failed", {"error": f"{type(error).__name__}: {error}"[:300]})
@@ -26,7 +30,7 @@ def mark_submission(job: Job, sandbox: Sandbox) -> Outcome:
 def _plain(job: Job, sandbox: Sandbox) -> Outcome:
     refuse_unsupported(job.masters)
     notebooks = identify(job.files, templates_of(job.masters))
-    return _outcome(notebooks, list(_mark_in_turn(job, notebooks, sandbox)))
+    return outcome_of(notebooks, list(_mark_in_turn(job, notebooks, sandbox)))
 
 
 def _mark_in_turn(job: Job, notebooks: Sequence[Identified], sandbox: Sandbox) -> Iterator[Marked]:
@@ -44,32 +48,3 @@ def _mark_in_turn(job: Job, notebooks: Sequence[Identified], sandbox: Sandbox) -
             if one.candidate is not chosen[-1]:
                 files = session.finish()
         yield marked
-
-
-def _personal(job: Job, sandbox: Sandbox) -> Outcome:
-    raise NotImplementedError
-
-
-def _outcome(notebooks: Sequence[Identified], marks: Sequence[Marked]) -> Outcome:
-    pairs = list(zip(notebooks, marks, strict=True))
-    reasons = _told([(one, note) for one, marked in pairs for note in (*one.reasons, *marked.reasons)], len(pairs))
-    repairs = _told([(one, note) for one, marked in pairs for note in (*one.repairs, *marked.repairs)], len(pairs))
-    return Outcome(
-        status="needs-review" if reasons else "graded",
-        reasons=reasons,
-        repairs=repairs,
-        scores=tuple(score for marked in marks for score in marked.scores),
-        unanswered=tuple((one.template.name, cell) for one, marked in pairs for cell in marked.unanswered),
-        notebooks={f"{one.template.name}.ipynb": marked.notebook for one, marked in pairs if marked.notebook},
-    )
-
-
-def _told(notes: list[tuple[Identified, Note]], notebooks: int) -> tuple[Note, ...]:
-    """Each once; and where there are several notebooks, cells are named with theirs."""
-    told: list[Note] = []
-    for one, note in notes:
-        if notebooks > 1 and "cells" in note.values:
-            note = Note(note.key, {"cells": f"{note.values['cells']} ({one.template.name}.ipynb)"})
-        if note not in told:
-            told.append(note)
-    return tuple(told)

@@ -25,7 +25,7 @@ class Slot:
     task: bool = False
     points: float | None = None
     checksum: str | None = None
-    marker: str = ""  # a line that only this answer carries
+    marked: bool = False  # its first line names it
     raw: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     @property
@@ -54,7 +54,6 @@ class Template:
     slots: tuple[Slot, ...]
     metadata: Mapping[str, Any]
     complete: bool = True  # False when only the tracked cells are known
-    keeps_edits: bool = False  # code that a student added to a locked cell still runs
 
     @cached_property
     def blocks(self) -> tuple[tuple[Slot, ...], ...]:

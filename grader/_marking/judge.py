@@ -1,0 +1,151 @@
+"""The outside judge: the student's process gives plain values, and they are compared with the key here."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from assignments._kinds.code import Code, Failed
+from assignments._marking import mark
+from assignments._variant import Asked
+from grader._marking.job import Score
+from grader._marking.paper import Exercise, Paper
+from grader._marking.repairing import Piece, Repaired
+from grader._marking.running import Marked, grouped, unanswered
+from grader._marking.skipping import LIGHT_SETUP
+from grader._marking.template import defined_names
+from grader._marking.writing import Outputs, autograded
+from grader._sandbox import Session, Value
+
+NOT_PLAIN_DATA = object()  # no kind accepts it, so it is marked as malformed
+
+
+@dataclass
+class Answers:
+    """What one exercise's names held where it is checked."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    checkpoint: int | None = None
+    failures: dict[str, Value] = field(default_factory=dict)  # the first call of each function that did not return
+    complete: bool = True  # False if the total time limit cut in
+
+
+def judge(paper: Paper, repaired: Repaired, session: Session, everything: bool) -> Marked:
+    """With `everything`, the handout's own cells run too."""
+    coded = [exercise for exercise in paper.exercises if exercise.scored.test]
+    places = {exercise.scored.id: _where_checked(exercise, repaired) for exercise in coded}
+    outputs: dict[Piece, Outputs] = {}
+    answers: dict[str, Answers] = {}
+    if not everything:
+        session.execute(LIGHT_SETUP)
+    for piece in repaired.pieces:
+        if piece.runs and not (piece.slot and piece.slot.locked):
+            outputs[piece] = session.run(piece.source).outputs
+        for exercise in coded:
+            if places[exercise.scored.id] is piece:
+                answers[exercise.scored.id] = _read(exercise, session)
+        if everything and piece.runs and piece not in outputs:
+            outputs[piece] = session.run(piece.source).outputs
+    # Only now, so that no output that the student will see can repeat a hidden input.
+    for exercise in coded:
+        untouched = exercise.answer.untouched(repaired.piece(exercise.answer).source)
+        _call(exercise, answers[exercise.scored.id], session, untouched)
+
+    blank = unanswered(repaired)
+    causes: dict[str, list[str]] = defaultdict(list)
+    scores = []
+    for exercise in paper.exercises:
+        found = answers.get(exercise.scored.id)
+        points, mistakes, details = _marks(exercise, found, paper.issued.language, exercise.answer.id in blank)
+        if found and not found.complete:
+            causes["out-of-time"].append(exercise.variant.id)
+            points, mistakes, details = None, (), {}
+        elif repaired.piece(exercise.answer).lost and points != exercise.points:
+            causes["answer-not-found"].append(exercise.variant.id)
+            points, mistakes, details = None, (), {}
+        elif found:
+            check = repaired.piece(exercise.scored)
+            outputs[check] = [*outputs.get(check, ()), _verdicts(details)]
+        slot, name = exercise.scored, paper.template.name
+        scores.append(
+            Score(name, slot.id, exercise.points, points, slot.manual, exercise.variant.id, mistakes, details)
+        )
+    late = [each.variant.id for each in coded if places[each.scored.id].slot is None]
+    repairs = (*repaired.notes, *grouped({"below-check": late}))
+    return Marked(tuple(scores), grouped(causes), repairs, blank, autograded(repaired, outputs))
+
+
+def _where_checked(exercise: Exercise, repaired: Repaired) -> Piece:
+    """At its check cell, unless the answer cell was left alone and the answer written in a new cell further down."""
+    place, answer = repaired.piece(exercise.scored), repaired.piece(exercise.answer)
+    if not exercise.answer.untouched(answer.source):
+        return place
+    names = exercise.answer.names
+    for piece in repaired.pieces[repaired.pieces.index(place) + 1 :]:
+        if piece.slot and piece.slot.answer and piece.slot.names & names:
+            break
+        if piece.slot is None and piece.runs and defined_names(piece.source) & names:
+            place = piece
+    return place
+
+
+def _read(exercise: Exercise, session: Session) -> Answers:
+    found = Answers()
+    for part in exercise.variant.parts:
+        if not isinstance(part.kind, Code):
+            value = session.read(part.name)
+            if value.status != "missing":
+                found.values[part.name] = value.value if value.status == "ok" else NOT_PLAIN_DATA
+        elif found.checkpoint is None:
+            found.checkpoint = session.checkpoint()  # a later exercise may reuse the name of this one's helper
+    found.complete = not session.out_of_time
+    return found
+
+
+def _call(exercise: Exercise, found: Answers, session: Session, untouched: bool) -> None:
+    for part in exercise.variant.parts:
+        if isinstance(part.kind, Code):
+            calls = _calls(part, found.checkpoint, session)
+            if failure := next((call for call in calls if call.status in ("error", "timeout", "crash")), None):
+                found.failures[part.name] = failure
+            stub = untouched and all(call.error == "NotImplementedError" for call in calls)
+            if not stub and calls[0].status != "missing":
+                found.values[part.name] = [_returned(call) for call in calls]
+            found.complete &= not session.out_of_time
+
+
+def _calls(part: Asked, checkpoint: int | None, session: Session) -> list[Value]:
+    calls: list[Value] = []
+    for arguments in part.cases:
+        stuck = calls and calls[-1].status in ("timeout", "crash", "missing")
+        calls.append(calls[-1] if stuck else session.call(part.name, arguments, at=checkpoint))
+    return calls
+
+
+def _returned(call: Value) -> Any:
+    if call.status == "ok":
+        return call.value
+    return NOT_PLAIN_DATA if call.status == "unsupported" else Failed(call.error or call.status)
+
+
+def _marks(
+    exercise: Exercise, found: Answers | None, lang: str, untouched: bool
+) -> tuple[float | None, tuple[str, ...], dict[str, Any]]:
+    if found is None:  # written
+        return (0.0 if untouched else None), (), {}
+    marked = mark(exercise.variant, found.values, lang)
+    parts = []
+    for part in marked.parts:
+        told: dict[str, Any] = {"name": part.name, "verdict": part.verdict, "message": part.message}
+        if (failure := found.failures.get(part.name)) and part.verdict != "blank":
+            told["failure"] = {"status": failure.status, "error": failure.error, "line": failure.line}
+        parts.append({**told, "mistake": part.mistake})
+    return marked.out_of(exercise.points), marked.mistakes, {"parts": parts}
+
+
+def _verdicts(details: dict[str, Any]) -> dict[str, str]:
+    """For whoever opens the autograded notebook in the formgrader."""
+    lines = [
+        f"{part['name']}: {part['verdict']}" + (f" ({part['mistake']})" if part["mistake"] else "")
+        for part in details["parts"]
+    ]
+    return {"output_type": "stream", "name": "stdout", "text": "\n".join(lines) + "\n"}
