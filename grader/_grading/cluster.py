@@ -67,7 +67,7 @@ def _connect(address: str) -> "Client":
     except ImportError as error:
         raise InputError("--scheduler needs Dask. Install Gabarito with its `cluster` extra.") from error
     try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        return Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address} ({error}). Give one like tcp://HOST:8786.") from error
 

@@ -9,9 +9,9 @@ from grader._course.files import read_record, write_record
 from grader._course.folder import Course
 from grader._grading.gradebook import Entry, Listing
 
-# Dates that we copied from course.toml into the gradebook. Without this note, one deleted from course.toml would
-# look like the instructor's own entry in the gradebook, and stay in force.
-COPIED = ".deadlines.json"
+# A note of the dates that we copied from course.toml into the gradebook. Without it, one deleted from course.toml
+# would look like the instructor's own entry in the gradebook, and stay in force. It goes wherever the gradebook goes.
+COPIED = ".copied-dates"
 
 
 @dataclass(frozen=True)
@@ -20,17 +20,19 @@ class Deadlines:
     extended: Mapping[str, datetime]
     copies: frozenset[tuple[str, str]]  # (student or "", value): what posting these dates copies
     copied: frozenset[tuple[str, str]]  # what earlier runs copied
+    note: Path
 
     @classmethod
-    def read(cls, course: Course, name: str, listing: Listing, results: Path) -> "Deadlines":
-        noted = read_record(results / COPIED)["copied"] if (results / COPIED).exists() else []
+    def read(cls, course: Course, name: str, listing: Listing) -> "Deadlines":
+        note = course.root / COPIED / f"{name}.json"
+        noted = read_record(note)["copied"] if note.exists() else []
         copied = frozenset((student, value) for student, value in noted)
         settings = course.settings.assignment(name)
         own = None if ("", str(listing.due)) in copied else listing.due
         due = course.moment(settings.due) if settings.due else own
         extended = {student: course.moment(until) for student, until in settings.extensions.items()}
         copies = {(student, str(until - due)) for student, until in extended.items() if due}
-        return cls(due, extended, frozenset(copies | ({("", str(due))} if settings.due else set())), copied)
+        return cls(due, extended, frozenset(copies | ({("", str(due))} if settings.due else set())), copied, note)
 
     def extension(self, student: str, entry: Entry) -> timedelta | None:
         """Never negative: moving the class's deadline past an extension moves that student's too."""
@@ -43,12 +45,12 @@ class Deadlines:
     def of(self, student: str, entry: Entry) -> datetime | None:
         return self.due and self.due + (self.extension(student, entry) or timedelta())
 
-    def note_copies(self, results: Path) -> None:
+    def note_copies(self) -> None:
         """Call before posting."""
         if not self.copies <= self.copied:
-            write_record(results / COPIED, {"copied": sorted(self.copies | self.copied)})
+            write_record(self.note, {"copied": sorted(self.copies | self.copied)})
 
-    def forget_old_copies(self, results: Path) -> None:
+    def forget_old_copies(self) -> None:
         """Call after posting the whole class."""
         if not self.copied <= self.copies:
-            write_record(results / COPIED, {"copied": sorted(self.copies)})
+            write_record(self.note, {"copied": sorted(self.copies)})

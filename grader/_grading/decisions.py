@@ -42,7 +42,7 @@ def extend(course: Course, name: str, student: str, date: str) -> tuple[datetime
             if key not in table:
                 inline = isinstance(table, tomlkit.items.InlineTable)
                 table[key] = tomlkit.inline_table() if inline else tomlkit.table(is_super_table=key != "extensions")
-            table = table[key]  # type: ignore[assignment]
+            table = table[key]
         table[student] = until
         write_whole(path, tomlkit.dumps(document))
     return moment.astimezone(course.zone), _repost(Course.open(course.root), name, student)

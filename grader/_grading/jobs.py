@@ -10,6 +10,7 @@ import assignments
 import grader
 import reference
 from assignments._errors import InputError
+from grader._course.issued import issued_path, plan_path
 from grader._course.settings import Limits
 from grader._grading.ledger import Case, Ledger
 from grader._grading.nbconfig import AUTOGRADE, EXECUTE
@@ -25,33 +26,33 @@ class Paper:
     """What the whole class is marked against."""
 
     blank: Job  # with no student and no files
-    issued: Path | None  # the folder of personal variants, if the assignment has them
+    issuer: Path | None  # the course folder, if it issued personal variants
     exercises: Files
     digest: str
 
     @classmethod
     def read(cls, ledger: Ledger, sandboxed: bool) -> "Paper":
         layout, name = ledger.layout, ledger.name
-        issued = ledger.course.root / "issued" / name
-        personal = issued.is_dir()
+        root = ledger.course.root
+        personal = plan_path(root, name).is_file()
         masters = () if personal else tuple(_with_release(ledger, master) for master in ledger.listing.masters)
         own = {Path(file).as_posix() for file in layout.config.get(AUTOGRADE, "exclude_overwriting", {}).get(name, ())}
         source = read_instructor_files(layout.folder("source", ".", name), (*layout.ignore, "*.ipynb"))
         support = {file: content for file, content in source.items() if file not in own}
-        exercises = read_instructor_files(ledger.course.root / "exercises", ("__pycache__", ".*")) if personal else {}
+        exercises = read_instructor_files(root / "exercises", ("__pycache__", ".*")) if personal else {}
         limits = _limits(ledger, masters)
         ignoring = layout.config.get(("IgnorePattern",), "enabled")
         ignored = layout.config.get(("IgnorePattern",), "pattern", "") if ignoring else ""
         rules = repr((RULES_VERSION, sandboxed, limits, masters, ignored))
         parts = rules, digest_files(support), digest_files(exercises)
         blank = Job("", name, {}, masters, support=support, limits=limits, ignored_stderr=ignored)
-        return cls(blank, issued if personal else None, exercises, digest(*parts, own_code(personal)))
+        return cls(blank, root if personal else None, exercises, digest(*parts, own_code(personal)))
 
     def job(self, case: Case, files: Files) -> Job:
         job = replace(self.blank, student=case.student, files=files)
-        if self.issued is None:
+        if self.issuer is None:
             return job
-        record = self.issued / f"{case.student}.json"
+        record = issued_path(self.issuer, job.assignment, case.student)
         if not record.is_file():
             raise InputError(
                 f"Nothing was issued to {case.student}. If that is the right id, enrol them and run "

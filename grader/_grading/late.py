@@ -55,7 +55,7 @@ def share_lost(policy: LatePolicy, seconds_late: float) -> float:
 def penalty_rule(course: Course, name: str, config: Config) -> Penalty | None:
     """The assignment's policy, else the course's, else the plugin in `nbgrader_config.py`."""
     policy = course.settings.assignment(name).late
-    if policy is None and course.settings.late != LatePolicy():
+    if policy is None and course.settings.late.model_dump(exclude_defaults=True):
         policy = course.settings.late
     if policy is not None:
         return lambda _, points, seconds: points * share_lost(policy, seconds)

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 
 from assignments._errors import InputError
 from grader._course.folder import Course
+from grader._course.issued import owners, released
 from grader._course.marks import Mark
 from grader._course.roster import Student
 from grader._grading.deadlines import Deadlines
@@ -69,7 +71,7 @@ class Ledger:
             entries=book.entries(listing),
             enrolled=course.roster or book.students(),
             submitters=frozenset(layout.submitters(name)),
-            deadlines=Deadlines.read(course, name, listing, layout.results(name)),
+            deadlines=Deadlines.read(course, name, listing),
             rule=penalty_rule(course, name, layout.config),
             decisions=read_decisions(course.root).get(name, {}),
         )
@@ -157,7 +159,15 @@ class Ledger:
             problem = case.handin.problem if case.handin else ""
             mark = Mark(case.student, "needs-review", sum(worth.values()), reason=problem)
             return Standing(mark, timing, scores={} if case.entry.grades else None)
-        return weigh(case.student, result.outcome, case.entry, worth, timing, self.rule, result.outdated)
+        standing = weigh(case.student, result.outcome, case.entry, worth, timing, self.rule, result.outdated)
+        if result.outcome.carried_variant and standing.mark.status == "needs-review":
+            owner = self._owners.get(result.outcome.carried_variant, "nobody in this course")
+            return replace(standing, mark=replace(standing.mark, reason=f"{standing.mark.reason} Issued to: {owner}."))
+        return standing
+
+    @cached_property
+    def _owners(self) -> dict[str, str]:
+        return owners(self.course.root, self.name)
 
     def by_gradebook(self, case: Case) -> Standing:
         """By the scores that stock nbgrader wrote. With no policy of ours, its penalties stand too."""
@@ -187,7 +197,7 @@ class Ledger:
         )
 
     def post_deadline(self) -> None:
-        self.deadlines.note_copies(self.layout.results(self.name))
+        self.deadlines.note_copies()
         if self.deadlines.due != self.listing.due:
             post_due_date(self.book, self.listing, self.deadlines.due)
 
@@ -226,7 +236,7 @@ def find_listing(course: Course, book: Gradebook, name: str) -> Listing:
     if (listing := book.listing(name)) and listing.masters:
         return listing
     known = ", ".join(other for other in book.assignment_names() if other != name) or "none"
-    ours = (course.root / "issued").is_dir() or course.roster
+    ours = released(course.root) or course.roster
     raise InputError(
         f"The gradebook has no assignment {name!r} (it has: {known}). Check the name, or run "
         f"`{'gabarito release' if ours else 'nbgrader generate_assignment'} {name}` first."

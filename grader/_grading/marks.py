@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from grader._course.folder import Course
+from grader._course.issued import released
 from grader._course.marks import Mark
 from grader._course.roster import Student
 from grader._course.settings import Settings
@@ -23,8 +24,7 @@ def open_course(root: Path | None = None) -> Course:
 
 def assignment_names(course: Course) -> list[str]:
     """Those that have been released."""
-    issued = {path.name for path in (course.root / "issued").glob("*") if path.is_dir()}
-    return sorted({*Gradebook(Layout.of(course)).assignment_names(), *issued})
+    return sorted({*Gradebook(Layout.of(course)).assignment_names(), *released(course.root)})
 
 
 def enrolled(course: Course) -> dict[str, Student]:

@@ -93,7 +93,7 @@ class _Run:
         finally:
             ledger.post(self.postings)
         if not self.options.dry_run and students == ledger.students:
-            ledger.deadlines.forget_old_copies(ledger.layout.results(ledger.name))
+            ledger.deadlines.forget_old_copies()
         return Report(
             assignment=ledger.name,
             marks=sorted(self.marks, key=lambda mark: mark.student),
@@ -110,11 +110,13 @@ class _Run:
         """The work that this student needs. One who needs none is finished here."""
         ledger, case = self.ledger, self.ledger.case(student)
         if not case.handin or case.handin.problem:
-            return self._pass_over(case)
+            self._pass_over(case)
+            return None
         try:
             job = self.paper.job(case, case.handin.files)
         except InputError as error:
-            return self._pass_over(replace(case, handin=replace(case.handin, problem=str(error))))
+            self._pass_over(replace(case, handin=replace(case.handin, problem=str(error))))
+            return None
         result = case.result
         notebooks = read_notebooks(ledger.layout.folder("autograded", student, ledger.name)) if result else {}
         now = case.digest, self.paper.tests(job), digest_files(notebooks)
@@ -127,7 +129,8 @@ class _Run:
             standing = ledger.by(case, result)
             review = ledger.review(case, standing.mark.penalty)
             if self.options.dry_run or self._shows(student, result, _key(review, case.handin)):
-                return self._finish(case, standing, self._before(case))
+                self._finish(case, standing, self._before(case))
+                return None
             task = Task(job, review, replace(result.outcome, notebooks=notebooks))
         self.flying[student] = case, task
         return task

@@ -1,6 +1,5 @@
 """The rule that turns automatic scores, a person's marks and the clock into one student's mark."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -47,7 +46,7 @@ def weigh(
     scores = {(score.notebook, score.cell): score.points for score in outcome.scores} or dict.fromkeys(max_points)
     possible = sum(score.max_points for score in outcome.scores) if outcome.scores else sum(max_points.values())
     manual, extra = entry.manual, entry.extra_credit
-    earned: dict[str, float] = defaultdict(float)
+    earned = {notebook: 0.0 for notebook, _ in scores}
     undecided = []
     for cell, automatic in scores.items():
         points = manual.get(cell, automatic)
@@ -70,8 +69,7 @@ def weigh(
         repairs=tuple(note.text() for note in outcome.repairs),
         mistakes=outcome.mistakes,
     )
-    # Marking by hand lifts a hold only where it can: if the hold is about cells, and a person has marked each.
-    lifted = not held and any(points is None for cell, points in scores.items() if cell not in by_hand)
+    lifted = outcome.open_to_hand_marks and not held and any(scores[cell] is None for cell in scores.keys() - by_hand)
     if outcome.status == "needs-review" and not lifted:
         mark = replace(mark, status="needs-review", reason=outcome.reason)
     elif timing.problem and timing.deadline and rule:

@@ -1,5 +1,6 @@
 """Runs tasks in one process for each core. A worker that dies is replaced, and the others never notice."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -87,6 +88,7 @@ def run_here(bench: Bench, count: int, tasks: Iterable[Task]) -> Generator[Done,
 
 
 def _serve(line: Connection, bench: Bench) -> None:
+    gc.freeze()  # what the parent left is not ours to finalise, nor worth scanning
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides when to stop
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the sandbox clears up
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -1,0 +1,130 @@
+"""Simulated classes for `grading.py`. Each exercise is solved with probability 0.7, by a seeded draw."""
+
+import json
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+SOLVED = 0.7
+TIMESTAMP = "2027-03-01 10:00:00.000000 UTC"
+
+# (grade id, solution, visible test, hidden test)
+PLAIN_EXERCISES = [
+    (
+        "standardise",
+        "def standardise(X):\n    return (X - X.mean(axis=0)) / X.std(axis=0)",
+        "assert standardise(X).shape == X.shape",
+        "np.testing.assert_allclose(standardise(X).std(axis=0), 1)",
+    ),
+    (
+        "softmax",
+        "def softmax(Z):\n    E = np.exp(Z - Z.max(axis=1, keepdims=True))\n"
+        "    return E / E.sum(axis=1, keepdims=True)",
+        "assert softmax(X).min() > 0",
+        "np.testing.assert_allclose(softmax(1000 * X).sum(axis=1), 1)",
+    ),
+    (
+        "distances",
+        "def distances(A, B):\n    return ((A[:, None] - B[None]) ** 2).sum(axis=2)",
+        "assert distances(X, X[:9]).shape == (200, 9)",
+        "np.testing.assert_allclose(distances(X, X).diagonal(), 0)",
+    ),
+    (
+        "fit",
+        "def fit(X, y):\n    w = np.zeros(X.shape[1])\n    for _ in range(1000):\n"
+        "        w -= 0.1 * X.T @ (X @ w - y) / len(y)\n    return w",
+        "assert fit(X, y).shape == (8,)",
+        "np.testing.assert_allclose(fit(X, y), np.linalg.lstsq(X, y)[0], atol=1e-6)",
+    ),
+]
+
+
+def command(program: str) -> str:
+    return str(Path(sys.executable).with_name(program))
+
+
+def quietly(folder: Path, program: str, *arguments: str) -> None:
+    run = subprocess.run([command(program), *arguments], cwd=folder, capture_output=True, text=True)
+    if run.returncode:
+        sys.exit(f"{program} {' '.join(arguments)} failed:\n{run.stderr[-2000:]}")
+
+
+def student_ids(count: int) -> list[str]:
+    return [f"s{number:05}" for number in range(count)]
+
+
+def plain_class(root: Path, count: int) -> None:
+    """An ordinary nbgrader course: 16 cells, of which four are answers and four are tests with hidden parts."""
+    cells = [
+        _cell("markdown", "# Arrays\n\nFour short functions."),
+        _cell("code", "import numpy as np", "imports", locked=True),
+        _cell(
+            "code",
+            "rng = np.random.default_rng(0)\nX = rng.normal(size=(200, 8))\n"
+            "y = X @ np.arange(8) + rng.normal(size=200)",
+            "data",
+            locked=True,
+        ),
+    ]
+    for name, solution, shown, hidden in PLAIN_EXERCISES:
+        header, body = solution.split("\n", 1)
+        answer = f"{header}\n    ### BEGIN SOLUTION\n{body}\n    ### END SOLUTION"
+        test = f"{shown}\n### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS"
+        cells += [
+            _cell("markdown", f"## `{name}`\n\nWrite `{name}` for $X \\in \\mathbb{{R}}^{{n \\times d}}$."),
+            _cell("code", answer, name, solution=True),
+            _cell("code", test, f"{name}-test", grade=True, locked=True, points=2),
+        ]
+    cells.append(_cell("code", "print(X.mean(axis=0).round(2))"))
+    kernel = {"name": "python3", "language": "python", "display_name": "Python 3"}
+    source = {"nbformat": 4, "nbformat_minor": 4, "metadata": {"kernelspec": kernel}, "cells": cells}
+    (root / "source/plain").mkdir(parents=True)
+    (root / "source/plain/plain.ipynb").write_text(json.dumps(source))
+    quietly(root, "nbgrader", "generate_assignment", "plain")
+    for student in student_ids(count):
+        _hand_in(root, student, "plain", root / "release/plain/plain.ipynb", root / "source/plain/plain.ipynb")
+
+
+def rnn_class(root: Path, count: int) -> None:
+    root.mkdir(parents=True)
+    quietly(root, "gabarito", "init", ".")
+    roster = root.with_suffix(".csv")
+    roster.write_text("id,name\n" + "".join(f"{id},Simulated {id}\n" for id in student_ids(count)))
+    quietly(root, "gabarito", "roster", "import", str(roster))
+    quietly(root, "gabarito", "release", "rnn")
+    for student in student_ids(count):
+        blank, solved = (root / folder / student / "rnn/rnn.ipynb" for folder in ("handouts", "solutions"))
+        _hand_in(root, student, "rnn", blank, solved)
+
+
+def part_of(root: Path, students: list[str], to: Path) -> Path:
+    """A fresh copy of the course in which only these students have handed in."""
+    shutil.copytree(root, to, ignore=shutil.ignore_patterns("submitted", "handouts", "solutions"))
+    for student in students:
+        shutil.copytree(root / "submitted" / student, to / "submitted" / student)
+    return to
+
+
+def _cell(kind: str, source: str, grade_id: str = "", **flags: Any) -> dict[str, Any]:
+    defaults = {"grade": False, "solution": False, "locked": False, "task": False, "schema_version": 3}
+    metadata = {"nbgrader": {**defaults, **flags, "grade_id": grade_id}} if grade_id else {}
+    unrun: dict[str, Any] = {"outputs": [], "execution_count": None} if kind == "code" else {}
+    return {"cell_type": kind, "source": source, "metadata": metadata, **unrun}
+
+
+def _hand_in(root: Path, student: str, assignment: str, blank: Path, solved: Path) -> None:
+    notebook, rng = json.loads(blank.read_bytes()), random.Random(student)
+    for cell, answered in zip(notebook["cells"], json.loads(solved.read_bytes())["cells"], strict=True):
+        if (
+            cell["cell_type"] == "code"
+            and cell["metadata"].get("nbgrader", {}).get("solution")
+            and rng.random() < SOLVED
+        ):
+            cell["source"] = "".join(answered["source"]).replace("###", "#") + f"\n# by {student}"
+    folder = root / "submitted" / student / assignment
+    folder.mkdir(parents=True)
+    (folder / f"{assignment}.ipynb").write_text(json.dumps(notebook, indent=1))
+    (folder / "timestamp.txt").write_text(TIMESTAMP)
