@@ -7,7 +7,7 @@ import site
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -54,6 +54,17 @@ class Sandbox:
         self._warm: dict[bool, Warm] = {}
         self._roots: dict[bool, Path] = {}
         self._lock = threading.Lock()
+
+    @classmethod
+    def best_available(cls, limits: Limits | None = None, hidden: Sequence[Path] = ()) -> Self:
+        """Confined wherever that works, for the commands that must also run where it does not."""
+        sandbox = cls(limits, hidden)
+        try:
+            sandbox.start()
+        except SandboxUnavailable:
+            sandbox.close()
+            return cls(limits, hidden, confined=False)
+        return sandbox
 
     def __enter__(self) -> Self:
         return self

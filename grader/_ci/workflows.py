@@ -1,0 +1,26 @@
+"""The instructor's workflows. GitHub's and GitLab's run the same script."""
+
+from pathlib import Path
+
+from grader._ci.templating import render
+from grader._course.files import write_whole
+
+FILES = {
+    ".ci/grade.sh": "grade.sh",
+    ".github/workflows/grade.yml": "grade.github.yml",
+    ".gitlab-ci.yml": "grade.gitlab.yml",
+}
+# An instructor's decision holds for a submission's exact bytes, so git must not change their line endings.
+ATTRIBUTES = b"* -text\n"
+
+
+def write_instructor_workflows(root: Path) -> list[Path]:
+    """Returns the files written. One that is already there stays as it is."""
+    missing = {root / name: template for name, template in FILES.items() if not (root / name).exists()}
+    for path, template in missing.items():
+        write_whole(path, render(template))
+    attributes = root / ".gitattributes"
+    theirs = attributes.read_bytes() if attributes.exists() else b""
+    if ATTRIBUTES not in theirs:
+        write_whole(attributes, (theirs and theirs.rstrip(b"\n") + b"\n") + ATTRIBUTES)
+    return list(missing)
