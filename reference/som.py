@@ -20,7 +20,7 @@ KERNELS: dict[str, Callable[[Array], Array]] = {
     "gaussian": lambda u: np.exp(-(u**2) / 2),
     "exponential": lambda u: np.exp(-u),
     "cauchy": lambda u: 1 / (1 + u**2),
-    "triangular": lambda u: np.maximum(0, 1 - u),
+    "triangular": lambda u: np.maximum(0, 1 - u / 2),
 }
 METRICS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 

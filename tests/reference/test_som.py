@@ -86,7 +86,7 @@ def test_kernels_and_metrics(metric, d):
         "gaussian": math.exp(-d * d / 72),
         "exponential": math.exp(-d / 6),
         "cauchy": 36 / (36 + d * d),
-        "triangular": max(0, (6 - d) / 6),
+        "triangular": (12 - d) / 12,
     }
     for kernel in som.KERNELS:
         options = {"kernel": kernel, "metric": metric}
