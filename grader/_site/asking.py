@@ -37,9 +37,9 @@ def checked(variant: Variant, answers: Answers) -> dict[str, str]:
     return sent
 
 
-def question(variant: Variant, answers: Mapping[str, str], lang: str, typed_in: str | None = None) -> Question:
-    """Holds no key. Answers are read in the language that they were typed in, whichever they are shown in."""
-    fields = tuple(_field(variant, part, answers.get(part.name, ""), lang, typed_in or lang) for part in variant.parts)
+def question(variant: Variant, answers: Mapping[str, str], lang: str) -> Question:
+    """Holds no key."""
+    fields = tuple(_field(variant, part, answers.get(part.name, ""), lang) for part in variant.parts)
     return Question(variant.exercise.title(lang), variant.text("prompt", lang), fields, variant.points)
 
 
@@ -51,22 +51,22 @@ def review(variant: Variant, shown: Question, marked: Marked, lang: str) -> Revi
     return Review(variant.id, shown, marked.out_of(shown.max_points), fields, variant.text("solution", lang))
 
 
-def _field(variant: Variant, part: Asked, answer: str, lang: str, typed_in: str) -> Field:
+def _field(variant: Variant, part: Asked, answer: str, lang: str) -> Field:
     label = variant.text(f"part {part.name}", lang)
     if part.options:
         options = tuple(Option(option.letter, variant.option_text(part, option, lang)) for option in part.options)
         return Field(part.name, label, "choice", options, answer=answer)
     kind: Literal["numeric", "symbolic"] = "numeric" if isinstance(part.kind, Numeric) else "symbolic"
-    reading = _reading(part, answer, lang, typed_in) if answer else ("", "")
+    reading = _reading(part, answer, lang) if answer else ("", "")
     return Field(part.name, label, kind, (), part.kind.instruction(part.key, lang), answer, *reading)
 
 
-def _reading(part: Asked, answer: str, lang: str, typed_in: str) -> tuple[str, str]:
+def _reading(part: Asked, answer: str, lang: str) -> tuple[str, str]:
     """How the answer was understood, or else why it was not."""
     try:
-        value = read_typed(part, answer, typed_in)
+        value = read_typed(part, answer, lang)
     except ValueError as error:
-        return "", _complaint(part, answer, lang) or str(error)
+        return "", str(error)
     if isinstance(part.kind, Numeric):
         # With all its digits: rounded to the precision asked, a wrong answer could look like the right one.
         return f"${_unrounded(value).tex(lang)}$", ""
@@ -78,14 +78,6 @@ def _unrounded(value: object) -> Shown:
     entries = np.ravel(np.asarray(value)).tolist()
     enough = next((n for n in range(6, 12) if all(float(f"{x:.{n}g}") == x for x in entries)), 12)
     return Shown(value, significant=None if enough == 6 else enough)
-
-
-def _complaint(part: Asked, answer: str, lang: str) -> str:
-    try:
-        read_typed(part, answer, lang)
-    except ValueError as error:
-        return str(error)
-    return ""
 
 
 def _diagnosis(variant: Variant, result: PartMark, lang: str) -> str:

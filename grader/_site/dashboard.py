@@ -5,9 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
+from sqlalchemy import select
+
 from assignments._errors import InputError
 from assignments._kinds.choice import Choice
-from assignments._variant import KEY, Asked, Variant
+from assignments._variant import KEY
 from grader._course.folder import Course
 from grader._course.site_settings import Quiz
 from grader._site import item_analysis, oidc, papers, sittings
@@ -18,6 +20,7 @@ from grader._site.items import Item
 from grader._site.reports import ExamReport, OptionCount, Progress, QuestionReport
 from grader._site.site import Site
 from grader._site.sittings import Sitting
+from grader._store.tables import attempts
 
 
 def quizzes(site: Site, who: Identity) -> dict[str, str]:
@@ -28,6 +31,11 @@ def quizzes(site: Site, who: Identity) -> dict[str, str]:
 def problems(site: Site, who: Identity) -> tuple[str, ...]:
     require_instructor(who)
     found = setup_problems(site.course)
+    with site.store.reading() as db:
+        strays = sorted(set(db.scalars(select(attempts.c.quiz).distinct())) - quizzes(site, who).keys())
+    found += tuple(
+        f"Attempts at {name!r} give no marks: course.toml has no online quiz of that name." for name in strays
+    )
     return (site.problem, *found) if site.problem else found
 
 
@@ -133,26 +141,21 @@ def _question(course: Course, exercise: str, given: Sequence[tuple[Item, float]]
 
 
 def _options(items: Sequence[Item], lang: str) -> tuple[OptionCount, ...]:
-    if not items:
-        return ()
-    variant = items[0].asked
+    """An option goes by its words where all students saw the same, and else by its name."""
     counts = Counter(pick for item in items for pick in item.findings.chosen)
-    found = []
-    for part in (part for part in variant.parts if part.options):
-        names = part.kind.options if isinstance(part.kind, Choice) else (KEY, *part.definition.mistakes)
-        found += [
-            OptionCount(part.name, *_option(variant, part, name, lang), counts[part.name, name]) for name in names
-        ]
+    found: list[OptionCount] = []
+    for index, part in enumerate(items[0].asked.parts if items else ()):
+        if isinstance(part.kind, Choice):
+            variant = items[0].asked
+            drawn = variant.exercise.parametrized
+            texts = {name: f"`{name}`" if drawn else variant.text(f"option {name}", lang) for name in part.kind.options}
+            keys = {item.asked.parts[index].key for item in items} if drawn else {part.key}
+        elif part.options:
+            texts, keys = {KEY: "The right value", **{name: f"`{name}`" for name in part.definition.mistakes}}, {KEY}
+        else:
+            continue
+        found += [OptionCount(part.name, text, keys == {name}, counts[part.name, name]) for name, text in texts.items()]
     return tuple(found)
-
-
-def _option(variant: Variant, part: Asked, name: str, lang: str) -> tuple[str, bool]:
-    """Its words where all students saw the same, and else its name; then whether it is right for everyone."""
-    if not isinstance(part.kind, Choice):
-        return ("The right value", True) if name == KEY else (f"`{name}`", False)
-    if variant.exercise.parametrized:
-        return f"`{name}`", False
-    return variant.text(f"option {name}", lang), name == part.key
 
 
 def _too_few(count: int, needed: int) -> str:

@@ -199,7 +199,7 @@ def _running_item(db: Connection, course: Course, now: datetime, student: str, i
 
 
 def _shown(item: Item, lang: str) -> Question:
-    shown = asking.question(item.asked, item.typed, lang, item.language)
+    shown = asking.question(item.asked, item.typed, lang)
     return replace(shown, max_points=item.worth, number=item.number, saved_at=item.saved_at)
 
 
@@ -207,7 +207,7 @@ def _reviewed(item: Item, lang: str) -> Review:
     try:
         if item.findings.fault:
             raise InputError(item.findings.fault)
-        found = asking.review(item.asked, _shown(item, lang), mark(item.asked, item.typed, item.language or lang), lang)
+        found = asking.review(item.asked, _shown(item, lang), mark(item.asked, item.typed, lang), lang)
     except InputError:
         gone = Question(item.exercise, say("unavailable", lang), (), item.worth, item.number, item.saved_at)
         found = Review(item.exercise, gone, 0, (), "")

@@ -12,7 +12,7 @@ from sqlalchemy import bindparam, select
 from assignments._bank import Bank
 from assignments._errors import InputError
 from assignments._kinds.choice import Choice
-from assignments._lesson import lesson_folders
+from assignments._lesson import lesson_folders, read_lesson
 from assignments._variant import Variant
 from grader._course.folder import Course
 from grader._course.issued import issued_path, read_issued, released
@@ -52,14 +52,19 @@ def _seeds(course: Course, student: str, exercise: str) -> Iterator[int]:
     for name, quiz in course.settings.quizzes.items():
         if exercise in quiz.exercises:
             yield from (course.seed(student, name, exercise, attempt + 1) for attempt in range(quiz.attempts))
-    # Any assignment may come to hold the exercise, and withholding one variant too many costs nothing.
-    for name in {*course.settings.assignments, *_lessons(course.bank)}:
-        yield course.seed(student, name, exercise)
+    listed = {name: each.exercises for name, each in course.settings.assignments.items() if each.exercises}
+    for name, exercises in (_lessons(course.bank, course.settings.language) | listed).items():
+        if exercise in exercises:
+            yield course.seed(student, name, exercise)
 
 
 @lru_cache(maxsize=1)
-def _lessons(bank: Bank) -> tuple[str, ...]:
-    return tuple(lesson_folders(bank.course_root))
+def _lessons(bank: Bank, lang: str) -> dict[str, tuple[str, ...]]:
+    found = {}
+    for name, folder in lesson_folders(bank.course_root).items():
+        with suppress(InputError):  # one that cannot be read cannot be released either
+            found[name] = read_lesson(folder, lang).exercises
+    return found
 
 
 @lru_cache(maxsize=1024)

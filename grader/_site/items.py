@@ -49,7 +49,7 @@ class Item:
     def findings(self) -> Findings:
         if not self.answers:
             return Findings()
-        return _findings(self.bank, self.variant, self.answers, self.language or "en", self.worth)
+        return _findings(self.bank, self.variant, self.answers, self.worth)
 
     @property
     def points(self) -> float:
@@ -64,7 +64,7 @@ def restored(bank: Bank, stored: str) -> Variant:
 
 
 @lru_cache(maxsize=65536)
-def _findings(bank: Bank, stored: str, answers: str, lang: str, worth: float) -> Findings:
+def _findings(bank: Bank, stored: str, answers: str, worth: float) -> Findings:
     """Remembered, since the instructor's view asks again for the whole class at every click."""
     typed = json.loads(answers)
     try:
@@ -72,9 +72,9 @@ def _findings(bank: Bank, stored: str, answers: str, lang: str, worth: float) ->
         if lost := typed.keys() - {part.name for part in variant.parts}:
             raise InputError(f"{variant.id} no longer has the part {min(lost)!r}, which was answered.")
         with blamed(variant.exercise):
-            marked = mark(variant, typed, lang)
+            marked = mark(variant, typed)
             picks = [part for part in variant.parts if part.options and part.name in typed]
-            chosen = tuple((p.name, p.order[picked(typed[p.name], len(p.order), lang)]) for p in picks)
+            chosen = tuple((p.name, p.order[picked(typed[p.name], len(p.order), "en")]) for p in picks)
     except InputError as error:
         return Findings(fault=f"{error} Mend the exercise, void the question or override its mark.")
     unreadable = any(part.verdict == "malformed" for part in marked.parts)

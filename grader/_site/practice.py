@@ -123,7 +123,7 @@ def _drawn(bank: Bank, exercise: str, seed: int) -> Variant:
 
 
 def _offered(site: Site) -> Mapping[str, Entry]:
-    """An exam's question that has no numbers to draw is reserved unasked: to practise it is to see its key."""
+    """An exam's question with one variant, or only a few, is reserved unasked: to practise it is to see its key."""
     course = site.course
     listed = frozenset((name, quiz.reserve) for quiz in course.settings.quizzes.values() for name in quiz.exercises)
     return _catalogue(course.bank, listed)
@@ -137,7 +137,8 @@ def _catalogue(bank: Bank, in_exams: frozenset[tuple[str, bool]]) -> dict[str, E
             entry = bank[name]
         except InputError:
             continue  # one being written must not end practice; `gabarito verify` names its fault
-        reserved = (name, True) in in_exams or ((name, False) in in_exams and not entry.parametrized)
+        endless = entry.parametrized and not entry.logic.few_variants
+        reserved = (name, True) in in_exams or ((name, False) in in_exams and not endless)
         if papers.fits_a_form(entry) and not reserved:
             found[name] = entry
     return found

@@ -30,12 +30,14 @@ CONFINED = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data
 
 def routes(site: Site) -> list[Route]:
     # The state of an OpenID Connect sign-in travels in a signed cookie, so any server process can finish it.
+    provider = site.course.settings.oidc
     flow = Middleware(
         SessionMiddleware,
         secret_key=site.course.digest("oidc-flow"),
         session_cookie=f"{sessions.cookie_name(site)}_flow",
         max_age=900,
         path="/auth/oidc",
+        https_only=provider is not None and provider.site_url.startswith("https"),
     )
     return [
         Route("/auth/sign-in", partial(_sign_in, site), methods=["POST"]),

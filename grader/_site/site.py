@@ -28,6 +28,7 @@ class Site:
         self._stamp = self._look()
         self._course = self._load()
         self.store = Store.of(self._course)
+        self.store.leave_sign(self._course)
 
     @property
     def course(self) -> Course:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Select, bindparam, select
+from sqlalchemy import Connection, Executable, bindparam, select
 
 from grader._course.folder import Course
 from grader._course.site_settings import Quiz
@@ -132,7 +132,7 @@ def _load(
     db: Connection,
     course: Course,
     now: datetime,
-    queries: tuple[Select[Any], Select[Any]],
+    queries: tuple[Executable, Executable],
     keys: dict[str, Any],
     with_items: bool = True,
 ) -> list[Sitting]:

@@ -18,7 +18,7 @@ from filelock import FileLock
 from assignments._errors import InputError
 from grader._course.files import read_record
 from grader._course.folder import SECRET_FILE, Course
-from grader._store.store import STORE_FILE, Store
+from grader._store.store import ELSEWHERE_FILE, STORE_FILE, Store
 from grader._store.transfer import copy_store
 
 MANIFEST = "gabarito-backup.json"
@@ -108,7 +108,7 @@ def _add_databases(course: Course, archive: zipfile.ZipFile, scratch: Path) -> d
 
 def _add_files(root: Path, archive: zipfile.ZipFile) -> list[str]:
     databases = {name + end for name in (STORE_FILE, GRADEBOOK) for end in ("", "-wal", "-shm", "-journal", "-lock")}
-    others = [path for path in sorted(root.iterdir()) if path.name not in {*databases, *HAND_INS}]
+    others = [path for path in sorted(root.iterdir()) if path.name not in {*databases, ELSEWHERE_FILE, *HAND_INS}]
     links = _add(root, others, archive)
     # Uploads wait meanwhile, keeping their time of arrival, so the history and the submitted version agree.
     with FileLock(root / "history" / ".lock") if (root / "history").is_dir() else nullcontext():

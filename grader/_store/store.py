@@ -18,6 +18,7 @@ from grader._course.folder import Course
 from grader._store import tables
 
 STORE_FILE = "gabarito.db"
+ELSEWHERE_FILE = "gabarito.db-elsewhere"
 URL_VARIABLE = "GABARITO_DATABASE_URL"
 CONNECTIONS = 10
 WAIT_SECONDS = 60
@@ -45,6 +46,11 @@ class Store:
     @classmethod
     def of(cls, course: Course, url: str | None = None) -> Self:
         url = url or os.environ.get(URL_VARIABLE)
+        if not url and (course.root / ELSEWHERE_FILE).exists():
+            raise InputError(
+                f"This course keeps its attempts in PostgreSQL: set {URL_VARIABLE}. "
+                f"To go back to {STORE_FILE}, which lacks them, delete {ELSEWHERE_FILE}."
+            )
         store = cls(url or course.root / STORE_FILE)
         if url:
             store._claim(course.digest("store"))
@@ -52,7 +58,14 @@ class Store:
 
     @staticmethod
     def exists(course: Course) -> bool:
-        return bool(os.environ.get(URL_VARIABLE)) or (course.root / STORE_FILE).exists()
+        return bool(os.environ.get(URL_VARIABLE)) or any(
+            (course.root / name).exists() for name in (STORE_FILE, ELSEWHERE_FILE)
+        )
+
+    def leave_sign(self, course: Course) -> None:
+        """Without it, a command run where the URL is not set would export marks from an outdated file."""
+        if not self.is_file:
+            (course.root / ELSEWHERE_FILE).touch()
 
     def reading(self) -> Connection:
         return self.engine.connect()

@@ -34,6 +34,7 @@ def contents(site):
 def test_a_sqlite_store_is_copied_to_postgresql_and_carries_on(site, term, new_database, gabarito, monkeypatch):
     url = new_database()
     assert gabarito("copy-store", url, "--json", cwd=site.root).json["items"] == 2
+    assert "set GABARITO_DATABASE_URL" in gabarito("export", "grades", "--output", "x.csv", cwd=site.root, expect=2).err
     monkeypatch.setenv("GABARITO_DATABASE_URL", url)
     assert "empty database" in gabarito("copy-store", cwd=site.root, expect=2).err
     with Site(site.root, site.now) as moved:

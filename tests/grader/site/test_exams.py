@@ -1,3 +1,4 @@
+import csv
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -71,6 +72,15 @@ def test_an_attempt_survives_a_restart_and_a_change_of_language(either_database,
     clock.advance(25)
     assert (mark_of(site, ANA).status, mark_of(site, ANA).points) == ("graded", 1)
     assert (mark_of(site, BIA).status, mark_of(site, BIA).points) == ("missing", None)
+
+
+def test_exam_marks_go_out_through_export_grades(site, gabarito):
+    configure(site, exam_table())
+    sit(site, ANA, right=lambda number: number == 1)
+    gabarito("export", "grades", "--output", "marks.csv", cwd=site.root)
+    rows = csv.DictReader((site.root / "marks.csv").read_text("utf-8-sig").splitlines())
+    marks = {row["id"]: (row["exam"], row["exam max"], row["exam status"]) for row in rows}
+    assert (marks["ana"], marks["bia"]) == (("1", "2", "graded"), ("", "2", "missing"))
 
 
 def test_tabs_that_start_together_share_one_attempt(either_database, site):
@@ -218,6 +228,15 @@ def test_the_preview_keeps_every_digit_and_an_answer_can_be_cleared(site):
     assert exams.attempt(site, ANA, attempt).answered == (False, False)
 
 
+@pytest.mark.parametrize("typed", ["1,541", "1.541", "1 541", "1,5", "1.234,5"])
+def test_an_answer_means_the_same_after_a_change_of_language(site, typed):
+    configure(site, exam_table())
+    attempt = exams.start(site, ANA, "exam").id
+    exams.save(site, ANA, attempt, 1, {"x": typed}, "pt")
+    readings = [exams.question(site, ANA, attempt, 1, lang).fields[0].read_as for lang in ("en", "pt", "zh")]
+    assert len({reading.replace("{,}", ".") for reading in readings}) == 1
+
+
 def test_an_answer_that_the_database_refuses_is_not_shown_as_saved(site):
     configure(site, exam_table())
     attempt = exams.start(site, ANA, "exam").id
@@ -237,6 +256,8 @@ def test_a_slip_in_course_toml_does_not_stop_an_exam(site):
     assert outcome(exams.start, site, BIA, "exam") == "exam-broken"
     unknown, stranger = dashboard.problems(site, TEACHER)
     assert "Did you mean product?" in unknown and "'anna'" in stranger
+    configure(site, exam_table().replace("quizzes.exam", "quizzes.renamed"))
+    assert "Attempts at 'exam' give no marks" in dashboard.problems(site, TEACHER)[0]
 
 
 @pytest.mark.parametrize(

@@ -81,6 +81,22 @@ def test_an_exam_variant_is_withheld_before_and_after_it_is_issued(site):
     assert factors_served(site, ANA) == usual - sat
 
 
+def test_an_assignments_variant_is_withheld_before_its_release(site):
+    usual = factors_served(site, ANA)
+    configure(site, '[assignments.hw]\nexercises = ["tiny"]')
+    hers = site.course.bank.draw("tiny", site.course.seed("ana", "hw", "tiny")).given.a
+    assert usual - factors_served(site, ANA) == {hers}
+
+
+def test_an_exam_question_with_few_variants_is_reserved(site, monkeypatch):
+    monkeypatch.setattr("grader._site.site.SHELF_SECONDS", 0)
+    logic = site.root / "exercises/tiny/exercise.py"
+    logic.write_text(logic.read_text().replace('name="x",', 'name="x", few_variants="only six",'))
+    assert practice.question(site, GUEST, "tiny.1", "en").title == "Product"
+    configure(site, exam_table(questions=["tiny"]))
+    assert outcome(practice.question, site, GUEST, "tiny.1", "en") == "no-question"
+
+
 def test_a_notebooks_variant_is_withheld_by_what_it_says_not_by_its_seed(site):
     usual = factors_served(site, ANA)
     hers = {"exercise": "tiny", "given": {"a": min(usual), "unseen": -1}, "order": {}, "cases": {}, "examples": {}}
