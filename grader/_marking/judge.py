@@ -66,9 +66,8 @@ def judge(paper: Paper, repaired: Repaired, session: Session, everything: bool) 
             check = repaired.piece(exercise.scored)
             outputs[check] = [*outputs.get(check, ()), _verdicts(details)]
         slot, name = exercise.scored, paper.template.name
-        scores.append(
-            Score(name, slot.id, exercise.points, points, slot.manual, exercise.variant.id, mistakes, details)
-        )
+        manual = slot.manual and not repaired.piece(slot).lost
+        scores.append(Score(name, slot.id, exercise.points, points, manual, exercise.variant.id, mistakes, details))
     late = [each.variant.id for each in coded if places[each.scored.id].slot is None]
     repairs = (*repaired.notes, *grouped({"below-check": late}))
     return Marked(tuple(scores), grouped(causes), repairs, blank, autograded(repaired, outputs))

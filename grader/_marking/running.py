@@ -19,6 +19,7 @@ class Marked:
     repairs: tuple[Note, ...] = ()
     unanswered: tuple[str, ...] = ()
     notebook: bytes = b""
+    retry: bool = False
 
 
 def limits_of(job: Job) -> Limits:
@@ -55,6 +56,7 @@ def outcome_of(notebooks: Sequence[Identified], marks: Sequence[Marked]) -> Outc
         status="needs-review" if reasons else "graded",
         reasons=reasons,
         repairs=repairs,
+        retry=any(marked.retry for marked in marks),
         scores=tuple(score for marked in marks for score in marked.scores),
         unanswered=tuple((one.template.name, cell) for one, marked in pairs for cell in marked.unanswered),
         notebooks={f"{one.template.name}.ipynb": marked.notebook for one, marked in pairs if marked.notebook},

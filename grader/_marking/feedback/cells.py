@@ -5,6 +5,7 @@ import keyword
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from mimetypes import guess_type
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
@@ -12,6 +13,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from assignments._html import mathml
 from grader._marking.feedback.view import Item, Output, say
+from grader._marking.job import Files
 from grader._marking.reading import Cell, Json, rows, table, text
 
 MAX_CODE = 40_000  # characters shown of one cell
@@ -19,6 +21,7 @@ MAX_TEXT = 4_000  # of one output
 MAX_PICTURE = 2_000_000
 MAX_OUTPUTS = 20
 MAX_FORMULA = 1_000
+IMAGE = re.compile(r"!\[[^\]]*\]\(([^) ]*)[^)]*\)")
 _ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 # Four colours are enough here, and Pygments would cost as much as running the notebook.
 _TOKEN = re.compile(
@@ -47,20 +50,28 @@ _WRITTEN = (
 
 
 def code_item(source: str, label: str, outputs: tuple[Output, ...], lang: str) -> Item:
-    source = _clipped(source.strip("\n"), MAX_CODE, lang)
+    source = _clipped(source.rstrip(), MAX_CODE, lang)
     pieces, done = [], 0
     for token in _TOKEN.finditer(source):
         pieces.append(f'{escape(source[done : token.start()])}<i class="{token.lastgroup}">{escape(token[0])}</i>')
         done = token.end()
-    return Item("code", Markup(f"{''.join(pieces)}{escape(source[done:])}"), label, outputs=outputs)
+    html = Markup(f"{''.join(pieces)}{escape(source[done:])}")
+    return Item("code", html, label, lines=source.count("\n") + 1, outputs=outputs)
 
 
 def own_item(cell: Cell, label: str, outputs: tuple[Output, ...], lang: str) -> Item:
     if cell.kind == "code":
         return code_item(cell.source, label, outputs, lang)
-    pasted = (_picture(table(bundle)) for bundle in list(table(cell.raw.get("attachments")).values())[:MAX_OUTPUTS])
     html = Markup(_WRITTEN.render(_clipped(cell.source, MAX_CODE, lang)))
-    return Item("written", html, label, outputs=tuple(picture for picture in pasted if picture))
+    return Item("written", html, label, outputs=pictures_of(cell, {}))
+
+
+def pictures_of(cell: Cell, files: Files) -> tuple[Output, ...]:
+    """Those pasted into a Markdown cell, and those among `files` that it shows."""
+    bundles = [table(bundle) for bundle in table(cell.raw.get("attachments")).values()]
+    names = [name.removeprefix("./") for name in IMAGE.findall(cell.source)] if files else []
+    bundles += [{str(guess_type(name)[0]): base64.b64encode(files[name]).decode()} for name in names if name in files]
+    return tuple(filter(None, map(_picture, bundles[:MAX_OUTPUTS])))
 
 
 def outputs_of(cell: Cell, lang: str) -> tuple[Output, ...]:

@@ -41,7 +41,7 @@ def feedback_page(job: Job, outcome: Outcome, review: Review) -> str:
 
 
 def _resolved(outcome: Outcome, review: Review) -> bool:
-    open_cells = [(score.notebook, score.cell) for score in outcome.scores if score.points is None]
+    open_cells = [(score.notebook, score.cell) for score in outcome.scores if score.points is None and not score.manual]
     return outcome.open_to_hand_marks and all(cell in review.manual for cell in open_cells)
 
 

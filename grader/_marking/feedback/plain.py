@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 from markupsafe import Markup
 
 from assignments._html import to_html
-from grader._marking.feedback.cells import code_item, outputs_of, own_item
+from grader._marking.feedback.cells import IMAGE, code_item, outputs_of, own_item, pictures_of
 from grader._marking.feedback.view import Item, Output, Points, Section, comments, points_for, say
 from grader._marking.identifying import identify
 from grader._marking.job import Job, Outcome, Review
@@ -21,7 +21,8 @@ from grader._marking.masters import templates_of
 from grader._marking.reading import Cell, rows, text, written_cells
 from grader._marking.template import Slot, Template, gist
 
-_HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)
+Run = list[tuple[Slot | None, Cell]]
+_HEADING = re.compile(r"\A[-\s]*#{1,6} +(.+)")
 
 
 @dataclass
@@ -47,6 +48,20 @@ class _Reader:
             return slot.shown
         return next((cell.source for cell in self.submitted[template.name] if cell.grade_id == slot.id), "")
 
+    def section(self, template: Template, run: Run) -> Section:
+        items = [item for slot, cell in run for item in self.items(template, slot, cell)]
+        total = _total([item.points for item in items if item.points])
+        answers = [slot.id for slot, _ in run if slot and slot.answer]
+        if answers and all((template.name, answer) in self.outcome.unanswered for answer in answers):
+            total = replace(total, blank=True)
+        names = [*answers, *(item.name for item in items if item.points), say("other-cells", self.review.lang)]
+        title = names[0]
+        first = run[0][0]
+        if first and (heading := _heading(first)):
+            title = Markup(re.sub(r"</?a\b[^>]*>", "", to_html(heading, inline=True)))
+            items[0] = replace(items[0], html=_prose(_HEADING.sub("", first.shown or "", count=1)))
+        return Section(title, tuple(items), total if total.most or total.earned else None)
+
     def items(self, template: Template, slot: Slot | None, cell: Cell) -> Iterator[Item]:
         lang, source, hides = self.review.lang, cell.source, False
         if slot and slot.locked:
@@ -64,7 +79,8 @@ class _Reader:
         elif cell.kind == "code":
             yield code_item(source, "test" if slot.test else "given-cell", outputs, lang)
         else:
-            yield Item("prose", _prose(source))
+            pictures = pictures_of(replace(cell, source=source), self.job.support)
+            yield Item("prose", _prose(source), outputs=pictures)
         if slot and (points := self.points.get((template.name, slot.id))):
             yield Item("points", name=slot.id, points=points)
         if slot and slot.id:
@@ -94,36 +110,30 @@ def plain_sections(job: Job, outcome: Outcome, review: Review) -> Iterator[Secti
                 yield Section(file, (), replace(_total(shares), blank=True), group)
             continue
         for run in _questions(template, written_cells(outcome.notebooks[file])):
-            items = [item for slot, cell in run for item in reader.items(template, slot, cell)]
-            scored = [item for item in items if item.points]
-            total = _total([item.points for item in items if item.points]) if scored else None
-            answers = [(template.name, slot.id) for slot, _ in run if slot and slot.answer]
-            if total and answers and all(answer in outcome.unanswered for answer in answers):
-                total = replace(total, blank=True)
-            headings = [
-                heading
-                for slot, cell in run
-                if slot and cell.kind == "markdown" and not slot.answer
-                for heading in _HEADING.findall(reader.visible(template, slot))
-            ]
-            name = answers[0][1] if answers else scored[0].name if scored else say("other-cells", review.lang)
-            yield Section(_title(headings[-1]) if headings else name, tuple(items), total, group)
+            yield replace(reader.section(template, run), group=group)
 
 
-def _questions(template: Template, cells: list[Cell]) -> Iterator[list[tuple[Slot | None, Cell]]]:
+def _questions(template: Template, cells: list[Cell]) -> Iterator[Run]:
+    """A question ends with its tests. What comes before its heading is a section of its own."""
     tracked = {slot.id: slot for slot in template.slots if slot.id}
     untracked = {slot.gist: slot for slot in template.slots if not slot.id}
-    run: list[tuple[Slot | None, Cell]] = []
-    scored = False
+    run: Run = []
+    asked = scored = False
     for cell in cells:
         slot = tracked.get(cell.grade_id) or untracked.get(gist(cell.source))
-        if scored and slot and not slot.test:
+        if run and slot and ((scored and not slot.test) or (not asked and _heading(slot))):
             yield run
-            run, scored = [], False
+            run, asked, scored = [], False, False
         run.append((slot, cell))
+        asked |= slot is not None and slot.answer
         scored |= slot is not None and slot.points is not None
     if any(cell.source.strip() for _, cell in run) or scored:
         yield run
+
+
+def _heading(slot: Slot | None) -> str:
+    found = _HEADING.match(slot.shown or "") if slot and slot.kind == "markdown" and not slot.answer else None
+    return found[1] if found else ""
 
 
 def _total(shares: list[Points]) -> Points:
@@ -141,8 +151,4 @@ def _stopped(name: str, lang: str) -> str:
 
 @lru_cache(maxsize=2048)
 def _prose(source: str) -> Markup:
-    return Markup(to_html(source.strip().removeprefix("---\n")))
-
-
-def _title(heading: str) -> Markup:
-    return Markup(re.sub(r"</?a\b[^>]*>", "", to_html(heading, inline=True)))
+    return Markup(to_html(IMAGE.sub("", source).strip().removeprefix("---\n")))

@@ -44,6 +44,7 @@ class Item:
     html: Markup = Markup()  # noqa: RUF009
     label: str = ""
     name: str = ""
+    lines: int = 0
     outputs: tuple[Output, ...] = ()
     points: Points | None = None
     parts: tuple[tuple[str, State, str], ...] = ()  # name, state, remark

@@ -209,3 +209,20 @@ def test_other_kernels_are_refused_by_name(kernel):
     with pytest.raises(InputError, match=kernel["name"]):
         refuse_unsupported([replace(master(), kernelspec=kernel)])
     refuse_unsupported([replace(master(), kernelspec={"name": "ml-course", "language": "python"})])
+
+
+@pytest.mark.parametrize(
+    ("provided", "own", "reasons"),
+    [
+        ("import os, not_installed", "x = 0", ["missing-library"]),
+        ("import os, not_installed", "x = 1", []),
+        ("raise PermissionError", "x = 0", ["denied"]),
+        ("pass", "import not_installed", []),
+        ("import yours  # write yours.py", "x = 0", []),
+        ("import google.colab", "x = 0", []),
+    ],
+)
+def test_points_lost_to_what_the_grader_lacks_are_held(sandbox, provided, own, reasons):
+    issued = [cell(provided), answer("a"), check("t", "assert x == 1")]
+    outcome = mark_submission(job(filled({"a": own}, issued), issued), sandbox)
+    assert (keys(outcome.reasons), outcome.retry) == (reasons, bool(reasons))

@@ -183,6 +183,7 @@ def test_an_answer_that_cannot_be_found_is_no_zero(mark):
         assert (outcome.status, points(outcome)) == ("needs-review", {**FULL, scored: None})
         assert outcome.reason == f"No answer could be found for: {name}."
         assert outcome.open_to_hand_marks
+        assert not next(score for score in outcome.scores if score.cell == scored).manual
 
 
 def test_answers_run_together_in_one_cell_still_earn_their_points(mark):
