@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from assignments._bank import Bank, blamed
-from assignments._export.markup import html
+from assignments._export.markup import html, say
 from assignments._kinds.code import Code
 from assignments._kinds.numeric import Numeric
 from assignments._kinds.written import Written
@@ -31,7 +31,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Format:
-    typed: Callable[[Variant], bool]  # whether it can take this variant's numbers typed
+    typed: Callable[[Variant, Asked], bool]  # whether it can take a numeric part typed
     shuffles: bool  # if it cannot shuffle one question's options, each order is a variant
     losses: Callable[[Variant], Iterable[str]]
     write: Callable[[Sequence[Group], str, str], bytes]  # (groups, title, language)
@@ -44,16 +44,16 @@ def draw_group(bank: Bank, exercise: str, count: int, seed: Callable[[int], int]
     found: dict[str, Variant] = {}
     for attempt in range(count * DRAWS_PER_VARIANT if entry.parametrized or not form.shuffles else 1):
         variant = bank.draw(exercise, seed(attempt), as_choice=True)
-        if form.typed(variant):
-            numeric = {part.name for part in variant.parts if isinstance(part.kind, Numeric)}
-            variant = replace(variant, order={name: o for name, o in variant.order.items() if name not in numeric})
+        typed = {part.name for part in variant.parts if is_typed(variant, part, form)}
+        variant = replace(variant, order={name: order for name, order in variant.order.items() if name not in typed})
         stored = variant.stored()
         found.setdefault(json.dumps(stored["given" if entry.parametrized else "order"]), variant)
         if len(found) == count:
             break
     # Every variant of a group must ask the same parts, or some students would get an easier one.
-    most = max(len(asked(variant, form)) for variant in found.values())
-    variants = tuple(variant for variant in found.values() if len(asked(variant, form)) == most)
+    names = {variant: [part.name for part in asked(variant, form)] for variant in found.values()}
+    most = max(names.values(), key=len)
+    variants = tuple(variant for variant in names if names[variant] == most)
     if not most:
         return Group(exercise, (), (NO_DISTRACTOR,))
     with blamed(entry):
@@ -65,8 +65,11 @@ def draw_group(bank: Bank, exercise: str, count: int, seed: Callable[[int], int]
 
 def asked(variant: Variant, form: Format) -> list[Asked]:
     """The parts that the format can ask: by options, as typed numbers, or as an essay."""
-    typed = (Written, Numeric) if form.typed(variant) else (Written,)
-    return [part for part in variant.parts if part.options or isinstance(part.kind, typed)]
+    return [p for p in variant.parts if p.options or isinstance(p.kind, Written) or is_typed(variant, p, form)]
+
+
+def is_typed(variant: Variant, part: Asked, form: Format) -> bool:
+    return isinstance(part.kind, Numeric) and form.typed(variant, part)
 
 
 def _losses(variant: Variant, form: Format) -> Iterable[str]:
@@ -92,5 +95,7 @@ def diagnosis(variant: Variant, part: Asked, option: Option, lang: str) -> str:
 
 
 def prompt(variant: Variant, lang: str, part: Asked | None = None) -> str:
-    """HTML for the prompt, followed by what `part` asks where it is the only one."""
-    return html(f"{variant.text('prompt', lang)}\n\n{variant.label(part, lang) if part else ''}")
+    """HTML for the prompt, followed by what `part` asks where a question holds only that part."""
+    label = variant.label(part, lang) if part else ""
+    only = say("only-this", lang) if part and len(variant.parts) > 1 else ""
+    return html("\n\n".join((variant.text("prompt", lang), only, label)))

@@ -136,4 +136,4 @@ def _losses(variant: Variant) -> Iterator[str]:
             yield FREE_ZEROS
 
 
-MOODLE = Format(typed=lambda _: True, shuffles=True, losses=_losses, write=_write)
+MOODLE = Format(typed=lambda _variant, _part: True, shuffles=True, losses=_losses, write=_write)

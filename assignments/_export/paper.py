@@ -11,6 +11,7 @@ from assignments._display import Shown
 from assignments._export.groups import is_right
 from assignments._export.markup import say
 from assignments._export.typesetting import Typesetter, convert, string
+from assignments._kinds.choice import Choice
 from assignments._kinds.code import Code
 from assignments._kinds.numeric import Numeric
 from assignments._kinds.written import Written
@@ -96,37 +97,26 @@ def _key(variant: Variant, part: Asked, lang: str) -> Iterator[str]:
     if isinstance(part.kind, Code | Written):
         return
     letter = "".join(f"({option.letter}) " for option in part.options if is_right(part, option))
-    words = [f"**{say('answer', lang)}** {letter}{variant.key_text(part, lang)}"]
+    rules = []
     if isinstance(part.kind, Numeric) and not (part.options or part.kind.whole):
         tolerance = part.kind.tolerance(part.key)
         alike = (tolerance == tolerance.max()).all()
-        shown = Shown(tolerance.max() if alike else tolerance, significant=1).tex(lang)
-        words.append(say("within", lang, tolerance=f"${shown}$"))
+        margin = Shown(tolerance.max() if alike else tolerance, significant=1).tex(lang)
+        rules.append(say("within", lang, tolerance=f"${margin}$", key=f"${Shown(part.key).tex(lang)}$"))
     if part.definition.follow:
-        words.append(say("follow-through", lang))
-    yield from ("\n#answer[", Markdown(words[0]), "#h(1fr) ", Markdown(" ".join(words[1:])), "]\n")
+        rules.append(say("follow-through", lang))
+    mistakes = [
+        f"- {part.kind.markdown(value, lang)}: {' '.join(variant.text(f'mistake {name}', lang).split())}"
+        for name, value in part.mistakes.items()
+        if not isinstance(part.kind, Choice)
+    ]
+    yield from ("\n#answer[", Markdown(f"**{say('answer', lang)}** {letter}{variant.key_text(part, lang)}"), "]\n")
+    yield from ("#small[", Markdown("\n".join([" ".join(rules), "", *mistakes])), "]\n")
 
 
 def _working(variant: Variant, lang: str) -> Iterator[str]:
     code = f"```python\n{variant.solution_code}\n```" if variant.exercise.kind == "code" else ""
-    mistakes = [
-        f"- {_slip(part, value, lang)}{' '.join(variant.text(f'mistake {name}', lang).split())}"
-        for part in variant.parts
-        if not variant.exercise.conceptual
-        for name, value in part.mistakes.items()
-    ]
-    sections = {
-        "rubric": variant.text("rubric", lang),
-        "solution": f"{variant.text('solution', lang)}\n\n{code}".strip(),
-        "mistakes": "\n".join(dict.fromkeys(mistakes)),
-    }
+    sections = {"rubric": variant.text("rubric", lang), "solution": f"{variant.text('solution', lang)}\n\n{code}"}
     for heading, text in sections.items():
-        if text:
+        if text.strip():
             yield from (f"\n#subheading({string(say(heading, lang))})\n", Markdown(text))
-
-
-def _slip(part: Asked, value: object, lang: str) -> str:
-    """The wrong answer by which the marker knows a mistake."""
-    if part.kind.name not in ("numeric", "symbolic"):
-        return ""
-    return f"{part.kind.markdown(value, lang)}: "

@@ -5,6 +5,8 @@
   set text(lang: lang, font: fonts, size: 11pt)
   show raw: set text(font: ("DejaVu Sans Mono", ..fonts))
   show math.equation: set text(font: ("New Computer Modern Math", ..fonts))
+  // Pandoc puts spaces around the bars of |x|, which Typst would keep.
+  show sym.bar.v: bar => math.class("normal", bar)
   set math.mat(column-gap: 0.9em)
   set table(stroke: 0.4pt + luma(150))
   set page(
@@ -17,7 +19,8 @@
   // A formula wider than the page shrinks to fit, where it would be cut off.
   show math.equation.where(block: true): formula => layout(room => {
     let width = measure(formula).width
-    if width <= room.width { formula } else { scale(room.width / width * 100%, reflow: true, box(width: width, formula)) }
+    let fitted = scale(calc.min(1, room.width / width) * 100%, reflow: true, box(width: width, formula))
+    block(width: 100%, align(center, fitted))
   })
   text(17pt, weight: "bold", title)
   if warning != none { block(fill: luma(225), inset: 7pt, width: 100%, strong(warning)) }
@@ -49,5 +52,7 @@
 ))
 
 #let space(height) = rect(width: 100%, height: height, stroke: 0.6pt)
+
+#let small(body) = text(9.5pt, body)
 
 #let answer(body) = block(fill: luma(240), inset: 7pt, width: 100%, breakable: false, body)

@@ -5,10 +5,11 @@ import io
 import math
 import zipfile
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from lxml import etree
 
-from assignments._export.groups import Format, Group, asked, diagnosis, is_right, prompt
+from assignments._export.groups import Format, Group, asked, diagnosis, is_right, is_typed, prompt
 from assignments._export.markup import Element, add, decimal, html, say, xml
 from assignments._kinds.numeric import Numeric
 from assignments._kinds.written import Written
@@ -20,6 +21,7 @@ CANVAS_NAMESPACE = "http://canvas.instructure.com/xsd/cccv1p0"
 SMALLEST = 9e-5  # Canvas keeps four decimals
 
 AS_CHOICE = "numbers are asked as multiple choice: a Canvas question takes only one typed number"
+SPLIT = "each part is a question of its own, drawn separately"
 EQUAL_PARTS = "Canvas gives every part the same weight"
 ALL_MISTAKES = "a wrong number shows every mistake's feedback, as Canvas marks any listed number right"
 RESCALED = "asks for the answer times a power of ten, since Canvas keeps only four decimals"
@@ -35,24 +37,42 @@ def _write(groups: Sequence[Group], title: str, lang: str) -> bytes:
     _fields(assessment, cc_maxattempts=1)
     sections = add(assessment, "section", ident="root_section")
     for group in groups:
-        section = add(sections, "section", ident=_identifier(quiz, group.exercise), title=group.exercise)
-        selection = add(add(section, "selection_ordering"), "selection")
-        add(selection, "selection_number", 1)
-        add(add(selection, "selection_extension"), "points_per_item", decimal(group.variants[0].points))
-        for number, variant in enumerate(group.variants, 1):
-            ident = _identifier(quiz, group.exercise, str(number))
-            # Students see an item's title, and an exercise's id can hint at its answer.
-            _item(add(section, "item", ident=ident, title=variant.text("title", lang)), variant, lang)
+        for questions in zip(*map(_questions, group.variants), strict=True):
+            _group(sections, quiz, list(zip(group.variants, questions, strict=True)), lang)
+    everything = [part for group in groups for part in asked(group.variants[0], QTI)]
     files = {
         "imsmanifest.xml": _manifest(quiz),
         f"{quiz}/{quiz}.xml": root,
-        f"{quiz}/assessment_meta.xml": _settings(quiz, title, sum(group.variants[0].points for group in groups)),
+        f"{quiz}/assessment_meta.xml": _settings(quiz, title, _points(everything)),
     }
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, tree in files.items():
             archive.writestr(zipfile.ZipInfo(name), xml(tree), zipfile.ZIP_DEFLATED)
     return packed.getvalue()
+
+
+def _questions(variant: Variant) -> list[list[Asked]]:
+    """The parts in each of the variant's Canvas questions. A typed number needs a question to itself."""
+    parts = asked(variant, QTI)
+    return [[part] for part in parts] if any(is_typed(variant, part, QTI) for part in parts) else [parts]
+
+
+def _group(sections: Element, quiz: str, questions: Sequence[tuple[Variant, list[Asked]]], lang: str) -> None:
+    first, parts = questions[0]
+    title = f"{first.id} {parts[0].name}" if len(_questions(first)) > 1 else first.id
+    section = add(sections, "section", ident=_identifier(quiz, title), title=title)
+    selection = add(add(section, "selection_ordering"), "selection")
+    add(selection, "selection_number", 1)
+    add(add(selection, "selection_extension"), "points_per_item", _points(parts))
+    for number, (variant, parts) in enumerate(questions):
+        # Students may see an item's title, and an exercise's id can hint at its answer.
+        item = add(section, "item", ident=_identifier(quiz, title, str(number)), title=variant.text("title", lang))
+        _item(item, variant, parts, lang)
+
+
+def _points(parts: Sequence[Asked]) -> Decimal:
+    return decimal(sum(part.points for part in parts))
 
 
 def _identifier(*labels: str) -> str:
@@ -74,21 +94,20 @@ def _manifest(quiz: str) -> Element:
     return root
 
 
-def _settings(quiz: str, title: str, points: float) -> Element:
+def _settings(quiz: str, title: str, points: Decimal) -> Element:
     """Unpublished, and with the keys hidden, until the instructor decides otherwise."""
     root = etree.Element(f"{{{CANVAS_NAMESPACE}}}quiz", identifier=quiz, nsmap={None: CANVAS_NAMESPACE})
     add(root, "title", title)
     add(root, "shuffle_answers", "false")
     add(root, "hide_results", "always")
     add(root, "quiz_type", "assignment")
-    add(root, "points_possible", decimal(points))
+    add(root, "points_possible", points)
     add(root, "allowed_attempts", 1)
     add(root, "available", "false")
     return root
 
 
-def _item(item: Element, variant: Variant, lang: str) -> None:
-    parts = asked(variant, QTI)
+def _item(item: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
     part = parts[0]
     if isinstance(part.kind, Written):
         kind, write = "essay", _essay
@@ -96,7 +115,7 @@ def _item(item: Element, variant: Variant, lang: str) -> None:
         kind, write = "multiple_dropdowns", _dropdowns
     else:
         kind, write = ("multiple_choice", _choice) if part.options else ("numerical", _number)
-    _fields(add(item, "itemmetadata"), question_type=f"{kind}_question", points_possible=decimal(variant.points))
+    _fields(add(item, "itemmetadata"), question_type=f"{kind}_question", points_possible=_points(parts))
     presentation, rules = add(item, "presentation"), add(item, "resprocessing")
     add(add(rules, "outcomes"), "decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
     _feedback(rules, "general_fb", variant.text("solution", lang))
@@ -207,14 +226,16 @@ def _feedback(rules: Element, ident: str, markdown: str, chosen: tuple[str, int]
     _material(add(add(rules.getparent(), "itemfeedback", ident=ident), "flow_mat"), html(markdown))
 
 
-def _typed(variant: Variant) -> bool:
-    first, *others = variant.parts
-    return not others and isinstance(first.kind, Numeric) and first.key.ndim == 0
+def _typed(variant: Variant, part: Asked) -> bool:
+    """Parts that build on each other must share their numbers, and so a question."""
+    return part.key.ndim == 0 and not any(each.definition.follow for each in variant.parts)
 
 
 def _losses(variant: Variant) -> Iterator[str]:
     parts = asked(variant, QTI)
-    if len({part.points for part in parts}) > 1:
+    if len(_questions(variant)) > 1:
+        yield SPLIT
+    elif len({part.points for part in parts}) > 1:
         yield EQUAL_PARTS
     for part in parts:
         if isinstance(part.kind, Written):

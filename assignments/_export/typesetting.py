@@ -19,9 +19,24 @@ except ImportError as error:
 # Any installed font that has a character is used as a last resort; these have the Simplified Chinese forms.
 CHINESE_FONTS = ("Noto Serif CJK SC", "Source Han Serif SC", "Songti SC", "SimSun", "Noto Sans CJK SC", "PingFang SC")
 _SEPARATOR = "GABARITOSEPARATOR"
-_FOR_PANDOC = markdown_with(
-    lambda tex, display: f'<script type="math/tex{"; mode=display" * display}">{tex.replace("</", "< /")}</script>'
-)
+_FORMULA = re.compile(r"(?<!\\)\$.*?(?<!\\)\$", re.DOTALL)
+_REWRITES = {
+    # Pandoc still writes names that Typst has dropped.
+    r"\b(dot|times|minus|dash|backslash|gt|lt)\.circle\b": r"\1.o",
+    r"\b((?:bracket|paren)\.[lr])\.double\b": r"\1.stroked",
+    r"\bsect\b": "inter",
+    # A number with a decimal comma is spaced as a number, not as a word.
+    r'upright\(("\d+,\d+")\)': r'class("normal", \1)',
+}
+
+
+def _script(tex: str, display: bool) -> str:
+    # Pandoc drops the braces of 0{,}5, which would leave a gap after the comma.
+    tex = re.sub(r"(\d+)\{,\}(\d+)", r"\\text{\1,\2}", tex).replace("</", "< /")
+    return f'<script type="math/tex{"; mode=display" * display}">{tex}</script>'
+
+
+_FOR_PANDOC = markdown_with(_script)
 
 
 def string(text: str) -> str:
@@ -39,7 +54,15 @@ def convert(texts: Iterable[str]) -> dict[str, str]:
         )
     except RuntimeError as error:
         raise InputError(f"A formula cannot be typeset; fix it in its exercise. {error}") from error
+    converted = _FORMULA.sub(_updated, converted)
     return dict(zip(distinct, map(str.strip, converted.split(_SEPARATOR)[:-1]), strict=True))
+
+
+def _updated(formula: re.Match[str]) -> str:
+    text = formula[0]
+    for old, new in _REWRITES.items():
+        text = re.sub(old, new, text)
+    return text
 
 
 class Typesetter:

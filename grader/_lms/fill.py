@@ -106,7 +106,7 @@ def _titled_columns(sheet: Sheet, found: Sequence[Assessment], chosen: Mapping[s
     """A heading must be the assessment's name or title: "RNN quiz" is not `rnn`."""
     titles = [_SUFFIX.sub("", heading) for heading in sheet.headings]
     spellings = [{plain(title), plain(_PREFIX.sub("", title))} - {""} for title in titles]
-    columns = {}
+    columns: dict[str, int] = {}
     for assessment in found:
         names = {plain(assessment.name), plain(assessment.title or "")}
         fitting = [column for column, spelt in enumerate(spellings) if spelt & names]
@@ -162,7 +162,7 @@ def _fill_column(
     written, replaced, left = 0, [], []
     for student, row in rows.items():
         mark, old = assessment.marks.get(student), sheet.cell(row, column)
-        points = mark and exported_points(mark, zeros)
+        points = exported_points(mark, zeros) if mark else None
         if plain(old) in _EXCUSED:
             left.append(f"{student}: the sheet says {old}")
         elif mark is None or points is None or (mark.status != "graded" and old not in ("", "-")):

@@ -54,6 +54,6 @@ def collect(
         print(f"Times are from {result.worksheet}, read in the time zone {course.settings.timezone}.")
     if untimed := sum(each.when is None for each in result.collected):
         print(f"{untimed} with no submission time, and so no late penalty. For Moodle, --worksheet FILE gives times.")
-    counts = Counter(each.outcome for each in result.collected)
+    counts = Counter[str](each.outcome for each in result.collected)
     summary = [f"{counts[outcome]} {words}" for outcome, words in OUTCOMES.items() if counts[outcome]]
     print(f"{', '.join([*summary, f'{len(result.unplaced)} not placed'])}. Next: gabarito grade {assignment}")
