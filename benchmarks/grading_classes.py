@@ -1,14 +1,20 @@
-"""Simulated classes for `grading.py`. Each exercise is solved with probability 0.7, by a seeded draw."""
+"""Simulated classes for `grading.py`. The same size always gives the same mix of right and wrong answers."""
 
 import json
 import random
 import shutil
 import subprocess
 import sys
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-SOLVED = 0.7
+from grader._course.folder import Course
+from grader._course.issued import Issued, issued_path
+from grader._simulation import Effort, simulated_notebook
+
+SOLVED = 0.7  # the chance of each plain answer being filled in
+EFFORTS: tuple[Effort, ...] = (*["right", "partly right"] * 4, "right", "blank")  # of `rnn` students, in turn
 TIMESTAMP = "2027-03-01 10:00:00.000000 UTC"
 
 # (grade id, solution, visible test, hidden test)
@@ -85,7 +91,11 @@ def plain_class(root: Path, count: int) -> None:
     (root / "source/plain/plain.ipynb").write_text(json.dumps(source))
     quietly(root, "nbgrader", "generate_assignment", "plain")
     for student in student_ids(count):
-        _hand_in(root, student, "plain", root / "release/plain/plain.ipynb", root / "source/plain/plain.ipynb")
+        notebook, rng = json.loads((root / "release/plain/plain.ipynb").read_bytes()), random.Random(student)
+        for cell, (_, solution, _, _) in zip(notebook["cells"][4::3], PLAIN_EXERCISES, strict=True):
+            if rng.random() < SOLVED:
+                cell["source"] = f"{solution}  # by {student}"
+        _hand_in(root, student, "plain", notebook)
 
 
 def rnn_class(root: Path, count: int) -> None:
@@ -95,9 +105,10 @@ def rnn_class(root: Path, count: int) -> None:
     roster.write_text("id,name\n" + "".join(f"{id},Simulated {id}\n" for id in student_ids(count)))
     quietly(root, "gabarito", "roster", "import", str(roster))
     quietly(root, "gabarito", "release", "rnn")
-    for student in student_ids(count):
-        blank, solved = (root / folder / student / "rnn/rnn.ipynb" for folder in ("handouts", "solutions"))
-        _hand_in(root, student, "rnn", blank, solved)
+    course = Course.open(root)
+    for student, effort in zip(student_ids(count), cycle(EFFORTS)):
+        issued = Issued.parse(issued_path(root, "rnn", student).read_bytes())
+        _hand_in(root, student, "rnn", simulated_notebook(course, issued, effort))
 
 
 def part_of(root: Path, students: list[str], to: Path) -> Path:
@@ -115,15 +126,7 @@ def _cell(kind: str, source: str, grade_id: str = "", **flags: Any) -> dict[str,
     return {"cell_type": kind, "source": source, "metadata": metadata, **unrun}
 
 
-def _hand_in(root: Path, student: str, assignment: str, blank: Path, solved: Path) -> None:
-    notebook, rng = json.loads(blank.read_bytes()), random.Random(student)
-    for cell, answered in zip(notebook["cells"], json.loads(solved.read_bytes())["cells"], strict=True):
-        if (
-            cell["cell_type"] == "code"
-            and cell["metadata"].get("nbgrader", {}).get("solution")
-            and rng.random() < SOLVED
-        ):
-            cell["source"] = "".join(answered["source"]).replace("###", "#") + f"\n# by {student}"
+def _hand_in(root: Path, student: str, assignment: str, notebook: dict[str, Any]) -> None:
     folder = root / "submitted" / student / assignment
     folder.mkdir(parents=True)
     (folder / f"{assignment}.ipynb").write_text(json.dumps(notebook, indent=1))

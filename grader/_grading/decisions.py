@@ -56,7 +56,8 @@ def settle(course: Course, name: str, student: str, points: float | None, accept
     if points is not None and not 0 <= points <= possible + 1e-9:
         raise InputError(f"--points must be from 0 to {possible:g}.")
     case = ledger.case(student)
-    if accept and not (case.result and case.result.submission == case.digest and case.result.outcome.carried_variant):
+    reasons = case.result.outcome.reasons if case.result and case.result.submission == case.digest else ()
+    if accept and not any(reason.key in ("someone-elses", "class-copy") for reason in reasons):
         raise InputError(f"{student} is not held for handing in someone else's notebook. Use --points.")
     with locked(course.root / "results", "settled.json"):
         decisions = read_decisions(course.root)

@@ -53,11 +53,6 @@ class Paper:
         if self.issuer is None:
             return job
         record = issued_path(self.issuer, job.assignment, case.student)
-        if not record.is_file():
-            raise InputError(
-                f"Nothing was issued to {case.student}. If that is the right id, enrol them and run "
-                f"`gabarito release {job.assignment}`; if not, rename their folder in submitted/."
-            )
         accept = bool(case.decision and case.decision.accept)
         return replace(job, personal=Personal(record.read_bytes(), self.exercises), accept_foreign=accept)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from assignments._errors import InputError
 from grader._course.folder import Course
-from grader._course.issued import owners, released
+from grader._course.issued import issued_path, owners, plan_path, released
 from grader._course.marks import Mark
 from grader._course.roster import Student
 from grader._grading.deadlines import Deadlines
@@ -22,6 +22,8 @@ from grader._grading.results import Result, digest_files, read_result
 from grader._grading.settled import Decision, read_decisions
 from grader._grading.standing import Standing, Timing, spread, weigh
 from grader._marking.job import Outcome, Review, Score
+
+MAX_ID_BYTES = 128  # the gradebook's column
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,8 @@ class Ledger:
         found = [f"course.toml extends {self.name} for {id!r}, and no student has that id." for id in strangers]
         if self.deadlines.extended and not self.deadlines.due:
             found.append(f"course.toml has extensions for {self.name}, but no `due` date.")
-        return found
+        twins = [name for name in self.course.settings.assignments if name.lower() == self.name.lower()]
+        return found + [f"[assignments.{name}] does not apply to {self.name}." for name in twins if name != self.name]
 
     def review(self, case: Case, penalty: float) -> Review:
         """What the student's feedback page shows besides the outcome."""
@@ -125,12 +128,10 @@ class Ledger:
 
     def case(self, student: str) -> Case:
         handin = read_handin(self.layout, student, self.name) if student in self.submitters else None
-        if handin and not student.isprintable():
-            handin = replace(handin, problem="The name of this folder cannot be a student's id. Rename it.")
-        elif handin and student not in self.enrolled and not self.layout.config.get(AUTOGRADE, "create_student", True):
-            handin = replace(handin, problem="Not in the gradebook, and Autograde.create_student is off. Enrol them.")
-        entry = self.entries.get(student, NO_ENTRY)
-        case = Case(student, handin, read_result(self.result_path(student)), entry, self.decisions.get(student))
+        refusal = self._refusal(student) if handin else ""
+        handin = replace(handin, problem=refusal) if handin and refusal else handin
+        result = None if refusal else read_result(self.result_path(student))
+        case = Case(student, handin, result, self.entries.get(student, NO_ENTRY), self.decisions.get(student))
         return case if not case.decision or case.decision.submission == case.digest else replace(case, decision=None)
 
     def standing(self, case: Case) -> Standing:
@@ -160,9 +161,10 @@ class Ledger:
             mark = Mark(case.student, "needs-review", sum(worth.values()), reason=problem)
             return Standing(mark, timing, scores={} if case.entry.grades else None)
         standing = weigh(case.student, result.outcome, case.entry, worth, timing, self.rule, result.outdated)
-        if result.outcome.carried_variant and standing.mark.status == "needs-review":
-            owner = self._owners.get(result.outcome.carried_variant, "nobody in this course")
-            return replace(standing, mark=replace(standing.mark, reason=f"{standing.mark.reason} Issued to: {owner}."))
+        if owner := result.outcome.carried_variant and self._owners.get(result.outcome.carried_variant):
+            return replace(
+                standing, mark=replace(standing.mark, reason=f"{standing.mark.reason} It belongs to {owner}.")
+            )
         return standing
 
     @cached_property
@@ -203,6 +205,20 @@ class Ledger:
 
     def post(self, postings: list[Posting]) -> None:
         post(self.book, self.listing, postings)
+
+    def _refusal(self, student: str) -> str:
+        """Why a folder of this name cannot be marked, whatever it holds."""
+        root = self.course.root
+        if not student.isprintable() or len(student.encode()) > MAX_ID_BYTES:
+            return "The name of this folder cannot be a student's id. Rename it."
+        if student not in self.enrolled and not self.layout.config.get(AUTOGRADE, "create_student", True):
+            return "Not in the gradebook, and Autograde.create_student is off. Enrol them."
+        if plan_path(root, self.name).is_file() and not issued_path(root, self.name, student).is_file():
+            return (
+                f"Nothing was issued to this id. If it is right, enrol them and run `gabarito release {self.name}`; "
+                "if not, rename the folder in submitted/."
+            )
+        return ""
 
     def _waiting(self, case: Case, reason: str) -> Standing:
         mark = Mark(case.student, "unmarked" if case.handin else "missing", sum(self.listing.max_points.values()))

@@ -149,3 +149,7 @@ def score(mark: Mark) -> str:
 def notes(mark: Mark) -> str:
     penalty = f"Penalty {number(mark.penalty)}." if mark.penalty else ""
     return " ".join(filter(None, (mark.reason, penalty, *mark.repairs)))
+
+
+def in_a_line(mark: Mark) -> str:
+    return ", ".join(filter(None, (mark.status, score(mark)))) + f". {notes(mark)}".rstrip()

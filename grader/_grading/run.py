@@ -7,7 +7,6 @@ from contextlib import closing, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from assignments._errors import InputError
 from grader._course.folder import Course
 from grader._course.marks import Mark
 from grader._grading.gradebook import Cell, Gradebook
@@ -112,11 +111,7 @@ class _Run:
         if not case.handin or case.handin.problem:
             self._pass_over(case)
             return None
-        try:
-            job = self.paper.job(case, case.handin.files)
-        except InputError as error:
-            self._pass_over(replace(case, handin=replace(case.handin, problem=str(error))))
-            return None
+        job = self.paper.job(case, case.handin.files)
         result = case.result
         notebooks = read_notebooks(ledger.layout.folder("autograded", student, ledger.name)) if result else {}
         now = case.digest, self.paper.tests(job), digest_files(notebooks)

@@ -94,8 +94,8 @@ def _name(assignment: str) -> str:
 
 
 def _tell(assignment: str, mark: "Mark") -> None:
-    from grader._grading.report import notes, score
+    from grader._grading.report import in_a_line
 
-    print(f"{mark.student}: {mark.status} {score(mark)}".rstrip() + f". {notes(mark)}".rstrip())
+    print(f"{mark.student}: {in_a_line(mark)}")
     if mark.status != "missing":
         print(f"Run `gabarito grade {assignment}` to refresh the feedback.")

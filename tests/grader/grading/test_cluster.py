@@ -12,7 +12,6 @@ from tests.grader.grading.helpers import GABARITO, HALF_RIGHT, RIGHT, hand_in, p
 
 distributed = pytest.importorskip("distributed")
 
-# `dask worker` would also open an HTTP port on every interface.
 SERVE = """
 import asyncio, sys
 from distributed import Scheduler, Worker

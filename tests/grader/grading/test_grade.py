@@ -147,10 +147,12 @@ def test_bad_submissions_are_held_and_links_are_not_followed(graded, run, tmp_pa
     (graded / "submitted/copy").mkdir()
     (graded / "submitted/copy/hw").symlink_to(graded / "submitted/ana/hw")
     (hand_in(graded, "clash", RIGHT) / "data").write_text("a file where the source has a folder")
+    hand_in(graded, "x" * 255, RIGHT)
     (graded / "submitted/empty/hw").mkdir(parents=True)
     run()
     assert points(graded) == {
         **CLASS,
+        "x" * 255: "needs-review",
         **{"cut": "needs-review", "copy": "needs-review", "empty": "missing", "peek": 8, "clash": 8},
     }
     assert "link" in marks(graded)["copy"].reason and "p1.ipynb" in marks(graded)["cut"].reason

@@ -147,3 +147,5 @@ def test_an_unreadable_time_holds_the_mark_only_where_it_matters(graded):
 def test_a_misspelt_extension_is_reported(graded, run):
     (graded / "course.toml").write_text(DUE + "extensions = {anna = 2027-03-09}")
     assert "'anna'" in run()["warnings"][0]
+    (graded / "course.toml").write_text(DUE.replace("hw", "HW"))
+    assert "[assignments.HW]" in run()["warnings"][0]
