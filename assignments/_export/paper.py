@@ -14,6 +14,7 @@ from assignments._export.typesetting import Typesetter, convert, string
 from assignments._kinds.choice import Choice
 from assignments._kinds.code import Code
 from assignments._kinds.numeric import Numeric
+from assignments._kinds.symbolic import Symbolic
 from assignments._kinds.written import Written
 from assignments._variant import Asked, Variant
 
@@ -60,12 +61,13 @@ def _document(paper: Paper, lang: str, fonts: Sequence[str], key: bool) -> Itera
     }
     yield f"\n#show: paper.with({', '.join(f'{name}: {value}' for name, value in settings.items())})\n"
     for number, (variant, points) in enumerate(paper.questions, 1):
-        yield f"#question({string(say('question', lang, number=number))}, {string(_points(points, lang))})[\n"
+        heading = f"{string(say('question', lang, number=number))}, {string(_points(points, lang))}"
+        yield f"#question({heading}, {str(not key).lower()})[\n"
         with blamed(variant.exercise):
             yield Markdown(variant.text("prompt", lang))
             for part in variant.parts:
                 worth = f" ({_points(points * part.points / variant.points, lang)})" if len(variant.parts) > 1 else ""
-                if label := variant.label(part, lang) + worth:
+                if label := _label(variant, part, lang) + worth:
                     yield from ("\n#block(sticky: true)[", Markdown(label), "]\n")
                 yield from _key(variant, part, lang) if key else _room(variant, part, lang)
             yield from _working(variant, lang) if key else _room_for_working(variant)
@@ -74,6 +76,11 @@ def _document(paper: Paper, lang: str, fonts: Sequence[str], key: bool) -> Itera
 
 def _points(points: float, lang: str) -> str:
     return say("point" if points == 1 else "points", lang, points=Shown(round(points, 2)).text(lang))
+
+
+def _label(variant: Variant, part: Asked, lang: str) -> str:
+    """Nobody needs telling how to type a formula with a pen."""
+    return variant.text(f"part {part.name}", lang) if isinstance(part.kind, Symbolic) else variant.label(part, lang)
 
 
 def _room(variant: Variant, part: Asked, lang: str) -> Iterator[str]:

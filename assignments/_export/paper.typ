@@ -29,10 +29,10 @@
   body
 }
 
-// A question stays on one page if it can.
-#let question(title, points, body) = layout(room => {
+// A question stays on one page if it is `kept` and can.
+#let question(title, points, kept, body) = layout(room => {
   let whole = [#block(sticky: true, [#strong(title) #h(1fr) #points]) #body]
-  block(breakable: measure(whole, width: room.width).height > 0.7 * room.height, width: 100%, whole)
+  block(breakable: not kept or measure(whole, width: room.width).height > 0.7 * room.height, width: 100%, whole)
   v(1.2em)
 })
 

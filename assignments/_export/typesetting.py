@@ -25,8 +25,8 @@ _REWRITES = {
     r"\b(dot|times|minus|dash|backslash|gt|lt)\.circle\b": r"\1.o",
     r"\b((?:bracket|paren)\.[lr])\.double\b": r"\1.stroked",
     r"\bsect\b": "inter",
-    # A number with a decimal comma is spaced as a number, not as a word.
-    r'upright\(("\d+,\d+")\)': r'class("normal", \1)',
+    # Typst keeps the space before a text, which a number with a decimal comma is.
+    r'- (upright\("\d+,)': r"-\1",
 }
 
 

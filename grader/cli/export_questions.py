@@ -53,4 +53,4 @@ def questions(
         return print_json({"output": output, "exercises": report})
     for note in sorted({note for group in groups for note in group.notes}):
         print_list(note[0].upper() + note[1:], [", ".join(group.exercise for group in groups if note in group.notes)])
-    print(f"Wrote {sum(len(group.variants) for group in written)} questions of {len(written)} exercises to {output}.")
+    print(f"Wrote {sum(len(group.variants) for group in written)} variants of {len(written)} exercises to {output}.")
