@@ -68,7 +68,7 @@ def check_file(path: Path, limits: Limits | None = None) -> Checked:
             files = read_folder(folder, (".*", "venv", "node_modules"))
     except (InputError, OSError):
         notes = (say("alone", lang),)
-    with Sandbox.best_available(limits, courses) as sandbox:
+    with Sandbox.best_available(limits, courses, _plots(notebook)) as sandbox:
         return Checked(path.name, lang, run_checks(notebook, files, sandbox), sandbox.isolation, notes)
 
 
@@ -87,11 +87,11 @@ def check_names(notebook: Notebook) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def run_checks(notebook: Notebook, files: Files, sandbox: Sandbox) -> tuple[Check, ...]:
+def run_checks(notebook: Notebook, files: Files, sandbox: Sandbox, limits: Limits | None = None) -> tuple[Check, ...]:
     lang = language_of(notebook)
     found = {name: Check(name, False, say("check-missing", lang)) for name in check_names(notebook)}
     cells = [cell for cell in notebook.cells if _runs(cell)]
-    with sandbox.session(files, plots=uses_plots(cell.source for cell in cells)) as session:
+    with sandbox.session(files, plots=_plots(notebook), limits=limits) as session:
         found |= {check.name: check for check in _run(cells, session, lang)}
     return tuple(found.values())
 
@@ -108,6 +108,10 @@ def _run(cells: list[Cell], session: Session, lang: str) -> Iterator[Check]:
             troubles = []
         elif result.status != "ok":
             troubles.append(say("cell-failed", lang, trouble=_trouble(result, lang)))
+
+
+def _plots(notebook: Notebook) -> bool:
+    return uses_plots(cell.source for cell in notebook.cells if _runs(cell))
 
 
 def _flags(cell: Cell) -> dict[str, object]:

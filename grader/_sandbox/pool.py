@@ -56,11 +56,11 @@ class Sandbox:
         self._lock = threading.Lock()
 
     @classmethod
-    def best_available(cls, limits: Limits | None = None, hidden: Sequence[Path] = ()) -> Self:
+    def best_available(cls, limits: Limits | None = None, hidden: Sequence[Path] = (), plots: bool = False) -> Self:
         """Confined wherever that works, for the commands that must also run where it does not."""
         sandbox = cls(limits, hidden)
         try:
-            sandbox.start()
+            sandbox.start(plots)
         except SandboxUnavailable:
             sandbox.close()
             return cls(limits, hidden, confined=False)

@@ -1,0 +1,128 @@
+"""Marks the one submission in Gradescope's folder, and writes `results/results.json`."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from assignments._errors import InputError
+from grader._ci.check import run_checks, say
+from grader._ci.gradescope.bundle import MANIFEST
+from grader._course.files import read_record, write_whole
+from grader._course.settings import Limits
+from grader._grading.jobs import read_instructor_files
+from grader._marking.feedback.view import number
+from grader._marking.identifying import identify
+from grader._marking.job import Job, Outcome, Personal
+from grader._marking.paper import Paper, paper_of
+from grader._marking.reading import read_folder
+from grader._marking.running import limits_of, working_files
+from grader._marking.submission import mark_submission
+from grader._sandbox import Sandbox, SandboxFailure
+
+Test = dict[str, Any]
+
+
+def grade(root: Path) -> None:
+    """If Gabarito itself fails, no results are written, and Gradescope shows an error instead of a zero."""
+    output = root / "results" / "results.json"
+    output.unlink(missing_ok=True)
+    manifest = read_record(root / "source" / MANIFEST)
+    lang = manifest["language"]
+    users = json.loads((root / "submission_metadata.json").read_bytes()).get("users") or []
+    with Sandbox.best_available(hidden=[root]) as sandbox:
+        print(f"Isolation of student code: {sandbox.isolation}")
+        tests, reasons = _mark(root, manifest, users, sandbox)
+    if reasons:
+        held = " ".join([*reasons, say("gradescope-next", lang)])
+        tests.insert(0, _test(say("gradescope-held", lang), held, "visible", status="failed"))
+    tests.append(_test("Isolation", sandbox.isolation, "after_published", status=_status(sandbox.confined)))
+    results = {
+        "score": round(sum(test.get("score", 0) for test in tests), 9),
+        "output": "" if reasons else say("gradescope-received", lang),
+        "output_format": "text",
+        "stdout_visibility": "hidden",
+        "extra_data": {"status": "needs-review" if reasons else "graded", "isolation": sandbox.isolation},
+        "tests": tests,
+    }
+    write_whole(output, json.dumps(results, indent=1) + "\n")
+
+
+def find_student(user: Mapping[str, Any], students: Sequence[Mapping[str, str]]) -> int | None:
+    """By email, which Gradescope verifies; failing that, by student ID. Never by name."""
+    for given, fields in ((user.get("email"), ("email",)), (user.get("sid"), ("id", "number"))):
+        wanted = str(given or "").strip().casefold()
+        found = [n for n, student in enumerate(students) if wanted in (student[f].casefold() for f in fields)]
+        if wanted and len(found) == 1:
+            return found[0]
+    return None
+
+
+def _mark(root: Path, manifest: Mapping[str, Any], users: list[Any], sandbox: Sandbox) -> tuple[list[Test], list[str]]:
+    lang, source = manifest["language"], root / "source"
+    if len(users) > 1:
+        return [], [say("gradescope-group", lang)]
+    index = find_student(users[0] if users else {}, manifest["students"])
+    if index is None:
+        return [], [say("gradescope-unknown", lang)]
+    try:
+        files = read_folder(root / "submission")
+    except InputError:
+        return [], [say("gradescope-too-large", lang)]
+    exercises, support = (read_instructor_files(source / name, ()) for name in ("exercises", "support"))
+    personal = Personal((source / "issued" / f"{index}.json").read_bytes(), exercises)
+    student, limits = manifest["students"][index]["id"], Limits(**manifest["limits"])
+    job = Job(student, manifest["assignment"], files, personal=personal, support=support, limits=limits)
+    outcome = mark_submission(job, sandbox)
+    if outcome.retry:
+        raise SandboxFailure(outcome.reason)
+    paper = paper_of(personal)
+    tests = [*_practice(job, paper, sandbox, lang), *_marks(outcome, paper, lang)] if outcome.scores else []
+    return tests, [note.text(lang) for note in outcome.reasons]
+
+
+def _practice(job: Job, paper: Paper, sandbox: Sandbox, lang: str) -> Iterator[Test]:
+    """What `gabarito check` would say, from a process that never sees a hidden input."""
+    titles = {exercise.variant.id: exercise.variant.text("title", lang) for exercise in paper.exercises}
+    if candidate := identify(job.files, [paper.template])[0].candidate:
+        for check in run_checks(candidate.notebook, working_files(job, [candidate.file]), sandbox, limits_of(job)):
+            if check.name in titles:
+                name = say("gradescope-check", lang, title=titles[check.name])
+                yield _test(name, check.message, "visible", status=_status(check.passed))
+
+
+def _marks(outcome: Outcome, paper: Paper, lang: str) -> Iterator[Test]:
+    scores = {score.cell: score for score in outcome.scores}
+    for exercise in paper.exercises:
+        variant, score = exercise.variant, scores[exercise.scored.id]
+        title = variant.text("title", lang)
+        if score.manual:
+            yield _test(
+                title, say("gradescope-by-hand", lang, points=number(score.max_points, lang)), "after_published"
+            )
+        elif score.points is None:
+            yield _test(title, say("gradescope-held", lang), "after_published", status="failed")
+        else:
+            sections = [f"mistake {mistake}" for mistake in score.mistakes] + ["hint"] * (
+                score.points < score.max_points
+            )
+            advice = "\n\n".join(variant.text(section, lang) for section in sections)
+            marks = {"score": score.points, "max_score": score.max_points}
+            yield _test(title, advice, "after_published", output_format="md", **marks)
+
+
+def _test(name: str, output: str, visibility: str, **fields: object) -> Test:
+    return {"name": name, "output": output, "visibility": visibility, **fields}
+
+
+def _status(passed: bool) -> str:
+    return "passed" if passed else "failed"
+
+
+if __name__ == "__main__":
+    if "--warm-up" in sys.argv:
+        with Sandbox(confined=False) as plain, plain.session() as session:
+            session.run("import matplotlib.pyplot", seconds=300)
+    else:
+        grade(Path.cwd())
