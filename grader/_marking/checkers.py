@@ -2,8 +2,10 @@
 
 import ast
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -78,10 +80,8 @@ def checkers_of(slots: tuple[Slot, ...]) -> Checkers:
 
 def _parse(source: str) -> ast.Module:
     for attempt in (source, _MAGIC.sub(r"\1pass", source)):
-        try:
+        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
             return ast.parse(attempt)
-        except (SyntaxError, ValueError):
-            continue
     return ast.Module([], [])
 
 

@@ -68,6 +68,11 @@ class Note:
     key: str
     values: Mapping[str, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        # A file's name need not be valid text.
+        values = {name: value.encode(errors="replace").decode() for name, value in self.values.items()}
+        object.__setattr__(self, "values", values)
+
     def text(self, lang: str = "en") -> str:
         return say(self.key, lang, **self.values)
 

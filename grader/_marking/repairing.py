@@ -78,7 +78,9 @@ def _ids(slots: list[Slot]) -> str:
 
 
 def _edited(slot: Slot, cell: Cell) -> bool:
-    return slot.locked and slot.shown is not None and gist(cell.source) != slot.gist
+    if not slot.locked or slot.shown is None or cell.source == slot.shown:
+        return False
+    return gist(cell.source.removeprefix("# @title\n")) != slot.gist  # Colab adds that line to a folded cell
 
 
 def _pieces(found: Located, place: int, cell: Cell, keep_edits: bool) -> Iterator[Piece]:

@@ -3,6 +3,7 @@
 import builtins
 import re
 import symtable
+import warnings
 from collections.abc import Iterator, Sequence
 
 from grader._marking.repairing import Piece
@@ -55,6 +56,7 @@ def _scopes(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
 
 def _table(source: str) -> symtable.SymbolTable | None:
     try:
-        return symtable.symtable(source, "<cell>", "exec") if len(source) <= MAX_ANALYSED else None
+        with warnings.catch_warnings(action="ignore"):  # about the student's code, and not for the instructor
+            return symtable.symtable(source, "<cell>", "exec") if len(source) <= MAX_ANALYSED else None
     except (SyntaxError, ValueError, RecursionError, MemoryError):  # a magic, or a mistake
         return None

@@ -45,7 +45,7 @@ class Slot:
         return defined_names(self.source) if self.kind == "code" else frozenset()
 
     def untouched(self, source: str) -> bool:
-        return gist(source) in ("", self.gist)
+        return source == self.shown or gist(source) in ("", self.gist)
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from grader._marking.paper import Exercise, Paper, paper_of
 from grader._marking.reading import Cell, written_cells
 
 STATES: dict[str, State] = {"right": "full", "follow-through": "full", "partial": "part", "blank": "blank"}
-_MARKER_COMMENT = re.compile(r"<!-- *gabarito:[^>]*-->")
+_MARKER_COMMENT = re.compile(r"<!-- *gabarito:[^>]{0,200}-->")
 
 
 def personal_sections(personal: Personal, outcome: Outcome, review: Review) -> Iterator[Section]:

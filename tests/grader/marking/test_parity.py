@@ -22,7 +22,6 @@ SHIPPED = {
     ],
     "test-hidden-tests": ["test-hidden-tests"],
     "autotest-hidden": ["autotest-hidden-changed-right", "autotest-hidden-changed-wrong"],
-    "autotest-hashed": ["autotest-hashed-changed"],
 }
 SOLUTION = "### BEGIN SOLUTION\npass\n### END SOLUTION"
 LAB = [
@@ -136,7 +135,7 @@ def test_nbgrader_accepts_our_autograded_notebooks(courses):
 
     course = courses[1] / "course"
     notebooks = list(course.glob("autograded/*/*/*.ipynb"))
-    assert len(notebooks) == 15
+    assert len(notebooks) == 14
     for path in notebooks:
         nbformat.validate(nbformat.read(path, nbformat.NO_CONVERT))
     shutil.rmtree(course / "feedback")

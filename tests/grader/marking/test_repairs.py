@@ -153,9 +153,11 @@ def test_saved_by_notepad(mark, encoding):
     assert_full(mark({"hw.ipynb": text.encode(encoding)}))
 
 
-@pytest.mark.parametrize("name", ["hw (1).ipynb", "HW.IPYNB", "hw.ipynb.txt", "ana/work/final.ipynb"])
+@pytest.mark.parametrize("name", ["hw (1).ipynb", "HW.IPYNB", "hw.ipynb.txt", "ana/a/b.ipynb", "li\udce7ao.ipynb"])
 def test_a_renamed_file(mark, name):
-    assert_full(mark({name: notebook(filled()), "scratch.ipynb": notebook([cell("1 + 1")])}), "renamed")
+    outcome = mark({name: notebook(filled()), "scratch.ipynb": notebook([cell("1 + 1")])})
+    assert_full(outcome, "renamed")
+    assert outcome.repairs[0].text().encode().endswith(b" was recognised as hw.ipynb.")
 
 
 def test_a_notebook_in_a_folder_finds_its_neighbours(mark):
