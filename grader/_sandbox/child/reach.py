@@ -1,5 +1,6 @@
 """Which files student code may read: the system's programs and Python's libraries, less what is hidden."""
 
+import mimetypes
 import os
 import site
 import sys
@@ -12,9 +13,12 @@ PACKAGES = ("reference", "assignments", "grader", "quiz_app")
 _IN_A_PREFIX = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share", "pyvenv.cfg")
 _SYSTEM = (
     *("/etc/ld.so.cache", "/etc/localtime", "/etc/timezone", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf"),
-    *("/etc/fonts", "/var/cache/fontconfig", "/etc/mime.types", "/etc/matplotlibrc", "/etc/os-release"),
+    *("/etc/fonts", "/var/cache/fontconfig", "/etc/lsb-release", "/etc/matplotlibrc", "/etc/os-release"),
     *("/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/debian_version", "/dev/zero", "/dev/random", "/dev/urandom"),
-    *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu"),
+    *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu", "/sys/devices/system/node"),
+    # Libraries open these whenever they exist, and do not expect to be refused.
+    *(f"/sys/fs/cgroup/{name}" for name in ("cpu.max", "cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us", "memory.max")),
+    *mimetypes.knownfiles,
 )
 
 

@@ -26,6 +26,7 @@ TRACE_OPTIONS = 0x2 | 0x4 | 0x8 | 0x80 | 0x100000  # fork, vfork, clone, seccomp
 PR_SET_CHILD_SUBREAPER, WAIT_FOR_THREADS = 36, 0x40000000
 WATCH_SECONDS = 0.1
 MOST_FILES = 10_000
+FAVOURED_TASKS = 4
 
 
 @dataclass
@@ -52,9 +53,13 @@ class Group:
         self.tasks = {task for task in self.tasks if _group_of(task) == self.leader}
 
     def admit(self, task: int) -> None:
+        if task in self.tasks:
+            return
+        self.forget_the_dead()
         self.tasks.add(task)
-        if len(self.tasks) > self.limits["processes"]:
-            self.forget_the_dead()
+        if len(self.tasks) > FAVOURED_TASKS:
+            # Or one student's crowd of busy processes would make the student beside them run out of time.
+            os.setpriority(os.PRIO_PROCESS, task, 19)
         if len(self.tasks) > self.limits["processes"]:
             self.end(f"it started more than {self.limits['processes']} processes and threads")
 

@@ -1,5 +1,6 @@
 """Each greedy cell runs under a generous limit, and is stopped by a tight one."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -56,6 +57,13 @@ def test_processes_that_have_ended_do_not_count(sandbox):
     with sandbox.session(limits=Limits(processes=5)) as session:
         result = session.run("import os\nfor _ in range(15): os.system('echo x | cat')")
         assert (result.status, printed(result)) == ("ok", "x\n" * 15)
+
+
+def test_a_crowd_of_processes_yields_the_processor(sandbox):
+    with sandbox.session() as session:
+        session.run("import subprocess\ncrowd = [subprocess.Popen(['sleep', '60']).pid for _ in range(6)]")
+        priorities = [os.getpriority(os.PRIO_PROCESS, pid) for pid in session.read("crowd").value]
+    assert priorities == [os.nice(0)] * 3 + [19] * 3
 
 
 def test_files_that_were_given_do_not_count(sandbox):
