@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from reference._functions import ACTIVATIONS, named
 from reference._shapes import Array, shaped
 
-__all__ = ["jacobian", "jacobian_norms", "recurrent_matrix", "scalar_norms", "steps_until"]
+__all__ = ["jacobian", "jacobian_norms", "recurrent_matrix", "scalar_norms", "spectral_radius", "steps_until"]
 
 
 def scalar_norms(lam: float, T: int) -> Array:
@@ -24,12 +24,17 @@ def steps_until(lam: float, threshold: float) -> int:
     return math.ceil(round(math.log(threshold) / math.log(abs(lam)), 9))
 
 
+def spectral_radius(W_hh: ArrayLike) -> float:
+    """The largest |eigenvalue|, which plays the part of |λ| in the long run."""
+    return float(np.abs(np.linalg.eigvals(_square(W_hh))).max())
+
+
 def recurrent_matrix(d_h: int, radius: float, rng: np.random.Generator) -> Array:
-    """A random W_hh whose spectral radius, its largest |eigenvalue|, is `radius`."""
+    """A random W_hh whose spectral radius is `radius`."""
     if radius < 0:
         raise ValueError(f"a spectral radius cannot be negative, but is {radius}")
     W = rng.normal(size=(d_h, d_h))
-    return W * (radius / float(np.abs(np.linalg.eigvals(W)).max()))
+    return W * (radius / spectral_radius(W))
 
 
 def jacobian(W_hh: ArrayLike, z: ArrayLike, *, activation: str = "tanh") -> Array:
@@ -44,8 +49,8 @@ def jacobian_norms(W_hh: ArrayLike, T: int, drive: ArrayLike | None = None, *, a
     `drive` (T, d_h) stands for W_xh x_t + b_h. Without it tanh stays at 0, where its slope is 1, and the product
     is W_hh^t. A strong drive saturates φ, and gradients can then vanish even with a spectral radius above 1.
     """
-    d_h = len(shaped("W_hh", W_hh, "d_h", "d_h"))
-    W_hh = shaped("W_hh", W_hh, d_h, d_h)
+    W_hh = _square(W_hh)
+    d_h = len(W_hh)
     drive = np.zeros((T, d_h)) if drive is None else shaped("drive", drive, T, d_h)
 
     h, product, norms = np.zeros(d_h), np.eye(d_h), [1.0]
@@ -57,3 +62,8 @@ def jacobian_norms(W_hh: ArrayLike, T: int, drive: ArrayLike | None = None, *, a
         norms.append(norms[-1] * growth)
         product = product / (growth or 1.0)  # kept at norm 1, so a long product cannot overflow
     return np.array(norms)
+
+
+def _square(W_hh: ArrayLike) -> Array:
+    d_h = len(shaped("W_hh", W_hh, "d_h", "d_h"))
+    return shaped("W_hh", W_hh, d_h, d_h)

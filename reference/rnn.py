@@ -43,7 +43,7 @@ class Params:
 
 def count_parameters(d_x: int, d_h: int, d_y: int) -> int:
     """With one hidden bias. T is absent because every step uses the same weights."""
-    if min(d_x, d_h, d_y) < 1:
+    if any(size < 1 for size in (d_x, d_h, d_y)):
         raise ValueError(f"d_x, d_h and d_y must be at least 1, but are {d_x}, {d_h} and {d_y}")
     return d_h * d_x + d_h * d_h + d_h + d_y * d_h + d_y
 
