@@ -1,6 +1,7 @@
 """The tables of `course.toml` that the course site reads."""
 
 from collections import Counter
+from datetime import datetime
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
@@ -86,6 +87,9 @@ class Quiz(Section):
             raise ValueError(f"list 1 to {MAX_QUESTIONS} questions, in `questions` or in `pools`")
         if repeated := [name for name, count in Counter(self.exercises).items() if count > 1]:
             raise ValueError(f"{repeated[0]!r} is listed twice; list each question once")
+        dates = [self.opens, self.closes, self.results, *self.extensions.values()]
+        if any(isinstance(date, datetime) and not 2000 <= date.year < 3000 for date in dates):
+            raise ValueError("write years from 2000 to 2999; for no limit, leave the date out")
         comparable = self.opens and self.closes and (self.opens.tzinfo is None) == (self.closes.tzinfo is None)
         if comparable and self.opens and self.closes and self.closes <= self.opens:
             raise ValueError("`closes` must come after `opens`")

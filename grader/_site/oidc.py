@@ -1,4 +1,4 @@
-"""Signing in through the institution's OpenID Connect provider. Authlib checks state, PKCE, signature and nonce."""
+"""Signing in through an OpenID Connect provider. Authlib checks state, signature, issuer, audience and nonce."""
 
 import logging
 import os
@@ -32,10 +32,8 @@ async def leave(request: Request, settings: Oidc) -> Response:
 
 async def arrive(request: Request, settings: Oidc) -> Mapping[str, Any]:
     """What the provider vouches for, once the browser is back."""
-    issuers = [settings.issuer, settings.issuer.rstrip("/"), settings.issuer.rstrip("/") + "/"]
-    expected = {"iss": {"essential": True, "values": issuers}, "aud": {"essential": True, "value": settings.client_id}}
     try:
-        token = await client(settings).authorize_access_token(request, claims_options=expected)
+        token = await client(settings).authorize_access_token(request)
         if "id_token" not in token:
             raise InputError("the provider sent no ID token")
         claims: Mapping[str, Any] = token["userinfo"]

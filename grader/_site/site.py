@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
-from assignments._errors import InputError
 from grader._course.folder import Course
 from grader._store.store import Store
 
@@ -41,7 +40,7 @@ class Site:
                         for quiz in course.settings.quizzes.values():
                             _ = [course.bank[name] for name in quiz.exercises if name in course.bank]
                         self._course, self.problem = course, ""
-                    except (InputError, OSError) as error:
+                    except Exception as error:
                         self.problem = f"{error}\nThe site keeps its last good settings until this is mended."
                         logging.getLogger("gabarito").warning(self.problem)
                     self._stamp = stamp

@@ -30,7 +30,7 @@ class Store:
     def __init__(self, place: Path | str) -> None:
         self.is_file = isinstance(place, Path)
         self.engine = _sqlite(place) if isinstance(place, Path) else _postgresql(place)
-        self.name = str(place) if self.is_file else self.engine.url.set(query={}).render_as_string()
+        self.name = str(place) if self.is_file else self.engine.url.set("postgresql", query={}).render_as_string()
         # SQLite makes a second writer sleep and retry. Threads queue here instead, which is prompt.
         self._turn = threading.Lock() if self.is_file else nullcontext()
         try:

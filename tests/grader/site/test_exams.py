@@ -179,6 +179,14 @@ def test_pools_are_weighted_and_numbers_can_be_asked_as_choices(site):
     assert (mark_of(site, ANA).points, mark_of(site, ANA).max_points) == (4, 7)
 
 
+def test_an_attempt_keeps_its_questions_when_the_quiz_is_changed(site):
+    configure(site, exam_table())
+    attempt = sit(site, ANA, right=lambda number: number == 1)
+    configure(site, exam_table(questions=["f2", "f3", "f4"]))
+    assert [review.exercise for review in exams.review(site, TEACHER, attempt.id)] == ["product", "f1"]
+    assert (mark_of(site, ANA).points, mark_of(site, ANA).max_points) == (1.5, 3)
+
+
 def test_only_its_student_reaches_an_attempt(site):
     configure(site, exam_table('results = "after-attempt"'))
     hers = exams.start(site, ANA, "exam").id
@@ -251,7 +259,12 @@ def test_a_slip_in_course_toml_does_not_stop_an_exam(site):
     attempt = exams.start(site, ANA, "exam").id
     (site.root / "course.toml").write_text(exam_table("minuts = 40"))
     assert exams.save(site, ANA, attempt, 1, {"x": "1"}, "en").saved_at
+    roster = (site.root / "roster.json").read_bytes()
     assert "minuts" in dashboard.problems(site, TEACHER)[0]
+    (site.root / "roster.json").write_text('{"format": 1, "students": [{"nome": "Ana"}]}')
+    (site.root / "course.toml").write_text(exam_table())
+    assert exams.save(site, ANA, attempt, 1, {"x": "2"}, "en").saved_at
+    (site.root / "roster.json").write_bytes(roster)
     configure(site, exam_table("extra_minutes = {anna = 5}", ["prodcut"]))
     assert outcome(exams.start, site, BIA, "exam") == "exam-broken"
     unknown, stranger = dashboard.problems(site, TEACHER)
@@ -269,6 +282,7 @@ def test_a_slip_in_course_toml_does_not_stop_an_exam(site):
         (exam_table("opens = 2027-03-02\ncloses = 2027-03-01"), "must come after"),
         (exam_table('results = "soon"'), "after-attempt"),
         (exam_table('closes = "01/03/2027"'), "year first"),
+        (exam_table("closes = 9999-12-31"), "leave the date out"),
         (exam_table("minutes = nan"), "minutes"),
         ('[oidc]\nissuer = "http://other.test"\nclient_id = "x"\nsite_url = "https://course.test"', "https://"),
     ],

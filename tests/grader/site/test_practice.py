@@ -69,13 +69,13 @@ def test_unreadable_and_blank_answers_spend_nothing(site):
 
 def test_an_exam_variant_is_withheld_before_and_after_it_is_issued(site):
     usual = factors_served(site, ANA)
-    configure(site, exam_table("attempts = 2", ["tiny"]))
+    configure(site, exam_table("attempts = 4", ["tiny"]))
     before, sat = factors_served(site, ANA), set()
-    for _ in range(2):
+    for _ in range(4):
         attempt = exams.start(site, ANA, "exam").id
         sat.add(factor(exams.question(site, ANA, attempt, 1, "en")))
         exams.submit(site, ANA, attempt)
-    assert sat & usual
+    assert len(sat & usual) > 1
     assert before == usual - sat
     configure(site, "")
     assert factors_served(site, ANA) == usual - sat
