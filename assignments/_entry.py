@@ -110,7 +110,9 @@ def described(error: Exception, folder: Path) -> str:
 
 def _load(folder: Path) -> Entry:
     paths = {lang: folder / f"{lang}.md" for lang in LANGUAGES}
-    words = {lang: sections(path.read_text("utf-8-sig")) for lang, path in paths.items() if path.is_file()}
+    words: dict[str, dict[str, str]] = {
+        lang: sections(path.read_text("utf-8-sig")) for lang, path in paths.items() if path.is_file()
+    }
     if not words:
         raise InputError(f"{folder} has no words: add en.md, pt.md or zh.md.")
     if (folder / "question.toml").is_file():

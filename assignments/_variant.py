@@ -113,7 +113,9 @@ class Variant:
     @cached_property
     def parts(self) -> tuple[Asked, ...]:
         return tuple(
-            Asked(name, part, self.given, *(drawn.get(name, ()) for drawn in (self.order, self.cases, self.examples)))
+            Asked(
+                name, part, self.given, self.order.get(name, ()), self.cases.get(name, ()), self.examples.get(name, ())
+            )
             for name, part in self.exercise.parts.items()
         )
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import tomlkit
 
 from assignments._errors import InputError
+from grader._ci.workflows import write_instructor_workflows
 from grader._course.files import write_whole
 from grader._course.folder import SECRET_FILE, Course
 
@@ -21,6 +22,7 @@ def create_course(root: Path, lang: str = "en") -> Course:
     root.mkdir(parents=True, exist_ok=True)
     _extend(root / ".gitignore", "gitignore.txt")
     _extend(root / "nbgrader_config.py", "nbgrader_config.txt")
+    write_instructor_workflows(root)
     if not (root / SECRET_FILE).exists() and not os.environ.get("GABARITO_SECRET"):
         with open(root / SECRET_FILE, "x", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             file.write(secrets.token_hex(32) + "\n")

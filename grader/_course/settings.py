@@ -16,20 +16,20 @@ MAX_BYTES = 5_000_000
 
 
 class LatePolicy(Section):
-    percent_per_day: float = Field(0, ge=0, le=100)
-    grace_minutes: float = Field(0, ge=0, le=1e6)
-    cutoff_days: float | None = Field(None, ge=0, le=1e4)
+    percent_per_day: float = Field(default=0, ge=0, le=100)
+    grace_minutes: float = Field(default=0, ge=0, le=1e6)
+    cutoff_days: float | None = Field(default=None, ge=0, le=1e4)
 
 
 class Limits(Section):
     """What one submission may use while it is graded."""
 
-    cell_seconds: float = Field(30, gt=0, le=86400)
-    total_seconds: float = Field(300, gt=0, le=86400)
-    memory_mb: int = Field(2048, gt=0)
-    processes: int = Field(16, gt=0)
-    file_mb: int = Field(64, gt=0)
-    output_kb: int = Field(1024, gt=0)
+    cell_seconds: float = Field(default=30, gt=0, le=86400)
+    total_seconds: float = Field(default=300, gt=0, le=86400)
+    memory_mb: int = Field(default=2048, gt=0)
+    processes: int = Field(default=16, gt=0)
+    file_mb: int = Field(default=64, gt=0)
+    output_kb: int = Field(default=1024, gt=0)
 
 
 class Assignment(Section):

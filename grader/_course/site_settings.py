@@ -24,8 +24,8 @@ class Pool(Section):
     """Each student gets `pick` of the questions, or all. They are worth the same, so every paper has one total."""
 
     questions: tuple[str, ...] = Field(min_length=1, max_length=2000)
-    pick: int | None = Field(None, ge=1)
-    points: float = Field(1, gt=0, le=10_000)
+    pick: int | None = Field(default=None, ge=1)
+    points: float = Field(default=1, gt=0, le=10_000)
     as_choice: bool | None = None
 
     @property
@@ -49,8 +49,8 @@ class Quiz(Section):
     online: bool = True
     opens: Opening | None = None
     closes: Deadline | None = None
-    minutes: float | None = Field(None, gt=0, le=MAX_MINUTES)
-    attempts: int = Field(1, ge=1, le=20)
+    minutes: float | None = Field(default=None, gt=0, le=MAX_MINUTES)
+    attempts: int = Field(default=1, ge=1, le=20)
     keep: Literal["best", "last"] = "best"
     results: Literal["after-close", "after-attempt", "never"] | Opening = "after-close"
     extra_minutes: dict[str, Annotated[float, Field(ge=0, le=MAX_MINUTES)]] = Field(default_factory=dict)

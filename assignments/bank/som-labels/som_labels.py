@@ -23,7 +23,7 @@ def draw(rng: np.random.Generator) -> Given:
         seen = rng.multinomial(25, tendency).reshape(4, 2)
         new = rng.multinomial(20, np.full(8, 1 / 8)).reshape(4, 2)
         if np.diff(seen).all() and accuracy(new, seen.argmax(axis=1)) < accuracy(seen, seen.argmax(axis=1)):
-            return Given(seen.tolist(), new.tolist())
+            return Given(tuple(map(tuple, seen)), tuple(map(tuple, new)))
 
 
 def labels(counts: Any) -> Any:

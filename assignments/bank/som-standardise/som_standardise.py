@@ -20,7 +20,7 @@ class Given:
 
 
 def draw(rng: np.random.Generator) -> Given:
-    mean = (rng.integers(6, 9) * 5, rng.integers(7, 13) * 100)
+    mean = (int(rng.integers(6, 9)) * 5, int(rng.integers(7, 13)) * 100)
     deviation = (rng.choice([4, 6, 8]), rng.choice([100, 200]))
     while True:
         x, *W = mean + rng.integers(-4, 5, (4, 2)) / 2 * deviation

@@ -20,7 +20,7 @@ class Given:
 def draw(rng: np.random.Generator) -> Given:
     w = (rng.permutation(9)[:6] + 1).reshape(2, 3)
     w[:, rng.choice([0, 2])] += 10 * rng.integers(2, 5)
-    return Given(w.tolist(), int(rng.choice([4, 8])))
+    return Given(tuple(map(tuple, w)), int(rng.choice([4, 8])))
 
 
 def top_row(g: Given, neighbours: int, average: bool = True) -> Any:
