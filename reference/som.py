@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from reference._shapes import Array, shaped
 
-Label = TypeVar("Label", bound=Hashable)
+_Label = TypeVar("_Label", bound=Hashable)
 
 # Influence as a function of grid distance over sigma. The Gaussian is equation 8.4.
 KERNELS: dict[str, Callable[[Array], Array]] = {
@@ -215,10 +215,10 @@ def hit_counts(X: ArrayLike, W: ArrayLike) -> NDArray[np.intp]:
     return np.bincount(D.argmin(axis=1), minlength=D.shape[1])
 
 
-def project_labels(X: ArrayLike, labels: Sequence[Label], W: ArrayLike) -> list[Label | None]:
+def project_labels(X: ArrayLike, labels: Sequence[_Label], W: ArrayLike) -> list[_Label | None]:
     """Each unit's commonest label (the first seen, in a tie), or None for a unit that wins no example."""
     D = distances(shaped("X", X, len(labels), "d"), W)
-    votes: list[Counter[Label]] = [Counter() for _ in range(D.shape[1])]
+    votes: list[Counter[_Label]] = [Counter() for _ in range(D.shape[1])]
     for unit, label in zip(D.argmin(axis=1), labels, strict=True):
         votes[unit][label] += 1
     return [vote.most_common(1)[0][0] if vote else None for vote in votes]

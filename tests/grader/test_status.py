@@ -1,0 +1,65 @@
+import pytest
+
+from grader._course.create import create_course
+from grader._course.files import write_whole
+from grader._course.roster import Student, write_roster
+
+WARM_UP = '[assignments.warm-up]\nexercises = ["rnn-parameter-count"]\ndue = 2001-02-03T04:05:00\n'
+
+
+@pytest.fixture
+def status(gabarito, tmp_path):
+    create_course(tmp_path)
+
+    def row(name, settings=None):
+        if settings is not None:
+            write_whole(tmp_path / "course.toml", settings)
+        return next(row for row in gabarito("status", "--json").json if row["name"] == name)
+
+    return row
+
+
+def test_each_step_of_an_assignment_names_the_next(status, gabarito, tmp_path):
+    assert status("som")["state"] == "not released"
+    assert status("warm-up", WARM_UP)["next"] == "gabarito roster import FILE"
+    write_roster(tmp_path, [Student("a", "A")])
+    assert status("warm-up")["next"] == "gabarito release warm-up"
+    gabarito("release", "warm-up")
+    assert status("warm-up")["state"] == "was due 2001-02-03 04:05"
+    assert status("warm-up")["next"].startswith("gabarito collect warm-up")
+
+    write_roster(tmp_path, [Student("a", "A"), Student("b", "B")])
+    assert status("warm-up")["next"] == "gabarito release warm-up (1 without a handout)"
+    gabarito("release", "warm-up")
+    write_whole(
+        tmp_path / "submitted/a/warm-up/warm-up.ipynb", (tmp_path / "solutions/a/warm-up/warm-up.ipynb").read_bytes()
+    )
+    write_whole(tmp_path / "submitted/b/warm-up/warm-up.ipynb", "not a notebook")
+    assert status("warm-up")["next"] == "gabarito grade warm-up"
+    gabarito("grade", "warm-up")
+    assert status("warm-up")["counts"] == {"graded": 1, "needs-review": 1}
+    assert "gabarito settle warm-up" in status("warm-up")["next"]
+    gabarito("settle", "warm-up", "b", "--points", "0")
+    assert status("warm-up")["next"].startswith("gabarito export grades")
+    assert "2 graded" in gabarito("status").out
+
+
+@pytest.mark.parametrize(
+    ("settings", "state", "step"),
+    [
+        ("opens = 2999-01-01T09:00:00", "opens 2999-01-01 09:00", "gabarito codes issue"),
+        ("closes = 2999-01-01T09:00:00", "open until 2999-01-01 09:00", "gabarito quiz"),
+        ("online = false", "on paper", "gabarito export paper exam"),
+    ],
+)
+def test_an_exam_stands_by_the_clock(status, tmp_path, settings, state, step):
+    write_roster(tmp_path, [Student("a", "A")])
+    row = status("exam", f'[quizzes.exam]\nquestions = ["som-update"]\n{settings}')
+    assert row["state"] == state and row["next"].startswith(step)
+
+
+def test_one_fault_does_not_hide_the_other_rows(status):
+    settings = WARM_UP + '[assignments.rrn]\n[quizzes.exam]\nquestions = ["som-updaet"]'
+    assert status("rrn", settings)["state"] == status("exam")["state"] == "problem"
+    assert "som-updaet" in status("exam")["next"]
+    assert status("warm-up")["state"] == "not released"
