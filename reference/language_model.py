@@ -15,7 +15,17 @@ from reference._functions import log_softmax, softmax
 from reference._shapes import Array, shaped
 from reference.rnn import Params
 
-__all__ = ["Model", "concatenated", "evaluate", "perplexity", "sample", "shift", "train", "unigram_perplexity"]
+__all__ = [
+    "Model",
+    "concatenated",
+    "evaluate",
+    "next_probabilities",
+    "perplexity",
+    "sample",
+    "shift",
+    "train",
+    "unigram_perplexity",
+]
 
 Tokens = NDArray[np.int64]
 _BLOCK = 256  # steps scored at a time, so that memory does not grow with the text
@@ -113,14 +123,23 @@ def unigram_perplexity(training_text: str, text: str) -> float:
     return perplexity(counts[_encode(text[1:], alphabet)] / counts.sum())
 
 
+def next_probabilities(o: ArrayLike, temperature: float = 1.0, top: int | None = None) -> Array:
+    """softmax(o / temperature), over the `top` highest scores only if that is given."""
+    o = shaped("o", o, "V")
+    if not temperature > 0 or (top is not None and top < 1):
+        raise ValueError(f"temperature and top must be positive, but are {temperature} and {top}")
+    lowest = np.sort(o)[::-1][:top][-1]
+    return softmax(np.where(o >= lowest, o / temperature, -np.inf))
+
+
 def sample(model: Model, prefix: str, length: int, rng: np.random.Generator, *, temperature: float = 1.0) -> str:
     """The prefix and `length` more characters, each drawn from softmax(o / temperature) and then fed back in."""
-    if not prefix or not temperature > 0:
-        raise ValueError("sampling needs a prefix of at least one character and a positive temperature")
+    if not prefix:
+        raise ValueError("sampling needs a prefix of at least one character")
     tokens, h, written = _encode(prefix, model.alphabet), None, [prefix]
     for _ in range(length):
         log_p, h = _read(model, tokens, h)
-        choice = rng.choice(len(model.alphabet), p=softmax(log_p[-1, 1:] / temperature))  # never token 0
+        choice = rng.choice(len(model.alphabet), p=next_probabilities(log_p[-1, 1:], temperature))  # never token 0
         written.append(model.alphabet[choice])
         tokens = np.array([choice + 1])
     return "".join(written)

@@ -42,6 +42,13 @@ def test_the_concatenated_form_gives_the_same_state():
     np.testing.assert_allclose(np.tanh(np.concatenate([x, h]) @ lm.concatenated(params)), expected)
 
 
+def test_temperature_and_top_reshape_the_distribution():
+    np.testing.assert_allclose(lm.next_probabilities(np.log([2, 1, 3]), temperature=0.5), np.array([4, 1, 9]) / 14)
+    np.testing.assert_allclose(lm.next_probabilities(np.log([2, 1, 3]), top=2), [0.4, 0, 0.6])
+    with pytest.raises(ValueError, match="positive"):
+        lm.next_probabilities([1, 2], temperature=0)
+
+
 def test_the_unigram_baseline_by_hand():
     # Counts plus one: a 4, b 2, anything else 1.
     assert lm.unigram_perplexity("aaab", "bab?") == pytest.approx((4 / 7 * 2 / 7 * 1 / 7) ** (-1 / 3))
