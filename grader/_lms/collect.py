@@ -15,6 +15,7 @@ from grader._lms import handins
 from grader._lms.downloads import MAX_FILE_BYTES, open_download
 from grader._lms.moodle import Participants, read_worksheet, submission_times
 from grader._lms.parcels import Item, commit_time, copy_number, parcels
+from grader._lms.people import read_people
 from grader._lms.placing import Placed, Placer, Unplaced
 
 MAX_HANDIN_BYTES = 2 * MAX_FILE_BYTES
@@ -69,23 +70,22 @@ def collect(course: Course, assignment: str, path: Path, worksheet: Path | None 
                 unplaced.append(Unplaced(str(claims[student][0].parcel.place), str(error)))
     known.save(course, assignment)
     missing = tuple(student for student in course.roster if not course.submitted(student, assignment).exists())
+    for participant in sorted(times):
+        if (student := known.students.get(participant, "")) in missing:
+            unplaced.append(Unplaced(str(worksheet), f"it says that {student} handed in, but nothing was collected"))
     return Collection(tuple(collected), tuple(unplaced), missing, worksheet)
 
 
 def _worksheet_beside(path: Path) -> Path | None:
     """Moodle names the two downloads `<course>-<assignment>-<n>.zip` and `Grades-<the same>.csv`."""
-    if path.suffix.lower() != ".zip":
-        return None
-    stem = glob.escape(path.stem)
-    found = [sheet for pattern in (f"{stem}.csv", f"*-{stem}.csv") for sheet in path.parent.glob(pattern)]
-    return next((sheet for sheet in sorted(found) if _is_worksheet(sheet)), None)
-
-
-def _is_worksheet(path: Path) -> bool:
-    try:
-        return bool(read_worksheet(path))
-    except InputError:
-        return False
+    stem = glob.escape(path.name.removesuffix(".zip"))
+    for pattern in (f"{stem}.csv", f"*-{stem}.csv") if path.is_dir() or path.suffix == ".zip" else ():
+        found = [sheet for sheet in sorted(path.parent.glob(pattern)) if read_people(sheet).is_worksheet]
+        if len(found) > 1:
+            raise InputError(f"{found[0]} and {found[1]} could both be the worksheet. Choose with --worksheet FILE.")
+        if found:
+            return found[0]
+    return None
 
 
 @dataclass(frozen=True)
@@ -115,10 +115,16 @@ class _Collector:
             notes.append("no notebook among the files")
         if any(item.late for item in parcel.items):
             notes.append("Canvas says late but gives no time, so Gabarito takes nothing off")
-        if when and receipt.outcome == "replaced" and before and before[-1].when == when and parcel.origin == "moodle":
-            notes.append("the files changed but the worksheet's time did not: download the worksheet again")
-        if parcel.origin == "moodle" and not placed.by_id:
-            self.known.inferred[parcel.sender] = student
+        if receipt.outcome == "replaced" and before and before[-1].when:
+            if not when:
+                notes.append("this has no time, and replaces a version that had one: is it really the later?")
+            elif before[-1].when == when and parcel.origin == "moodle":
+                notes.append("the files changed but the worksheet's time did not: download both again")
+        if parcel.origin == "moodle":
+            if (guessed := self.known.inferred.get(parcel.sender, student)) != student:
+                notes.append(f"an earlier collect filed this sender's notebook under {guessed}: check that one too")
+            if not placed.by_id:
+                self.known.inferred[parcel.sender] = student
         matched_by = {"moodle": "Moodle id", "canvas": "Canvas id"}.get(parcel.origin, "student id")
         file = str(notebook.entry.path if notebook else parcel.place)
         return Collected(student, file, receipt.outcome, when, matched_by if placed.by_id else "variant", tuple(notes))
@@ -131,17 +137,19 @@ class _Collector:
         if len(found) == 1:
             return found
         handout = issued.read_issued(self.course.root, self.assignment, student)
-        untouched = _sources(handout.notebook) if handout else None
+        untouched = _sources(handout.notebook) if handout else set()
 
         def rank(candidate: tuple[Placed, Item | None]) -> tuple[object, ...]:
             placed, item = candidate
             if item is None:
                 return ()
             try:
-                worked = _sources(json.loads(item.entry.read())) != untouched
+                work = len(_sources(json.loads(item.entry.read())) - untouched)
             except (ValueError, LookupError, TypeError, RecursionError):
-                worked = True  # grade says what is wrong with it
-            return worked, placed.by_id, item.serial or 0, copy_number(item.name), item.entry.modified, item.entry.path
+                work = 1  # grade says what is wrong with it
+            checked = placed.parcel.origin == "repository" and str(item.name) == f"{self.assignment}.ipynb"
+            latest = (item.serial or 0, copy_number(item.name), item.entry.modified)
+            return work > 0, placed.by_id, checked, latest, work, item.entry.path
 
         return sorted(found, key=rank)
 
@@ -162,10 +170,7 @@ class _Collector:
     def _store(self, placed: Placed, notebook: Item | None, files: dict[str, bytes]) -> handins.Receipt:
         parcel, when = placed.parcel, None
         if parcel.origin == "moodle":
-            version = f"{parcel.sender} {handins.digest(files)}"
-            if parcel.sender in self.times:
-                self.known.times[version] = self.times[parcel.sender].isoformat()
-            when = datetime.fromisoformat(self.known.times[version]) if version in self.known.times else None
+            when = self.known.time_of(parcel.sender, handins.digest(files), self.times.get(parcel.sender))
         elif parcel.origin == "repository":
             work = [notebook] if notebook else placed.notebooks
             scripts = [item for item in parcel.items if item.name.suffix == ".py"]
@@ -174,7 +179,7 @@ class _Collector:
             when = handins.stamped_time(files.get(handins.TIMESTAMP, b""), Path(parcel.place))
         serial = max((item.serial for item in ([notebook] if notebook else parcel.items) if item.serial), default=None)
         return handins.store_handin(
-            self.course, placed.student, self.assignment, files, when, parcel.origin, serial=serial, retime=True
+            self.course, placed.student, self.assignment, files, when, parcel.origin, serial=serial, bulk=True
         )
 
 
@@ -183,5 +188,5 @@ def _within(items: Sequence[Item], folder: PurePosixPath) -> dict[str, Item]:
     return {str(item.name.relative_to(folder)): item for item in inside}
 
 
-def _sources(notebook: Mapping[str, Sequence[Mapping[str, str]]]) -> list[str]:
-    return ["".join(cell["source"]) for cell in notebook["cells"]]
+def _sources(notebook: Mapping[str, Sequence[Mapping[str, str]]]) -> set[str]:
+    return {"".join(cell["source"]) for cell in notebook["cells"]} - {""}

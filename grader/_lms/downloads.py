@@ -107,12 +107,19 @@ def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes
 
 
 def _is_clutter(name: str) -> bool:
-    return name.startswith(".") or name in _CLUTTER
+    """Moodle's folders begin with the student's name, and "." stands in for a name that someone does not have."""
+    return name.startswith("._" if "_assignsubmission_" in name else ".") or name in _CLUTTER
 
 
 def _walk(root: Path) -> Download:
     entries, skipped, repositories = [], [], set()
-    for folder, subfolders, names in os.walk(root):
+    # A checkout dates its files afresh, so each clone would prefer another.
+    tracked = any((folder / ".git").exists() for folder in (root.resolve(), *root.resolve().parents))
+
+    def unreadable(error: OSError) -> None:
+        skipped.append((os.path.relpath(error.filename, root), str(error.strerror)))
+
+    for folder, subfolders, names in os.walk(root, onerror=unreadable):
         here = PurePosixPath(Path(folder).relative_to(root).as_posix())
         if ".git" in subfolders:
             repositories.add(here)
@@ -129,7 +136,9 @@ def _walk(root: Path) -> Download:
             elif status.st_size > MAX_FILE_BYTES:
                 skipped.append((str(here / name), f"over {MAX_FILE_BYTES // 10**6} MB"))
             else:
-                entries.append(Entry(here / name, status.st_size, (int(status.st_mtime),), path.read_bytes))
+                dated = not tracked and repositories.isdisjoint((here / name).parents)
+                modified = (int(status.st_mtime),) if dated else ()
+                entries.append(Entry(here / name, status.st_size, modified, path.read_bytes))
         if len(entries) > MAX_FILES:
             raise InputError(f"{root} holds over {MAX_FILES:,} files. Give the folder that holds just the hand-ins.")
     return Download(tuple(entries), tuple(skipped), frozenset(repositories))

@@ -1,8 +1,9 @@
 """Every version that a student hands in, kept in `history/`, with the latest also in `submitted/`."""
 
 import hashlib
+import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -68,12 +69,12 @@ def store_handin(
     source: str,
     *,
     serial: int | None = None,
-    retime: bool = False,
+    bulk: bool = False,
 ) -> Receipt:
     """Keeps `files` (relative path to content) as a version, and submits them unless a later version is there.
 
-    The same files sent again keep their first time, so a second click after the deadline costs nothing. With
-    `retime` they take the new one, for a source whose record of the time is the one that counts.
+    All is on disk when this returns. The same files sent again keep their first time, so a second click after the
+    deadline costs nothing. Neither holds for a `bulk` download: it can be collected again, and its times are final.
     """
     files = {name: content for name, content in files.items() if name.casefold() != TIMESTAMP}
     _check(student, assignment, files)
@@ -83,15 +84,17 @@ def store_handin(
     with FileLock(course.root / "history" / ".lock"):
         before = versions(course, student, assignment)
         known = _with_hand_edits(before, submitted, history)
-        _keep(history / arrived.digest, files)
-        after, place, outcome = _insert(known, arrived, retime)
+        _put(history / arrived.digest, files, durable=not bulk)
+        after, place, outcome = _insert(known, arrived, retime=bulk)
+        latest = after[-1]
+        _put(submitted, _read(history / latest.digest) | _stamp(latest.when), durable=not bulk)
+        # The index comes last, so whatever differs from it in `submitted/` is newer, even after a killed run.
         if after != before:
             rows = [asdict(version) | {"when": version.when and version.when.isoformat()} for version in after]
-            write_record(history / "versions.json", {"versions": rows})
-        latest = after[-1]
-        wanted = _read(history / latest.digest) | _stamp(latest.when)
-        if _read(submitted) != wanted:
-            _swap(submitted, wanted)
+            write_record(draft := history / ".versions.new", {"versions": rows})
+            _flush([] if bulk else [draft])
+            draft.replace(history / "versions.json")
+        _flush([] if bulk else [history, *history.parents[:3], *submitted.parents[:2]])
     return Receipt(after[place], place + 1, outcome)
 
 
@@ -99,13 +102,10 @@ def _insert(known: list[Version], arrived: Version, retime: bool) -> tuple[list[
     last = len(known) - 1
     if not known:
         return [arrived], 0, "new"
-    latest = known[last]
+    latest, same = known[last], (arrived.digest, arrived.serial)
     # Newest first; a version seen before changes nothing, even under a repair made by hand.
     for place, version in reversed(list(enumerate(known))):
-        if (version.digest, version.serial) == (arrived.digest, arrived.serial) and arrived.when in (
-            None,
-            version.when,
-        ):
+        if (version.digest, version.serial) == same and arrived.when in (None, version.when):
             return known, place, "unchanged" if place == last else "earlier"
     if latest.digest == arrived.digest:
         if not arrived.when or (latest.when and not retime):
@@ -124,10 +124,9 @@ def _with_hand_edits(known: list[Version], submitted: Path, history: Path) -> li
     if not files:
         return known
     found = Version(digest(files), stamped_time(stamp, submitted), "submitted/")
-    # An older version in `submitted/` is what a run killed before its swap leaves behind.
-    if any((version.digest, version.when) == (found.digest, found.when) for version in known):
+    if known and (known[-1].digest, known[-1].when) == (found.digest, found.when):
         return known
-    _keep(history / found.digest, files)
+    _put(history / found.digest, files, durable=True)
     return [*known, found]
 
 
@@ -177,20 +176,29 @@ def _read(folder: Path) -> dict[str, bytes]:
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
-def _keep(folder: Path, files: Files) -> None:
-    if not folder.exists():
-        _swap(folder, files)
-
-
-def _swap(folder: Path, files: Files) -> None:
+def _put(folder: Path, files: Files, durable: bool) -> None:
     """Fills a hidden sibling and renames it, so that a reader never finds half a hand-in."""
+    if _read(folder) == files:
+        return
     draft, old = folder.with_name(f".{folder.name}.new"), folder.with_name(f".{folder.name}.old")
     shutil.rmtree(draft, ignore_errors=True)
     for name, content in files.items():
         (draft / name).parent.mkdir(parents=True, exist_ok=True)
         (draft / name).write_bytes(content)
+    _flush([*draft.rglob("*"), draft] if durable else [])
     shutil.rmtree(old, ignore_errors=True)
     if folder.exists():
         folder.rename(old)
     draft.rename(folder)
     shutil.rmtree(old, ignore_errors=True)
+
+
+def _flush(paths: Iterable[Path]) -> None:
+    """Waits for the disk. Windows flushes no folder, and only a file that is open for writing."""
+    for path in paths:
+        if path.is_file() or os.name == "posix":
+            descriptor = os.open(path, os.O_RDWR if path.is_file() else os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)

@@ -15,27 +15,8 @@ from grader._course.files import read_record, write_record
 from grader._course.folder import Course
 from grader._lms.people import Directory, Listing, Person, plain, read_people
 
-_MONTHS = {
-    name: number
-    for number, names in enumerate(
-        (
-            "jan",
-            "feb fev",
-            "mar",
-            "apr abr",
-            "may mai",
-            "jun",
-            "jul",
-            "aug ago",
-            "sep set",
-            "oct out",
-            "nov",
-            "dec dez",
-        ),
-        start=1,
-    )
-    for name in names.split()
-}
+_YEARS = ("jan feb mar apr may jun jul aug sep oct nov dec", "jan fev mar abr mai jun jul ago set out nov dez")
+_MONTHS = {name: number for year in _YEARS for number, name in enumerate(year.split(), 1)}
 _DATES = (
     re.compile(r"(?P<year>\d{4}) ?[-/年] ?(?P<month>\d\d?) ?[-/月] ?(?P<day>\d\d?)"),
     re.compile(r"(?P<day>\d\d?)(?: de)? (?P<month>[a-zç]{3,})\.?(?: de|,)? (?P<year>\d{4})"),
@@ -51,7 +32,7 @@ class Participants:
 
     students: dict[str, str] = field(default_factory=dict)  # participant id -> student, from a worksheet
     inferred: dict[str, str] = field(default_factory=dict)  # the same, from the variant in their notebook
-    times: dict[str, str] = field(default_factory=dict)  # "<participant id> <digest of the files>" -> ISO time
+    times: dict[str, dict[str, str]] = field(default_factory=dict)  # participant id -> digest of files -> ISO time
 
     @classmethod
     def load(cls, course: Course, assignment: str) -> "Participants":
@@ -71,9 +52,19 @@ class Participants:
                 f"lms/{other}.json if both really share one Moodle assignment."
             )
         directory = Directory(course.roster.values())
-        found = {person.participant: directory.identify(person) for person in worksheet.people}
+        found = {person.participant: directory.owner(worksheet.sheet, person) for person in worksheet.people}
         self.students |= {participant: student for participant, student in found.items() if participant and student}
         return [person for person in worksheet.people if not found[person.participant]]
+
+    def time_of(self, participant: str, digest: str, listed: datetime | None) -> datetime | None:
+        """When these files were handed in, given the time that a worksheet lists for the participant, if any.
+
+        Files that have a time never take that of other files: the zip and the worksheet are then of different days.
+        """
+        times = self.times.get(participant, {})
+        if listed and not (digest in times and listed.isoformat() in times.values()):
+            times = self.times[participant] = times | {digest: listed.isoformat()}
+        return datetime.fromisoformat(times[digest]) if digest in times else None
 
 
 def read_worksheet(path: Path) -> Listing:

@@ -142,10 +142,12 @@ def _as_typed(number: str) -> str:
 
 
 def _is_note(sheet: Sheet, row: int) -> bool:
-    """A total, a comment or a date of printing under the list."""
+    """A total, a comment or a date of printing under the list; but not a row that begins `#N/A` or `#12`."""
     filled = [cell for cell in sheet.rows[row] if cell]
     return bool(
-        re.match(r"#|(total( de alunos| geral)?|合计|总计|共计)\s*([:：]|\d|$)", filled[0], re.IGNORECASE)
+        re.match(
+            r"#(?![A-Z/0-9]+[!?]?$)|(total( de alunos| geral)?|合计|总计|共计)\s*([:：]|\d|$)", filled[0], re.IGNORECASE
+        )
         or (len(filled) == 1 and re.search(r"[:：]|^\W+$", filled[0]))
     )
 
@@ -165,11 +167,22 @@ class Directory:
             for kind, value in (("id", student.id), ("email", student.email), *student.lms_ids.items()):
                 if value:
                     self._owners[kind, value.casefold()].add(student.id)
-        self.knows_canvas = any(kind == "canvas" for kind, _ in self._owners)
 
     def find(self, kind: str, value: str) -> str | None:
         owners = self._owners.get((kind, value.casefold()), ())
         return next(iter(owners)) if len(owners) == 1 else None
+
+    def owner(self, sheet: Sheet, person: Person) -> str | None:
+        """Whose row it is, where marks or work depend on that: its identifiers must not disagree."""
+        student = self.identify(person)
+        for kind, value in (("canvas", person.canvas), ("email", person.email)):
+            if (other := self.find(kind, value)) not in (None, student):
+                raise sheet.error(
+                    person.row,
+                    f"by its id this is {student}, but on the roster {value} belongs to {other}. "
+                    "Import the roster again from this LMS, or correct the row.",
+                )
+        return student
 
     def identify(self, person: Person) -> str | None:
         clues = (

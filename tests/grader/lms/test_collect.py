@@ -49,7 +49,7 @@ def test_canvas_ids_decide_and_the_highest_file_id_is_the_latest(collect, course
         {
             "limaana_LATE_41_902_hw-1.ipynb": work(course, "ana", "second"),
             "limaana_41_99_hw.ipynb": work(course, "ana", "first"),
-            "garbled_name_42_903_hw_43_1_x.ipynb": work(course, "wei", "copied"),
+            "j├®ssica_name_42_903_hw_43_1_x.ipynb": work(course, "wei", "copied"),
             "张伟_43_904_notes.pdf": b"%PDF",
             "stranger_77_905_hw.ipynb": work(course, "ana", "stranger"),
             "__MACOSX/._limaana_41_999_hw.ipynb": b"\0",
@@ -106,6 +106,45 @@ def test_the_worksheet_gives_senders_and_times_even_to_a_fresh_clone(collect, co
     assert handed_in(course, "timestamp.txt") == stamps
     collect({"x_501_assignsubmission_file/hw.ipynb": work(course, "ana", "later")})
     assert handed_in(course, "timestamp.txt") == {}, "new work does not inherit the old time"
+
+
+def test_a_zip_and_a_worksheet_of_different_days(collect, course, tmp_path):
+    first, second = ({". Ana_501_assignsubmission_file/hw.ipynb": work(course, "ana", mark)} for mark in "12")
+    for files, day in ((first, 5), (second, 6)):
+        rows = (501, "ana@uni.example", f"2027-03-0{day} 10:00"), (502, "bia@uni.example", "2027-03-06 11:00")
+        worksheet(tmp_path / "download.csv", *rows)
+        collect(files)
+    report = collect(first)
+    assert handed_in(course) == {"ana": work(course, "ana", "2")}
+    assert handed_in(course, "timestamp.txt") == {"ana": b"2027-03-06 13:00:00.000000 UTC"}
+    assert list(reasons(report).values()) == ["it says that bia handed in, but nothing was collected"]
+
+
+def test_a_worksheet_beside_the_download_is_never_passed_over(collect, course, tmp_path):
+    inbox = folder(tmp_path / "hw", {"x_501_assignsubmission_file/hw.ipynb": work(course, "ana")})
+    sheet = worksheet(tmp_path / "Notas-hw.csv", (501, "ana@uni.example", "2027-03-05 10:00"))
+    assert collect(inbox)["collected"][0]["when"] == "2027-03-05 13:00:00+00:00"
+    shutil.copy(sheet, tmp_path / "Old-hw.csv")
+    assert "could both be" in collect(inbox, expect=2)
+    (tmp_path / "hw.csv").write_bytes(sheet.read_bytes() + b'Participante502,"Bia\n\n')
+    assert "never closes" in collect(inbox, expect=2)
+
+
+def test_a_worksheet_reveals_a_notebook_that_its_owner_did_not_send(collect, course, tmp_path):
+    files = {"x_502_assignsubmission_file/hw.ipynb": work(course, "ana")}
+    collect(files)
+    report = collect(files, "--worksheet", worksheet(tmp_path / "sheet.csv", (502, "bia@uni.example", "-")))
+    assert "under ana" in " ".join(report["collected"][0]["notes"])
+
+
+@pytest.mark.parametrize(("git", "chosen"), [(None, "a"), (".git", "z"), ("inbox/ana/.git", "hw")])
+def test_the_dates_of_files_that_git_wrote_choose_nothing(collect, course, tmp_path, git, chosen):
+    inbox = folder(tmp_path / "inbox", {f"ana/{name}.ipynb": work(course, "ana", name) for name in ("a", "hw", "z")})
+    os.utime(inbox / "ana" / "a.ipynb", (2e9, 2e9))
+    if git:
+        (tmp_path / git).mkdir()
+    collect(inbox)
+    assert handed_in(course) == {"ana": work(course, "ana", chosen)}
 
 
 def test_another_assignments_download_is_not_taken(collect, course, on_canvas, tmp_path):

@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta, timezone
 
@@ -79,11 +80,29 @@ def test_a_repair_by_hand_survives_the_same_download_and_is_kept_after_a_newer_o
 
 
 def test_a_time_set_by_hand_survives_the_same_download(course):
-    hand_in(course, b"a", 30, retime=True)
+    hand_in(course, b"a", 30, bulk=True)
     stamp = course.submitted("ana", "rnn") / "timestamp.txt"
     stamp.write_text("2027-03-01 09:00:00.000000 UTC")
-    hand_in(course, b"a", 30, retime=True)
+    hand_in(course, b"a", 30, bulk=True)
     assert stamp.read_text() == "2027-03-01 09:00:00.000000 UTC"
+
+
+def test_an_earlier_version_put_back_by_hand_survives_the_same_download(course):
+    hand_in(course, b"on time", 0, bulk=True)
+    on_time = submitted(course)
+    hand_in(course, b"late", 30, bulk=True)
+    for name, content in on_time.items():
+        (course.submitted("ana", "rnn") / name).write_bytes(content)
+    assert hand_in(course, b"late", 30, bulk=True) == "earlier"
+    assert submitted(course) == on_time
+
+
+def test_all_is_on_disk_before_the_receipt(course, monkeypatch):
+    flushed = set()
+    monkeypatch.setattr(os, "fsync", lambda descriptor: flushed.add(os.fstat(descriptor).st_ino))
+    hand_in(course, b"a", 0)
+    written = [course.root, *course.root.rglob("*")]
+    assert {path.name for path in written if path.stat().st_ino not in flushed} <= {"course.toml", ".lock"}
 
 
 def test_uploads_at_once_lose_no_version(course):

@@ -139,6 +139,7 @@ def test_a_student_keeps_the_id_that_their_work_is_filed_under(enrol, names, fir
         ("A1,Twin", "also in row 2"),
         *((f"{id_},X", "folder name") for id_ in ("../x", "a/b", "a\\b", ".", "x.", "NUL", "a*", "-rf", "x" * 200)),
         (",Nobody", "empty"),
+        ("#N/A,Bia", "folder name"),
         ('"2,02701E+11",Ana', "rounded"),
         ("b2,Lima, Ana", "more cells than headings"),
         ('b2,"Ana\nb3,Bia', "never closes"),
