@@ -3,12 +3,14 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from assignments._errors import InputError
+from assignments._notebook.handout import notebook_text
 from grader._course.folder import Course
+from grader._course.issued import read_issued
 from grader._lms.moodle import Participants, read_worksheet
 
 
@@ -21,13 +23,27 @@ class Bundle:
     unknown_rows: tuple[str, ...]
 
 
-def bundle(
-    course: Course, assignment: str, files_of: Callable[[str], list[Path]], worksheet: Path | None, remedy: str
+def zip_handouts(course: Course, assignment: str, worksheet: Path | None) -> tuple[bytes, Bundle]:
+    """As issued: a copy in `handouts/` may since have been tried out, and saved with its answers."""
+    issued = filter(None, (read_issued(course.root, assignment, student) for student in course.roster))
+    files = {each.student: notebook_text(each.notebook).encode() for each in issued}
+    if not files:
+        raise InputError(f"Nobody has a handout of {assignment}. Run `gabarito release {assignment}`.")
+    return _zip(course, assignment, f"{assignment}.ipynb", files, worksheet)
+
+
+def zip_feedback(course: Course, assignment: str, worksheet: Path | None) -> tuple[bytes, Bundle]:
+    # An assignment of several notebooks has the same page under each one's name.
+    pages = {student: sorted(course.feedback(student, assignment).parent.glob("*.html")) for student in course.roster}
+    files = {student: found[0].read_bytes() for student, found in pages.items() if found}
+    if not files:
+        raise InputError(f"Nobody has feedback on {assignment}. Run `gabarito grade {assignment}`.")
+    return _zip(course, assignment, f"{assignment}.html", files, worksheet)
+
+
+def _zip(
+    course: Course, assignment: str, name: str, files: Mapping[str, bytes], worksheet: Path | None
 ) -> tuple[bytes, Bundle]:
-    """`files_of` lists a student's files, and `remedy` says how to make them if nobody has any."""
-    files = {student: files_of(student) for student in course.roster}
-    if not any(files.values()):
-        raise InputError(f"There is nothing to send for {assignment}. {remedy}")
     known = Participants.load(course, assignment)
     unknown = known.learn(course, assignment, read_worksheet(worksheet)) if worksheet else []
     participants = {student: id_ for id_, student in (known.inferred | known.students).items()}
@@ -35,17 +51,16 @@ def bundle(
     if worksheet and not known.students:
         raise InputError(f"No row of {worksheet} has the email or id of a student. Import a roster that has them.")
     known.save(course, assignment)
-    sent = [student for student in files if files[student] and (student in participants or not participants)]
+    sent = [student for student in files if student in participants or not participants]
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for student in sent:
             folder = _moodle_folder(course.roster[student].name, participants[student]) if participants else student
-            for path in files[student]:
-                archive.writestr(f"{folder}/{path.name}", path.read_bytes())
+            archive.writestr(f"{folder}/{name}", files[student])
     return packed.getvalue(), Bundle(
         for_moodle=bool(participants),
         students=tuple(sent),
-        no_file=tuple(student for student in files if not files[student]),
+        no_file=tuple(student for student in course.roster if student not in files),
         no_participant=tuple(student for student in files if participants and student not in participants),
         unknown_rows=tuple(person.label for person in unknown),
     )

@@ -19,6 +19,7 @@ _EXCUSED = {"ex", "na"}  # Canvas's "EX" and "N/A"
 # What surrounds a name in a heading such as "Homework 2: RNN (4711)" or "Tarefa: rnn (Real)".
 _PREFIX = re.compile(r"^(assignment|homework|hw|lab|tarefa|atividade|lista|trabalho|作业) ?\d* ?[:：–-]? ?", re.I)
 _SUFFIX = re.compile(r" ?[(（](\d+|real|实数|分数)[)）]$", re.I)
+_MOODLE_POINTS = re.compile(r"[(（](real|实数|分数)[)）]$", re.I)
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,10 @@ class Column:
     assessment: str
     heading: str
     written: int
-    out_of: float | None  # the sheet's own maximum, to which marks were scaled
+    out_of: float | None  # the maximum to which marks were scaled; None leaves them in points
     replaced: tuple[str, ...]  # marks that the sheet already had, and that differ
     left: tuple[str, ...]  # students whose cell was left alone, and why
+    over: tuple[str, ...]  # students above the maximum, whom Moodle would skip without a word
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Filled:
     no_column: tuple[str, ...]
     unknown_rows: tuple[str, ...]
     not_in_sheet: tuple[str, ...]
+    other_names: tuple[str, ...]  # rows that have a student's id, and no word of their name
 
 
 def fill(
@@ -46,8 +49,9 @@ def fill(
     path: Path,
     chosen: Mapping[str, str],
     zeros: Zeros,
+    out_of: float | None = None,
 ) -> tuple[bytes, Filled]:
-    """The filled file and a report. `chosen` gives the heading for an assessment's name."""
+    """The filled file and a report. `chosen` gives headings by assessment; `out_of` is for columns with no maximum."""
     listing = read_people(path)
     sheet = listing.sheet
     if listing.is_worksheet:
@@ -60,18 +64,28 @@ def fill(
     rows = _rows(listing, students, participants)
     numbers: dict[tuple[int, int], float] = {}
     reports = [
-        _fill_column(listing, rows, assessment, columns[assessment.name], zeros, numbers)
+        _fill_column(listing, rows, assessment, columns[assessment.name], zeros, out_of, numbers)
         for assessment in found
         if assessment.name in columns
     ]
-    placed = set(rows.values())
+    placed = {row: students[id_] for id_, row in rows.items()}
     filled = Filled(
         columns=tuple(reports),
         no_column=tuple(assessment.name for assessment in found if assessment.name not in columns),
         unknown_rows=tuple(person.label for person in listing.people if person.row not in placed),
         not_in_sheet=tuple(id_ for id_ in students if id_ not in rows),
+        other_names=tuple(
+            f"{person.label} is {placed[person.row].name} on the roster"
+            for person in listing.people
+            if person.row in placed and _unlike(person.name, placed[person.row].name)
+        ),
     )
     return with_numbers(sheet, numbers, _decimal_mark(listing, list(columns.values()))), filled
+
+
+def _unlike(*names: str) -> bool:
+    first, second = ({plain(word) for word in name.split()} | {plain(name)} for name in names)
+    return all(names) and first.isdisjoint(second)
 
 
 def _worksheet_assessment(course: Course, listing: Listing, found: Sequence[Assessment]) -> Assessment:
@@ -134,13 +148,13 @@ def _headings(sheet: Sheet) -> str:
 
 def _rows(listing: Listing, students: Mapping[str, Student], participants: Mapping[str, str]) -> dict[str, int]:
     directory = Directory(students.values())
-    owners = [directory.identify(person) for person in listing.people]
+    owners = [directory.owner(listing.sheet, person) for person in listing.people]
     if not any(owners):  # a plain roster may have been made of Canvas's own ids
         owners = [directory.find("id", person.canvas) for person in listing.people]
     rows: dict[str, int] = {}
     for person, owner in zip(listing.people, owners, strict=True):
-        student = owner or participants.get(person.participant)
-        if student and rows.setdefault(student, person.row) != person.row:
+        student = owner or participants.get(person.participant, "")
+        if student in students and rows.setdefault(student, person.row) != person.row:
             raise listing.sheet.error(person.row, f"{student} is also in row {rows[student] + 1}. Remove one of them.")
     if not rows:
         raise InputError(
@@ -156,24 +170,27 @@ def _fill_column(
     assessment: Assessment,
     column: int,
     zeros: Zeros,
+    out_of: float | None,
     numbers: dict[tuple[int, int], float],
 ) -> Column:
-    sheet, maximum = listing.sheet, _maximum(listing, column)
-    written, replaced, left = 0, [], []
+    sheet, maximum = listing.sheet, _maximum(listing, column) or out_of
+    written, replaced, left, over = 0, [], [], []
     for student, row in rows.items():
         mark, old = assessment.marks.get(student), sheet.cell(row, column)
-        points = exported_points(mark, zeros) if mark else None
+        points, blank = exported_points(mark, zeros) if mark else None, old in ("", "-")
         if plain(old) in _EXCUSED:
             left.append(f"{student}: the sheet says {old}")
-        elif mark is None or points is None or (mark.status != "graded" and old not in ("", "-")):
-            left.append(f"{student}: {mark.status if mark else 'missing'}" + (f"; keeps {old}" if old else ""))
+        elif mark is None or points is None or (mark.status != "graded" and not blank):
+            left.append(f"{student}: {mark.status if mark else 'missing'}" + ("" if blank else f"; keeps {old}"))
         else:
             scaled = points * maximum / mark.max_points if maximum and mark.max_points else points
             numbers[row, column] = new = round(scaled, 2)
             written += 1
-            if old not in ("", "-") and _number(old) != new:
+            if not blank and _number(old) != new:
                 replaced.append(f"{student}: {old} -> {number_text(new)}")
-    return Column(assessment.name, sheet.headings[column], written, maximum, tuple(replaced), tuple(left))
+            if maximum and new > maximum:
+                over.append(f"{student}: {number_text(new)}")
+    return Column(assessment.name, sheet.headings[column], written, maximum, tuple(replaced), tuple(left), tuple(over))
 
 
 def _maximum_cell(listing: Listing, column: int) -> tuple[int, int] | None:
@@ -210,4 +227,7 @@ def _decimal_mark(listing: Listing, columns: Sequence[int]) -> str:
     places = [*filter(None, (_maximum_cell(listing, column) for column in columns))]
     places += [(row, column) for row in sheet.body() for column in columns]
     marks = (found[1] for place in places if (found := re.fullmatch(r"\d+([.,])\d+", sheet.cell(*place))))
-    return next(marks, "," if isinstance(sheet.origin, Csv) and sheet.origin.delimiter == ";" else ".")
+    # Moodle reads a point in every language, but in English it takes 7,5 for 7.
+    moodle = listing.is_worksheet or any(_MOODLE_POINTS.search(heading) for heading in sheet.headings)
+    semicolons = isinstance(sheet.origin, Csv) and sheet.origin.delimiter == ";"
+    return next(marks, "," if semicolons and not moodle else ".")

@@ -1,6 +1,5 @@
 """`gabarito export handouts` and `gabarito export feedback`: one zip for the whole class."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +9,7 @@ from grader.cli._lists import print_list
 from grader.cli._output import JsonFlag, print_json
 
 if TYPE_CHECKING:
-    from grader._course.folder import Course
+    from grader._lms.bundles import Bundle
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="The zip to write.")]
 Worksheet = Annotated[Path | None, typer.Option(help="This assignment's Moodle grading worksheet; needed only once.")]
@@ -24,43 +23,24 @@ def register(app: typer.Typer) -> None:
 def handouts(assignment: str, output: Output, worksheet: Worksheet = None, as_json: JsonFlag = False) -> None:
     """Zip every student's own handout, for Moodle's bulk upload or by student id."""
     from grader._course.folder import Course
+    from grader._lms.bundles import zip_handouts
 
-    course = Course.open()
-
-    def files_of(student: str) -> list[Path]:
-        return [path for path in [course.handout(student, assignment)] if path.is_file()]
-
-    _write(course, assignment, files_of, worksheet, f"Run `gabarito release {assignment}`.", output, as_json)
+    _write(*zip_handouts(Course.open(), assignment, worksheet), output, as_json)
 
 
 def feedback(assignment: str, output: Output, worksheet: Worksheet = None, as_json: JsonFlag = False) -> None:
     """Zip every student's feedback page, for Moodle's bulk upload or by student id."""
     from grader._course.folder import Course
+    from grader._lms.bundles import zip_feedback
 
-    course = Course.open()
-
-    def files_of(student: str) -> list[Path]:
-        # An assignment of several notebooks has the same page under each one's name.
-        return sorted(course.feedback(student, assignment).parent.glob("*.html"))[:1]
-
-    _write(course, assignment, files_of, worksheet, f"Run `gabarito grade {assignment}`.", output, as_json)
+    _write(*zip_feedback(Course.open(), assignment, worksheet), output, as_json)
 
 
-def _write(
-    course: "Course",
-    assignment: str,
-    files_of: Callable[[str], list[Path]],
-    worksheet: Path | None,
-    remedy: str,
-    output: Path,
-    as_json: bool,
-) -> None:
+def _write(content: bytes, report: "Bundle", output: Path, as_json: bool) -> None:
     from dataclasses import asdict
 
     from grader._course.files import write_whole
-    from grader._lms.bundles import bundle
 
-    content, report = bundle(course, assignment, files_of, worksheet, remedy)
     write_whole(output, content)
     if as_json:
         return print_json({"output": output, **asdict(report)})

@@ -11,6 +11,8 @@ from grader.cli._output import JsonFlag, print_json
 if TYPE_CHECKING:
     from grader._lms.fill import Filled
 
+UNSCALED = "NOT scaled, as the sheet states no maximum. If the LMS's is not Gabarito's, give it with --out-of N"
+
 
 def register(app: typer.Typer) -> None:
     app.command()(grades)
@@ -24,6 +26,9 @@ def grades(
     only: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Just this assignment or exam.")] = None,
     column: Annotated[
         list[str] | None, typer.Option(metavar="NAME=HEADING", help="With --into, the column that takes NAME's marks.")
+    ] = None,
+    out_of: Annotated[
+        float | None, typer.Option(metavar="N", help="With --into, the maximum of columns for which it states none.")
     ] = None,
     zeros: Annotated[bool, typer.Option("--zeros", help="Write 0 for missing work.")] = False,
     zeros_all: Annotated[bool, typer.Option("--zeros-all", help="Write 0 for unmarked and held work too.")] = False,
@@ -44,6 +49,8 @@ def grades(
         raise InputError(f"--into keeps the file's format: give --output a name ending in {into.suffix}.")
     if not into and not workbook and output.suffix.lower() != ".csv":
         raise InputError("Give --output a name ending in .csv or .xlsx.")
+    if out_of is not None and not (into and 0 < out_of <= 1e6):
+        raise InputError("--out-of goes with --into, and takes a positive number such as 10 or 100.")
     course = open_course()
     students, found = enrolled(course), assessments(course, only or ())
     chosen = {name.strip(): heading for name, _, heading in (pair.partition("=") for pair in column or ())}
@@ -52,7 +59,7 @@ def grades(
         raise InputError(f"--column goes with --into and reads NAME=HEADING, where NAME is one of: {names}.")
     wanted: Zeros = "all" if zeros_all else "missing" if zeros else "none"
     if into:
-        content, filled = fill(course, students, found, into, chosen, wanted)
+        content, filled = fill(course, students, found, into, chosen, wanted, out_of)
     else:
         content, filled = (as_xlsx if workbook else as_csv)(table(students, found, wanted)), None
     write_whole(output, content)
@@ -69,10 +76,12 @@ def grades(
 
 def _print_filled(filled: "Filled") -> None:
     for column in filled.columns:
-        scale = f"scaled to the sheet's maximum of {column.out_of:g}" if column.out_of else "in points"
+        scale = f"scaled to a maximum of {column.out_of:g}" if column.out_of else UNSCALED
         print(f"{column.assessment} -> {column.heading!r}: {column.written} marks, {scale}.")
         print_list("Replaced", column.replaced)
         print_list("Left as it was", column.left)
+        print_list("Over the maximum, which Moodle does not import", column.over)
     print_list("No column for (choose one with --column NAME=HEADING)", filled.no_column)
     print_list("Rows that match no student", filled.unknown_rows)
     print_list("Students with no row", filled.not_in_sheet)
+    print_list("Check that these are the same people", filled.other_names)

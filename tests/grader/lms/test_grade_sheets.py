@@ -129,6 +129,30 @@ def test_rows_are_never_matched_by_name_or_twice(filled):
         filled("id,email,rnn\n007,,\n,ana@x,")
 
 
+def test_an_id_that_may_be_someone_elses_is_refused_or_reported(filled):
+    with pytest.raises(InputError, match="row 2: by its id this is 10, but on the roster ana@x belongs to 007"):
+        filled("id,email,rnn\n10,ana@x,")
+    report = filled("id,name,rnn\n007,ANA LIMA,\n10,Zoe Park,")[1]
+    assert report.other_names == ("row 3 (Zoe Park, 10) is Davi on the roster",)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "mark"),
+    [
+        ("Identifier;Email address;Grade;Maximum Grade\nParticipant 1;ana@x;{};100", "77.5"),
+        ("ID number;Assignment: rnn (Real)\n007;{}", "15.5"),
+        ("matrícula;rnn\n007;{}", "15,5"),
+    ],
+)
+def test_where_the_sheet_shows_no_decimals_moodle_gets_a_point(filled, sheet, mark):
+    assert filled(sheet.format(""))[0].decode() == sheet.format(mark)
+
+
+def test_extra_credit_that_moodle_would_skip_is_reported(filled):
+    extra = Assessment("rnn", None, {"007": Mark("007", "graded", 20, 21)})
+    assert filled(WORKSHEET.format(""), [extra])[1].columns[0].over == ("007: 105",)
+
+
 def test_a_workbook_keeps_its_other_cells(filled):
     book, saved = Workbook(), io.BytesIO()
     for row in (["Turma A"], ["Matrícula", "rnn", "Dobro"], ["007", None, "=B3*2"]):

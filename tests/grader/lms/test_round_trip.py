@@ -31,8 +31,10 @@ def test_from_moodle_and_back_without_editing_a_file(gabarito, course, tmp_path)
     sheet, out = tmp_path / "sheet.csv", tmp_path / "out.zip"
     ids = {"ana": "501", "bia": "502", "wei": "503"}
     worksheet(sheet, *((id_, f"{student}@uni.example", "-") for student, id_ in ids.items()))
+    handouts = {ids[student]: ("hw.ipynb", course.handout(student, "hw").read_bytes()) for student in ids}
+    course.handout("ana", "hw").write_bytes(work(course, "ana"))  # the instructor tried it out
     run("export", "handouts", "hw", "--worksheet", sheet, "--output", out)
-    assert as_moodle_reads(out) == {ids[s]: ("hw.ipynb", course.handout(s, "hw").read_bytes()) for s in ids}
+    assert as_moodle_reads(out) == handouts
 
     times = {"ana": "sexta-feira, 5 mar. 2027, 23:30", "bia": "sábado, 6 mar. 2027, 00:30", "wei": "-"}
     worksheet(sheet, *((ids[student], f"{student}@uni.example", when) for student, when in times.items()))
@@ -46,6 +48,10 @@ def test_from_moodle_and_back_without_editing_a_file(gabarito, course, tmp_path)
     run("grade", "hw", "--jobs", 1)
     run("export", "grades", "--into", sheet, "--output", tmp_path / "filled.csv")
     assert [row["Nota"] for row in rows(tmp_path / "filled.csv")] == ["100", "90", ""]
+    (tmp_path / "book.csv").write_text("ID number,Assignment: hw (Real)\nbia,-\n")
+    into = "export", "grades", "--into", tmp_path / "book.csv", "--output", tmp_path / "filled.csv"
+    assert "NOT scaled" in run(*into).out and "NOT scaled" not in run(*into, "--out-of", 10).out
+    assert rows(tmp_path / "filled.csv")[0]["Assignment: hw (Real)"] == "9"
     assert run("export", "feedback", "hw", "--output", out, "--json").json["no_file"] == ["wei"]
     assert as_moodle_reads(out) == {ids[s]: ("hw.html", course.feedback(s, "hw").read_bytes()) for s in ("ana", "bia")}
 
@@ -65,7 +71,7 @@ def test_exams_are_exported_unless_they_are_on_paper(gabarito, course):
         settings.write('[quizzes.hall]\nquestions = ["som-update"]\nonline = false\n')
     gabarito("export", "grades", "--output", "marks.csv", cwd=course.root)
     first = rows(course.root / "marks.csv")[0]
-    assert (first["mid"], first["mid max"], first["mid status"], "hall" in first) == ("", "1", "missing", False)
+    assert (first["mid"], first["mid max"], first["mid status"], "hall" in first) == ("", "1", "unmarked", False)
 
 
 @pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")
