@@ -70,7 +70,7 @@ def _document(paper: Paper, lang: str, fonts: Sequence[str], key: bool) -> Itera
                 if label := _label(variant, part, lang) + worth:
                     yield from ("\n#block(sticky: true)[", Markdown(label), "]\n")
                 yield from _key(variant, part, lang) if key else _room(variant, part, lang)
-            yield from _working(variant, lang) if key else _room_for_working(variant)
+            yield from _working(variant, points, lang) if key else _room_for_working(variant)
         yield "]\n"
 
 
@@ -117,13 +117,19 @@ def _key(variant: Variant, part: Asked, lang: str) -> Iterator[str]:
         for name, value in part.mistakes.items()
         if not isinstance(part.kind, Choice)
     ]
+    if mistakes:
+        rules.append(say("wrong-answers", lang))
     yield from ("\n#answer[", Markdown(f"**{say('answer', lang)}** {letter}{variant.key_text(part, lang)}"), "]\n")
     yield from ("#small[", Markdown("\n".join([" ".join(rules), "", *mistakes])), "]\n")
 
 
-def _working(variant: Variant, lang: str) -> Iterator[str]:
+def _working(variant: Variant, points: float, lang: str) -> Iterator[str]:
     code = f"```python\n{variant.solution_code}\n```" if variant.exercise.kind == "code" else ""
-    sections = {"rubric": variant.text("rubric", lang), "solution": f"{variant.text('solution', lang)}\n\n{code}"}
+    rubric = variant.text("rubric", lang)
+    if rubric and points != variant.points:
+        scale = say("rubric-scale", lang, rubric=_points(variant.points, lang), question=_points(points, lang))
+        rubric = f"**{scale}**\n\n{rubric}"
+    sections = {"rubric": rubric, "solution": f"{variant.text('solution', lang)}\n\n{code}"}
     for heading, text in sections.items():
         if text.strip():
             yield from (f"\n#subheading({string(say(heading, lang))})\n", Markdown(text))

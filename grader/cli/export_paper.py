@@ -54,4 +54,6 @@ def paper(
             written.append({"student": id_, "variant": papers[id_].variant_id, **paths})
     if as_json:
         return print_json(written)
-    print(f"Wrote {len(ids)} papers to {output / 'papers'}, and the marker's keys to {output / 'keys'}.")
+    print(f"Wrote {len(ids)} paper(s) to {output / 'papers'}, and the marker's keys to {output / 'keys'}.")
+    if course.settings.quizzes[quiz].online:
+        print(f"{quiz} is also online, with these very questions. If it is sat only on paper, set `online = false`.")

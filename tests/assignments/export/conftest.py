@@ -26,7 +26,7 @@ LOGIC = {
         "a": Part(answer=Numeric(whole=True), solve=lambda g: g.n),
         "b": Part(answer=Numeric(decimals=1), solve=lambda g: -g.n / 3, points=2)})""",
     "lone": "own(answer=Symbolic(('x',)), solve=lambda g: sympy.Symbol('x') * g.n)",
-    "essay": "Exercise(topic='own', answer=Written())",
+    "essay": "Exercise(topic='own', answer=Written(), points=3)",
 }
 WORDS = f"# Title\n## prompt\nGiven $n < 1000$.\n## mistake slip\n{SLIP}\n## solution\nWORKING\n## rubric\nRUBRIC\n"
 

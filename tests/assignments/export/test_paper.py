@@ -44,6 +44,7 @@ def test_each_student_has_their_own_paper_and_only_the_key_has_answers(gabarito,
         paper, key, course = text(each["paper"]), text(each["key"]), Course.open(root)
         assert all(words in paper for words in (each["variant"], course.roster[each["student"]].name, question))
         assert f"{minutes} min" in paper and "\\frac" not in key
+        assert ("Scale the rubric" in key) == (lang == "en")
         (som,) = (q.variant for q in draw_paper(course, "hall", each["student"]) if q.exercise == "som-update")
         for secret in ("WORKING", "RUBRIC", "Braces", f"{som.parts[-1].key[0]:.3f}".replace(".", comma)):
             assert secret in key and secret not in paper
