@@ -104,9 +104,9 @@ def _marks(outcome: Outcome, paper: Paper, lang: str) -> Iterator[Test]:
         elif score.points is None:
             yield _test(title, say("gradescope-held", lang), "after_published", status="failed")
         else:
-            sections = [f"mistake {mistake}" for mistake in score.mistakes] + ["hint"] * (
-                score.points < score.max_points
-            )
+            sections = [f"mistake {mistake}" for mistake in score.mistakes]
+            if score.points < score.max_points:
+                sections.append("hint")
             advice = "\n\n".join(variant.text(section, lang) for section in sections)
             marks = {"score": score.points, "max_score": score.max_points}
             yield _test(title, advice, "after_published", output_format="md", **marks)

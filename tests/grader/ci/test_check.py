@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -130,9 +129,8 @@ def test_pytest_has_one_test_an_exercise_but_only_when_asked(solution, tmp_path)
     (tmp_path / "test_light.py").write_text("import sys\ndef test(): assert 'numpy' not in sys.modules")
 
     def pytest_in_folder(*options):
-        command = [sys.executable, "-m", "pytest", "-p", "grader._ci.pytest_plugin", "-v", *options]
-        environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
+        command = [sys.executable, "-m", "pytest", "-v", *options]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
 
     assert "= 1 passed in" in pytest_in_folder()
     out = pytest_in_folder("--gabarito", "--ignore=test_light.py")
