@@ -2,8 +2,9 @@
 
 Each simulated student signs in, starts the exam and gives an answer every 5 s over the app's websocket, going to the
 next question once one is complete and starting again after the last. The server's CPU time between the first answer
-and the last, page turns included, is divided among the answers. An answer is lost if the page did not show it as
-saved, or if it was not there on the next visit to its question, or in the store after the server was killed.
+and the last, page turns and the page's timer included, is divided among the answers. An answer is lost if the page
+did not show it as saved, or if it was not there on the next visit to its question, or in the store after the server
+was killed.
 """
 
 import argparse
@@ -88,6 +89,7 @@ async def sit(sitter: Sitter, tab: Tab, answers: int, interval: float, server: S
                 if i == len(sitter.paper[number - 1]) - 1:
                     await turn(tab, number, len(sitter.paper))
                     tally.turns.append(time.monotonic() - saved_at)
+                await tab.run_timers()
         except (TimeoutError, LookupError):
             tally.lost += answers - done
             return

@@ -73,6 +73,12 @@ def sign_in(url: str, code: str) -> str:
         connection.close()
 
 
+@dataclass(frozen=True)
+class _Shown:
+    element: Any
+    fragment: str
+
+
 class Tab:
     """Like a browser's tab, it keeps the address and the inputs' values, and sends them with every action."""
 
@@ -81,8 +87,10 @@ class Tab:
         self.widgets: dict[str, Any] = {}  # protobuf messages, by the key that the app gave them
         self.text = ""  # all the HTML and Markdown on the page
         self.received = b""  # every byte of the last answer from the server
-        self._socket = link
+        self._socket, self._page_hash = link, ""
         self._values: dict[str, str] = {}
+        self._page: dict[tuple[int, ...], _Shown] = {}  # by position
+        self._timers: dict[str, tuple[float, float]] = {}  # each fragment's interval, and when it is due
 
     @classmethod
     @asynccontextmanager
@@ -109,17 +117,28 @@ class Tab:
         return json.loads(html.unescape(found[1])) if found else None
 
     async def give(self, values: Mapping[str, str]) -> None:
-        """Types into text inputs, and picks radio buttons by their label."""
+        """Types into text inputs, and picks radio buttons by their label. With no values, reruns the page."""
         self._values |= {self.widgets[key].id: value for key, value in values.items()}
-        await self._run()
+        await self._run(self._fragment_of(next(iter(values))) if values else "")
 
     async def click(self, key: str) -> None:
-        await self._run(self.widgets[key].id)
+        await self._run(self._fragment_of(key), self.widgets[key].id)
 
-    async def _run(self, clicked: str = "") -> None:
+    async def run_timers(self) -> None:
+        """Runs those that are due. A browser would do so unasked."""
+        for fragment, (interval, due) in list(self._timers.items()):
+            if due <= time.monotonic():
+                self._timers[fragment] = interval, due + interval
+                await self._run(fragment)
+
+    def _fragment_of(self, key: str) -> str:
+        return next(shown.fragment for shown in self._page.values() if shown.element is self.widgets[key])
+
+    async def _run(self, fragment: str, clicked: str = "") -> None:
         request = BackMsg()
         state = request.rerun_script
-        state.page_name, state.query_string = self.page, self.query
+        state.page_name, state.query_string, state.fragment_id = self.page, self.query, fragment
+        state.page_script_hash = self._page_hash
         for widget, value in self._values.items():
             state.widget_states.widgets.add(id=widget, string_value=value)
         if clicked:
@@ -128,8 +147,14 @@ class Tab:
         self.received = b""
         while not self._read(await self._socket.recv(decode=False)):
             pass
+        elements = [self._page[path].element for path in sorted(self._page)]
+        self.text = "".join(getattr(element, "body", "") for element in elements)
+        self.widgets = {element.id.split("-", 2)[2]: element for element in elements if getattr(element, "id", "")}
         present = {widget.id for widget in self.widgets.values()}
         self._values = {widget: value for widget, value in self._values.items() if widget in present}
+        for widget in self.widgets.values():
+            if getattr(widget, "set_value", False) and widget.id in self._values:
+                self._values[widget.id] = widget.raw_value if hasattr(widget, "raw_value") else widget.value
 
     def _read(self, data: bytes) -> bool:
         """Takes one message in, and says whether the page is complete."""
@@ -137,12 +162,24 @@ class Tab:
         message = ForwardMsg.FromString(data)
         kind = message.WhichOneof("type")
         if kind == "new_session":
-            self.widgets, self.text = {}, ""
+            self._clear(list(message.metadata.run.fragment_ids))
         elif kind == "page_info_changed":
             self.query = message.page_info_changed.query_string
+        elif kind == "navigation":
+            self._page_hash = message.navigation.page_script_hash
+        elif kind == "auto_rerun":
+            timer = message.auto_rerun
+            self._timers[timer.fragment_id] = timer.interval, time.monotonic() + timer.interval
         elif kind == "delta" and (name := message.delta.new_element.WhichOneof("type")):
-            element = getattr(message.delta.new_element, name)
-            self.text += getattr(element, "body", "")
-            if widget := getattr(element, "id", ""):
-                self.widgets[widget.split("-", 2)[2]] = element
+            shown = _Shown(getattr(message.delta.new_element, name), message.delta.fragment_id)
+            self._page[tuple(message.metadata.delta_path)] = shown
         return kind == "script_finished" and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+
+    def _clear(self, fragments: list[str]) -> None:
+        """Forgets what is about to be drawn again: the fragments with all that is inside them, or the whole page."""
+        if not fragments:
+            self._page, self._timers = {}, {}
+        for fragment in fragments:
+            if paths := [path for path, shown in self._page.items() if shown.fragment == fragment]:
+                block = min(paths, key=len)[:-1]
+                self._page = {path: shown for path, shown in self._page.items() if path[: len(block)] != block}

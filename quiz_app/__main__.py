@@ -29,6 +29,7 @@ def main() -> None:
         sys.exit(2)
     app = build_app(site)
     gc.freeze()  # collections need not walk the imported libraries again and again
+    gc.set_threshold(20_000)
     with site:
         app.run(config=settings(host, int(port)))
 

@@ -42,9 +42,11 @@ def store_edits(visit: Visit) -> None:
 
 def parting_words(visit: Visit, sheet: Sheet) -> str:
     """What a student who leaves this question must know, if anything."""
-    if sheet.unsaved or sheet.conflicts:
-        return sheet.unsaved or visit.say("not-saved", number=sheet.number)
-    return visit.say("left-unreadable", number=sheet.number) if sheet.unreadable else ""
+    return unsaved_words(visit, sheet) or visit.say("left-unreadable", number=sheet.number) * sheet.unreadable
+
+
+def unsaved_words(visit: Visit, sheet: Sheet) -> str:
+    return sheet.unsaved or visit.say("not-saved", number=sheet.number) * bool(sheet.conflicts)
 
 
 def store(visit: Visit, sheet: Sheet, edits: dict[str, str]) -> None:

@@ -15,9 +15,13 @@ PAUSE = "700ms"  # of the typing, after which an answer is sent
 _TONES = {"right": st.success, "partly": st.warning, "wrong": st.error, "blank": st.info, "unreadable": st.warning}
 
 
-def widget_keys(scope: str, question: Question, lang: str) -> dict[str, str]:
-    """A browser reports a radio button by its label, so each language needs radio buttons of its own."""
-    return {f.name: f"{scope}-{f.name}" + f"-{lang}" * (f.kind == "choice") for f in question.fields}
+def widget_keys(scope: str, question: Question) -> dict[str, str]:
+    """A browser reports a radio button by its label, so another language or a mended option needs new buttons."""
+    return {f.name: f"{scope}-{f.name}-{_checksum(f.options)}" for f in question.fields}
+
+
+def _checksum(value: object) -> int:
+    return zlib.crc32(repr(value).encode())
 
 
 def on_screen(keys: Mapping[str, str]) -> dict[str, str]:
@@ -62,7 +66,7 @@ def review(visit: Visit, reviewed: Review, scope: str) -> None:
     for i, part in enumerate(reviewed.fields):
         field = part.field
         # The browser keeps an input's value for as long as its key stays the same.
-        key = f"shown-{scope}-{i}-{visit.lang}-{zlib.crc32(repr(field).encode())}"
+        key = f"shown-{scope}-{i}-{visit.lang}-{_checksum(field)}"
         field_input(visit, field, key, field.answer, disabled=True)
         if field.answer:
             preview(visit, field)
@@ -74,5 +78,5 @@ def review(visit: Visit, reviewed: Review, scope: str) -> None:
 def _verdict(visit: Visit, part: FieldReview) -> str:
     verdict = f"**{visit.say(f'verdict-{part.verdict}')}**"
     if part.verdict == "right":
-        return verdict
+        return f"{verdict} {prose(part.diagnosis)}"
     return f"{verdict} {prose(part.diagnosis)}\n\n{visit.say('right-answer')} {part.key}"

@@ -1,6 +1,5 @@
 """One run of the script: the header, the menu and the page that the address names."""
 
-import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,10 +9,10 @@ import streamlit as st
 
 from assignments._messages import LANGUAGES, Language
 from grader._site import sessions
-from grader._site.refusals import Refused
 from grader._site.site import Site
 from quiz_app import _autosave
 from quiz_app._pages import account, attempt, dashboard, exams, explorers, homework, practice
+from quiz_app._regions import guarded, region
 from quiz_app._show import notice, tag
 from quiz_app._visit import Visit
 
@@ -66,30 +65,14 @@ def draw(site: Site) -> None:
         if sheet and (words := _autosave.parting_words(visit, sheet)):
             notice(words, "warn")
         st.session_state.pop("sheet", None)
-    _watch(visit, attempt.page if sitting else current.draw, current)
+    if guarded(visit, lambda: (attempt.page if sitting else current.draw)(visit)) and who.role == "guest":
+        account.sign_in(visit, current.path)
     if not sitting:  # an attempt has a timer of its own
-        _keep_alive()
-
-
-def _watch(visit: Visit, page: Callable[[Visit], None], current: Page) -> None:
-    try:
-        page(visit)
-    except Refused as refusal:
-        notice(refusal.text(visit.lang), "warn")
-        if visit.who.role == "guest":
-            account.sign_in(visit, current.path)
-    except Exception:
-        logging.getLogger("gabarito").exception("The page /%s failed", current.path)
-        notice(visit.say("failed"), "bad")
-
-
-@st.fragment(run_every=3600)
-def _keep_alive() -> None:
-    """With a timed fragment on the page, a browser reruns the script on reconnecting. Otherwise it loses a click."""
+        region(visit, _nothing, every=3600)  # or the first click after a restart would be lost
 
 
 def _nothing() -> None:
-    """Streamlit only maps addresses to pages; `draw` calls them."""
+    """Stands in for each page, since Streamlit only maps addresses to them."""
 
 
 def _title(visit: Visit, page: Page) -> str:

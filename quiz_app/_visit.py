@@ -24,7 +24,7 @@ class Visit:
         return text.replace(".", ",") if self.lang == "pt" else text
 
     def score(self, points: float, out_of: float) -> str:
-        return f"{self.number(points)} / {self.number(out_of)}"
+        return f"{self.number(points)}\N{NBSP}/\N{NBSP}{self.number(out_of)}"
 
     def time(self, moment: datetime) -> str:
         return f"{moment.astimezone(self.site.course.zone):%H:%M:%S}"

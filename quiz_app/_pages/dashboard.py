@@ -62,13 +62,18 @@ def _overview(visit: Visit, report: ExamReport) -> None:
     if report.percentages:
         heading("Scores", "Students who finished, by percentage of the points.", level=3)
         _histogram(report.histogram)
+    if flagged := [(each.name, each.student, each.note) for each in report.progress if each.note]:
+        heading("To review", "Open the student under Attempts.", level=3)
+        html(table(["Name", "Id", "Why"], flagged))
     heading("Students", level=3)
     rows = [
         (
             each.name,
             each.student,
             STATES[each.state],
-            f"{sum(each.attempts[-1].answered)} / {len(each.attempts[-1].answered)}" if each.attempts else "",
+            f"{sum(each.attempts[-1].answered)}\N{NBSP}/\N{NBSP}{len(each.attempts[-1].answered)}"
+            if each.attempts
+            else "",
             "" if each.points is None else visit.score(each.points, each.max_points),
             f"{each.extra_minutes:g} min" if each.extra_minutes else "",
         )
@@ -110,8 +115,9 @@ def _questions(visit: Visit, report: ExamReport) -> None:
         "between a question and the rest of the exam: look again at a question near or below zero."
     )
     for question in report.questions:
-        with st.container(border=True):
-            _options(question)
+        if question.note or question.options:
+            with st.container(border=True):
+                _options(question)
 
 
 def _options(question: QuestionReport) -> None:

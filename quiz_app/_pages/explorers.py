@@ -24,7 +24,7 @@ def gradients(visit: Visit) -> None:
     st.markdown(visit.say("gradients-intro"))
     model = _choice(visit, "model", ("scalar", "matrix"))
     left, middle, right = st.columns(3)
-    factor = left.slider(visit.say(f"{model}-factor"), 0.1, 2.0, 0.9, 0.05, key="factor")
+    factor = left.slider(visit.say(f"{model}-factor"), 0.1, 2.0, 1.1, 0.05, key="factor")
     T = middle.slider(visit.say("length"), 5, 100, 50, key="length")
     theta = right.slider(visit.say("threshold"), 0.5, 20.0, 5.0, 0.5, key="threshold")
     if model == "scalar":
@@ -42,7 +42,7 @@ def gradients(visit: Visit) -> None:
         "y": {"field": "norm", "type": "quantitative", "title": visit.say("norm")}
         | {"scale": {"type": "log"}, "axis": {"format": "~g", "tickCount": 6}},
         "color": {"field": "series", "scale": {"range": [BLUE, ORANGE]}, **legend},
-        "strokeDash": {"field": "series", **legend},
+        "strokeDash": {"field": "series", "scale": {"range": [[1, 0], [8, 8]]}, **legend},
     }
     _chart([_layer(points, {"type": "line", "strokeWidth": 3}, encoding)])
     figures({f"{name} (T = {T})": visit.number(ns[-1], ".3g") for name, ns in series.items()})

@@ -21,7 +21,7 @@ def summary(visit: Visit, attempt: Attempt, back: Callable[[], None]) -> None:
     for number, question, state in zip(numbers, questions, states, strict=True):
         label = visit.say(f"answer-{state}")
         label = f":green[{label}]" if state == "complete" else f":red[**{label}**]"
-        rows.append(f"| {number} | {label} | {' · '.join(cell(_given(field)) for field in question.fields)} |")
+        rows.append(f"| {number} | {label} | {cell('; '.join(filter(None, map(_given, question.fields))))} |")
     st.markdown("\n".join(rows))
     if open_ones := [str(number) for number, state in zip(numbers, states, strict=True) if state != "complete"]:
         notice(visit.say("summary-warning", numbers=", ".join(open_ones)), "warn")
@@ -36,12 +36,12 @@ def _state(question: Question) -> str:
     given = [bool(field.answer.strip()) for field in question.fields]
     if any(field.problem for field in question.fields):
         return "unreadable"
-    return "complete" if all(given) else "partial" if any(given) else "missing"
+    return "missing" if not any(given) else "complete" if all(given) else "partial"
 
 
 def _given(field: Field) -> str:
     """The option, or how the text was read. The text itself never goes through Markdown."""
-    return next((option.text for option in field.options if option.id == field.answer), field.read_as or "—")
+    return next((option.text for option in field.options if option.id == field.answer), field.read_as)
 
 
 def finished(visit: Visit, attempt: Attempt, unsaved: str) -> None:

@@ -53,7 +53,7 @@ def _assignment(visit: Visit, work: Homework) -> None:
 
 def _receipts(visit: Visit, receipts: tuple[Receipt, ...]) -> Markup:
     rows = [
-        (r.version, visit.date(r.received_at) + f" ({visit.say('late')})" * r.late, tag("code", r.sha256[:12]))
+        (r.version, visit.date(r.received_at) + f" ({visit.say('late')})" * r.late, tag("code", r.digest))
         for r in reversed(receipts)
     ]
     return table([visit.say("column-version"), visit.say("column-received"), "SHA-256"], rows)

@@ -89,8 +89,7 @@ def _drill(visit: Visit, topic: str) -> None:
         st.session_state[name] = Card(ticket)
     card: Card = st.session_state[name]
     card.answers |= _fields.on_screen(card.keys)
-    with st.container(key="question"):
-        done = _card(visit, card) is not None
+    done = _card(visit, card) is not None
     st.button(
         visit.say("next-question" if done else "skip"),
         "another",
@@ -128,7 +127,7 @@ def _mark(visit: Visit, card: Card) -> str:
 def _ask(visit: Visit, card: Card, prefix: str, refusal: str) -> None:
     question = practice.question(visit.site, visit.who, card.ticket, visit.lang, card.answers)
     _fields.prompt(question, prefix + question.title)
-    card.keys = _fields.widget_keys(f"try-{card.ticket}", question, visit.lang)
+    card.keys = _fields.widget_keys(f"try-{card.ticket}", question)
     for each in question.fields:
         _fields.field_input(visit, each, card.keys[each.name], card.answers.get(each.name, ""))
         _fields.preview(visit, each)

@@ -4,6 +4,7 @@ document.head.append(Object.assign(document.createElement("link"), { rel: "style
 
 const LANGUAGE_TAGS = { en: "en", pt: "pt-BR", zh: "zh-CN" };
 const JUMPS = '[class*="st-key-jump-"] button';
+const QUESTION = '[class*="st-key-jump-"], .st-key-all-topics ~ * [class*="st-key-card-"]';
 let clockSetTo, deadline, shownQuestion;
 
 function tick() {
@@ -37,7 +38,7 @@ function refresh() {
   if (lang && document.documentElement.lang !== lang) document.documentElement.lang = lang;
   tick();
   document.body.classList.toggle("gb-unsaved", unsaved());
-  const answered = document.querySelector(".gb-status")?.dataset.answered ?? "";
+  const answered = [...document.querySelectorAll("[data-marks]")].at(-1)?.dataset.marks ?? "";
   document.querySelectorAll(JUMPS).forEach((jump, i) => jump.toggleAttribute("data-answered", answered[i] === "1"));
   // A phone would otherwise "correct" a formula.
   for (const input of document.querySelectorAll("input[type=text]:not([autocapitalize])")) {
@@ -46,14 +47,14 @@ function refresh() {
     }
   }
   // A new question starts at its top, for the eye and for the Tab key.
-  const title = document.querySelector(".st-key-question h3");
-  const question = title && title.textContent.split(".")[0] + document.querySelector('[class*="st-key-card-"]')?.className;
-  if (title && shownQuestion && question !== shownQuestion) {
-    title.tabIndex = -1;
-    title.focus({ preventScroll: true });
+  const question = document.querySelector(QUESTION)?.className.match(/st-key-\S+/)[0];
+  if (question && shownQuestion && question !== shownQuestion) {
+    const start = document.querySelector(".gb-status, .st-key-all-topics") ?? document.body;
+    start.tabIndex = -1;
+    start.focus({ preventScroll: true });
     document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
   }
-  if (title) shownQuestion = question;
+  shownQuestion = question ?? shownQuestion;
 }
 
 new MutationObserver(refresh).observe(document.body, { childList: true, subtree: true });

@@ -1,0 +1,54 @@
+"""Parts of a page that Streamlit can redraw alone, at a fraction of the cost of the whole script."""
+
+import logging
+from collections.abc import Callable
+
+import streamlit as st
+
+from grader._site import sessions
+from grader._site.refusals import Refused
+from quiz_app import _autosave
+from quiz_app._show import notice
+from quiz_app._visit import Visit
+
+
+def guarded(visit: Visit, draw: Callable[[], None]) -> Refused | None:
+    """Draws, or else says why not in the visitor's language."""
+    try:
+        draw()
+    except Refused as refusal:
+        notice(refusal.text(visit.lang), "warn")
+        return refusal
+    except Exception:
+        logging.getLogger("gabarito").exception("A page failed")
+        notice(visit.say("failed"), "bad")
+    return None
+
+
+def region(visit: Visit, draw: Callable[[], None], every: float | None = None, *, turns: bool = False) -> None:
+    """Redrawn alone when one of its widgets is used, or `every` so many seconds. It then does what a full run would.
+
+    After a restart its widgets are dead until the next full run. A browser asks for one on reconnecting, provided that
+    some region on the page has `every`.
+
+    A tap that leaves an input reaches the server together with the input's text, as one request to redraw the input's
+    region. So each region watches what the buttons around it change: the language, the attempt and, unless it `turns`
+    the pages itself, the question.
+    """
+    alone, drawn_in = False, _surroundings(turns)
+
+    @st.fragment(run_every=every)
+    def run() -> None:
+        if alone:
+            if sessions.identify(visit.site, st.context.cookies) != visit.who or _surroundings(turns) != drawn_in:
+                st.rerun()
+            _autosave.store_edits(visit)
+        if guarded(visit, draw) and alone:
+            st.rerun()  # such as when time has run out: the whole page changes
+
+    run()
+    alone = True
+
+
+def _surroundings(turns: bool) -> tuple[object, ...]:
+    return st.session_state.get("language"), st.query_params.get("attempt"), turns or st.query_params.get("q")

@@ -1,0 +1,115 @@
+import contextlib
+import os
+import shutil
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from grader._course.create import create_course
+from grader._course.roster import Student, write_roster
+from grader._site import codes, exams, papers
+from grader._site.identity import Identity
+from grader._site.site import Site
+
+HOSTILE = "Zé **bold** [link](http://127.0.0.1:9/a) ![i](/probe) <img src=/probe><b>x</b> $x$ :red[y]"
+NAMES = {"ana": "Ana Souza", "ze": HOSTILE} | {f"s{n:02}": f"Simulated {n}" for n in range(12)}
+EXAMS = """
+[quizzes.midterm]
+title = "Midterm"
+questions = ["rnn-parameter-count", "what-clipping-does", "som-update"]
+shuffle = false
+minutes = 60
+results = "after-attempt"
+
+[quizzes.final]
+questions = ["rnn-parameter-count", "what-clipping-does"]
+shuffle = false
+minutes = 60
+results = "never"
+
+[quizzes.flash]
+questions = ["rnn-parameter-count"]
+minutes = 0.05
+
+[assignments.warm-up]
+exercises = ["rnn-parameter-count"]
+publish_feedback = true
+"""
+TEACHER = Identity("instructor", "Instructor", "Instructor")
+FLAGS = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
+PATIENCE = 20_000  # ms
+
+
+def make_site(root):
+    create_course(root)
+    with (root / "course.toml").open("a", encoding="utf-8") as settings:
+        settings.write(EXAMS)
+    write_roster(root, [Student(id_, name) for id_, name in NAMES.items()])
+    site = Site(root)
+    codes.issue(site)
+    return site
+
+
+def parts(site, student, number, quiz="midterm"):
+    return papers.draw_paper(site.course, quiz, student)[number - 1].variant.parts
+
+
+def stored(site, student, quiz="midterm"):
+    """Every answer in the store, question by question."""
+    attempt = exams.exam(site, Identity("student", student), quiz).attempts[-1]
+    reviews = exams.review(site, TEACHER, attempt.id, "en")
+    return [[each.answer for each in review.question.fields] for review in reviews]
+
+
+@contextlib.contextmanager
+def chromium():
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Chromium is not on PATH")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=[*FLAGS.split(), "--disable-sync"])
+        yield browser
+        browser.close()
+
+
+@dataclass
+class Watch:
+    """Every address that the pages asked for, and every error or blocked request that they reported."""
+
+    urls: list = field(default_factory=list)
+    faults: list = field(default_factory=list)
+
+    def attach(self, page):
+        page.set_default_timeout(PATIENCE)
+        page.on("request", lambda request: self.urls.append(request.url))
+        page.on("websocket", lambda socket: self.urls.append(socket.url))
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text))
+
+    @property
+    def hosts(self):
+        return {urlsplit(url).hostname for url in self.urls if not url.startswith(("data:", "blob:"))}
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def sign_in(page, url, code):
+    page.goto(url)
+    page.get_by_label("Access code").fill(code)
+    page.keyboard.press("Enter")
+    expect(page.locator(".gb-who")).not_to_be_empty()
+
+
+def settled(page):
+    expect(
+        page.locator('[data-test-script-state="notRunning"][data-test-connection-state="CONNECTED"]')
+    ).to_be_attached()
+
+
+def saved(page):
+    expect(page.get_by_text("✓ Saved at")).to_be_visible()
