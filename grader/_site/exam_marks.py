@@ -21,13 +21,14 @@ def exam_marks(course: Course, name: str, now: datetime | None = None) -> list[M
     if not quiz.online or not Store.exists(course):
         return [_elsewhere(course, quiz, student, now) for student in sorted(course.roster)]
     with Store.of(course) as store, store.snapshot() as db:
-        by_student = sittings.of_class(db, course, now, name)
-    return [mark_of(quiz, student, by_student[student]) for student in sorted(by_student)]
+        by_student, grants = sittings.of_class(db, course, now, name), sittings.granted(db, name)
+    return [
+        mark_of(quiz, student, made) if made else _not_started(course, quiz, student, grants.get(student, 0), now)
+        for student, made in sorted(by_student.items())
+    ]
 
 
 def mark_of(quiz: Quiz, student: str, attempts: Sequence[Sitting]) -> Mark:
-    if not attempts:
-        return Mark(student, "missing", quiz.max_points, reason="No attempt was started.")
     counted = sittings.kept(quiz, attempts) or attempts[-1]
     mistakes = tuple((item.exercise, name) for item in counted.counted for name in item.findings.mistakes)
     mark = Mark(student, "unmarked", quiz.max_points, provisional=counted.points(quiz), mistakes=mistakes)
@@ -43,10 +44,17 @@ def mark_of(quiz: Quiz, student: str, attempts: Sequence[Sitting]) -> Mark:
     return replace(mark, status="graded", points=mark.provisional, reason=reason)
 
 
+def _not_started(course: Course, quiz: Quiz, student: str, granted: float, now: datetime) -> Mark:
+    """`missing` may be exported as a zero, so it waits until the student's own time is over."""
+    if window(course, quiz, student, granted).is_closed(now):
+        return Mark(student, "missing", quiz.max_points, reason="No attempt was started.")
+    return Mark(student, "unmarked", quiz.max_points, reason="Not started, and the exam has not closed for them.")
+
+
 def _elsewhere(course: Course, quiz: Quiz, student: str, now: datetime) -> Mark:
     """A clone of the course has no store, and that is no evidence that anyone was absent."""
     if not quiz.online:
         return Mark(student, "unmarked", quiz.max_points, reason="This exam is sat on paper.")
     reason = f"There is no {STORE_FILE} here. If the exam was sat, run this on its server or set {URL_VARIABLE}."
     over = window(course, quiz, student, 0).is_closed(now)
-    return Mark(student, "needs-review" if over else "missing", quiz.max_points, reason=reason)
+    return Mark(student, "needs-review" if over else "unmarked", quiz.max_points, reason=reason)

@@ -8,6 +8,7 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam, func, select
 from sqlalchemy.exc import SQLAlchemyError
 
+from assignments._bank import blamed
 from assignments._errors import InputError
 from assignments._marking import mark
 from grader._course.folder import Course
@@ -199,7 +200,12 @@ def _running_item(db: Connection, course: Course, now: datetime, student: str, i
 
 
 def _shown(item: Item, lang: str) -> Question:
-    shown = asking.question(item.asked, item.typed, lang)
+    """One exercise that is broken or gone must not stop the rest of the attempt from being answered and handed in."""
+    try:
+        with blamed(item.bank[item.exercise]):
+            shown = asking.question(item.asked, item.typed, lang)
+    except InputError:
+        return _gone(item, lang)
     return replace(shown, max_points=item.worth, number=item.number, saved_at=item.saved_at)
 
 
@@ -207,8 +213,12 @@ def _reviewed(item: Item, lang: str) -> Review:
     try:
         if item.findings.fault:
             raise InputError(item.findings.fault)
-        found = asking.review(item.asked, _shown(item, lang), mark(item.asked, item.typed, lang), lang)
+        with blamed(item.bank[item.exercise]):
+            found = asking.review(item.asked, _shown(item, lang), mark(item.asked, item.typed, lang), lang)
     except InputError:
-        gone = Question(item.exercise, say("unavailable", lang), (), item.worth, item.number, item.saved_at)
-        found = Review(item.exercise, gone, 0, (), "")
+        found = Review(item.exercise, _gone(item, lang), 0, (), "")
     return replace(found, points=item.points, voided=item.voided, overridden=item.override is not None)
+
+
+def _gone(item: Item, lang: str) -> Question:
+    return Question(item.exercise, say("unavailable", lang), (), item.worth, item.number, item.saved_at)

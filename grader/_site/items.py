@@ -10,6 +10,7 @@ from assignments._errors import InputError
 from assignments._kinds.choice import picked
 from assignments._marking import mark
 from assignments._variant import Variant
+from grader._site.asking import question
 
 ITEM_COLUMNS = ("number", "exercise", "slot", "worth", "variant", "answers", "language", "saved_at", "override")
 
@@ -47,9 +48,7 @@ class Item:
 
     @cached_property
     def findings(self) -> Findings:
-        if not self.answers:
-            return Findings()
-        return _findings(self.bank, self.variant, self.answers, self.worth)
+        return _findings(self.bank, self.variant, self.answers or "{}", self.worth)
 
     @property
     def points(self) -> float:
@@ -72,6 +71,9 @@ def _findings(bank: Bank, stored: str, answers: str, worth: float) -> Findings:
         if lost := typed.keys() - {part.name for part in variant.parts}:
             raise InputError(f"{variant.id} no longer has the part {min(lost)!r}, which was answered.")
         with blamed(variant.exercise):
+            if not typed:  # a blank is a zero only if the question can be shown
+                _ = [question(variant, {}, lang) for lang in variant.exercise.words]
+                return Findings()
             marked = mark(variant, typed)
             picks = [part for part in variant.parts if part.options and part.name in typed]
             chosen = tuple((p.name, p.order[picked(typed[p.name], len(p.order), "en")]) for p in picks)

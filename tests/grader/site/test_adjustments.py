@@ -19,6 +19,7 @@ from tests.grader.site.helpers import (
     make_course,
     mark_of,
     outcome,
+    reply,
     sit,
 )
 
@@ -133,6 +134,24 @@ def test_a_folder_without_the_store_does_not_call_the_class_absent(tmp_path):
     course = Course.open(make_course(tmp_path, exam_table(TIMED)))
     assert {mark.status for mark in exam_marks(course, "exam", NINE + timedelta(days=1))} == {"needs-review"}
     assert not (tmp_path / "gabarito.db").exists()
+
+
+@pytest.mark.parametrize("damage", ["removed", "broken prompt"])
+def test_a_question_that_cannot_be_shown_is_no_zero_and_blocks_nothing(site, monkeypatch, damage):
+    monkeypatch.setattr("grader._site.site.SHELF_SECONDS", 0)
+    configure(site, exam_table())
+    attempt = exams.start(site, CLASS[0], "exam").id
+    words = site.root / "exercises/product/en.md"
+    words.write_text(words.read_text().replace("<< a >>", "<< typo >>"))
+    if damage == "removed":
+        shutil.rmtree(words.parent)
+    gone, kept = (exams.question(site, CLASS[0], attempt, number, "en") for number in (1, 2))
+    assert gone.fields == () and "cannot be shown" in gone.prompt
+    exams.save(site, CLASS[0], attempt, 2, reply(kept), "en")
+    exams.submit(site, CLASS[0], attempt)
+    assert (mark_of(site, CLASS[0]).status, mark_of(site, CLASS[0]).points) == ("needs-review", None)
+    assert [review.points for review in exams.review(site, TEACHER, attempt)] == [0, 1]
+    assert "product" in dashboard.exam_report(site, TEACHER, "exam").progress[2].note
 
 
 def test_fixing_an_exercise_fixes_its_marks_and_losing_one_holds_them(site, monkeypatch):

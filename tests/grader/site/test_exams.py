@@ -7,7 +7,7 @@ from sqlalchemy import text
 
 from assignments._errors import InputError
 from grader._course.roster import Student, write_roster
-from grader._site import dashboard, exams
+from grader._site import adjustments, dashboard, exams
 from grader._site.identity import GUEST
 from grader._site.papers import draw_paper
 from grader._site.site import Site
@@ -71,16 +71,24 @@ def test_an_attempt_survives_a_restart_and_a_change_of_language(either_database,
     )
     clock.advance(25)
     assert (mark_of(site, ANA).status, mark_of(site, ANA).points) == ("graded", 1)
-    assert (mark_of(site, BIA).status, mark_of(site, BIA).points) == ("missing", None)
+
+
+def test_nobody_is_missing_while_they_can_still_sit_the_exam(site, clock):
+    configure(site, exam_table(TIMED + "\nextra_minutes = { ana = 10 }\nextensions = { s00 = 2027-03-02T11:00:00 }"))
+    adjustments.grant_time(site, TEACHER, "exam", "s01", 20, "Late bus")
+    people = (BIA, ANA, CLASS[1], CLASS[0])
+    for minutes, absent in ((-1, 0), (119, 0), (120, 1), (130, 2), (140, 3), (120 + 24 * 60, 4)):
+        clock.now = NINE + timedelta(minutes=minutes)
+        assert [mark_of(site, who).status for who in people] == ["missing"] * absent + ["unmarked"] * (4 - absent)
 
 
 def test_exam_marks_go_out_through_export_grades(site, gabarito):
     configure(site, exam_table())
     sit(site, ANA, right=lambda number: number == 1)
-    gabarito("export", "grades", "--output", "marks.csv", cwd=site.root)
+    gabarito("export", "grades", "--zeros", "--output", "marks.csv", cwd=site.root)
     rows = csv.DictReader((site.root / "marks.csv").read_text("utf-8-sig").splitlines())
     marks = {row["id"]: (row["exam"], row["exam max"], row["exam status"]) for row in rows}
-    assert (marks["ana"], marks["bia"]) == (("1", "2", "graded"), ("", "2", "missing"))
+    assert (marks["ana"], marks["bia"]) == (("1", "2", "graded"), ("", "2", "unmarked"))
 
 
 def test_tabs_that_start_together_share_one_attempt(either_database, site):
