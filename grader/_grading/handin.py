@@ -1,6 +1,7 @@
 """What lies in a student's `submitted/` and `autograded/` folders."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from assignments._errors import InputError
 from grader._grading.layout import Layout
 from grader._grading.results import digest, digest_files
 from grader._marking.job import Files
-from grader._marking.reading import Cell, Unreadable, read_folder, read_notebook, table
+from grader._marking.reading import Cell, Unreadable, read_folder, read_notebook
 
 # nbgrader's exchange needs these beside the feedback. They are not the student's work, and their code never sees them.
 STAMPS = ("timestamp.txt", "submission_secret.txt")
@@ -61,18 +62,21 @@ def _own_text(notebook: bytes, name: str) -> set[str]:
 
 
 def _is_students(cell: Cell) -> bool:
-    flags = table(table(cell.raw.get("metadata")).get("nbgrader"))
-    return bool(flags.get("solution")) or not any(flags.get(flag) for flag in ("grade", "locked", "task"))
+    return bool(cell.flags.get("solution")) or not any(cell.flags.get(flag) for flag in ("grade", "locked", "task"))
 
 
-def answers(notebooks: Files) -> dict[tuple[str, str], str]:
-    """The text of each cell that nbgrader knows, by (notebook, grade id)."""
-    try:
-        return {
-            (name.removesuffix(".ipynb"), cell.grade_id): cell.source
-            for name, content in notebooks.items()
-            for cell in read_notebook(content, name).cells
-            if cell.grade_id
-        }
-    except Unreadable:
-        return {}
+def answers(notebooks: Files) -> dict[tuple[str, str], list[str]]:
+    """The student's work that each graded cell's mark is for, by (notebook, grade id)."""
+    found = {}
+    for name, content in notebooks.items():
+        work: list[str] = []  # shared by a question's graded cells, so that it takes in the cells added under them
+        scored = False
+        with suppress(Unreadable):
+            for cell in read_notebook(content, name).cells:
+                if scored and (cell.flags.get("solution") or cell.flags.get("task")):
+                    work, scored = [], False
+                if _is_students(cell) and cell.source.strip():
+                    work.append(cell.source)
+                if cell.flags.get("grade") or cell.flags.get("task"):
+                    found[name.removesuffix(".ipynb"), cell.grade_id], scored = work, True
+    return found

@@ -15,7 +15,7 @@ from grader._course.settings import Limits
 from grader._grading.ledger import Case, Ledger
 from grader._grading.nbconfig import AUTOGRADE, EXECUTE
 from grader._grading.results import digest, digest_files
-from grader._marking.job import RULES_VERSION, Files, Job, Master, Personal
+from grader._marking.job import Files, Job, Master, Personal
 
 MAX_SUPPORT_MB = 1000
 MAX_SECONDS = 86400
@@ -43,7 +43,7 @@ class Paper:
         limits = _limits(ledger, masters)
         ignoring = layout.config.get(("IgnorePattern",), "enabled")
         ignored = layout.config.get(("IgnorePattern",), "pattern", "") if ignoring else ""
-        rules = repr((RULES_VERSION, sandboxed, limits, masters, ignored))
+        rules = repr((sandboxed, limits, masters, ignored))
         parts = rules, digest_files(support), digest_files(exercises)
         blank = Job("", name, {}, masters, support=support, limits=limits, ignored_stderr=ignored)
         return cls(blank, root if personal else None, exercises, digest(*parts, own_code(personal)))

@@ -20,7 +20,7 @@ from grader._grading.nbconfig import AUTOGRADE, COURSE
 from grader._grading.posting import Posting, post, post_due_date
 from grader._grading.results import Result, digest_files, read_result
 from grader._grading.settled import Decision, read_decisions
-from grader._grading.standing import Standing, Timing, spread, weigh
+from grader._grading.standing import Standing, Timing, awaiting_another_look, spread, weigh
 from grader._marking.job import Outcome, Review, Score
 
 MAX_ID_BYTES = 128  # the gradebook's column
@@ -108,6 +108,7 @@ class Ledger:
         settings, entry = self.course.settings, case.entry
         assignment, student = settings.assignment(self.name), self.enrolled.get(case.student)
         remarks = {cell: row.manual_comment for cell, row in entry.comments.items() if row.manual_comment}
+        timing, outdated = self.timing(case), case.result.outdated if case.result else {}
         return Review(
             lang=settings.language,
             course_title=settings.title if "title" in settings.model_fields_set else "",
@@ -117,8 +118,9 @@ class Ledger:
             extra_credit=dict(sorted(entry.extra_credit.items())),
             comments=dict(sorted(remarks.items())),
             penalty=penalty,
-            seconds_late=self.timing(case).seconds_late,
+            seconds_late=timing.seconds_late,
             solutions=assignment.publish_solutions,
+            unconfirmed=timing.in_doubt(self.rule) or bool(awaiting_another_look(outdated, entry)),
             settled=case.settled,
             note=case.decision.note if case.decision else "",
         )
@@ -147,7 +149,12 @@ class Ledger:
         folder = self.layout.folder("autograded", case.student, self.name)
         if case.entry.grades and (self._covers(case.handin, folder) if case.handin else folder.is_dir()):
             return self.by_gradebook(case)
-        return self._waiting(case, f"Not graded yet. Run `gabarito grade {self.name}`." if case.handin else "")
+        if case.handin:
+            return self._waiting(case, f"Not graded yet. Run `gabarito grade {self.name}`.")
+        expected = self.layout.folder("submitted", case.student, self.name)
+        if (stray := Path(f"{expected}.ipynb")).is_file():
+            return self._waiting(case, f"{stray.name} lies beside the folder {expected.name}/. Move it inside.")
+        return self._waiting(case, "")
 
     def by(self, case: Case, result: Result | None) -> Standing:
         """Where the student stands if `result` is the marking of their hand-in."""

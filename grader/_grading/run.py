@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, field, replace
@@ -28,6 +29,7 @@ from grader._marking.masters import refuse_unsupported
 from grader._sandbox import SandboxUnavailable, unavailable
 
 POST_SECONDS = 2
+SUSPICIOUS = 5  # a test that this many students fail, and nobody passes, may be broken
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,8 @@ class _Run:
     marks: list[Mark] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    zeros: Counter[Cell] = field(default_factory=Counter)
+    passed: set[Cell] = field(default_factory=set)
     graded: int = 0
     skipped: int = 0
 
@@ -100,10 +104,19 @@ class _Run:
             graded=self.graded,
             skipped=self.skipped,
             changes=sorted(self.changes, key=lambda change: change.student),
-            warnings=[*ledger.stray_settings(), *self.warnings],
+            warnings=[*ledger.stray_settings(), *self.warnings, *self._failed_by_all()],
             dry_run=self.options.dry_run,
             sandboxed=self.options.sandbox,
         )
+
+    def _failed_by_all(self) -> list[str]:
+        listing = self.ledger.listing
+        return [
+            f"Nobody earned a point in {cell[1]} ({cell[0]}.ipynb). Check that it can be passed here."
+            for cell, count in self.zeros.items()
+            if count >= SUSPICIOUS and cell not in self.passed and cell not in listing.commented
+            if listing.max_points.get(cell)
+        ]
 
     def _plan(self, student: str) -> Task | None:
         """The work that this student needs. One who needs none is finished here."""
@@ -147,10 +160,11 @@ class _Run:
             return self._finish(case, ledger.by(case, case.result), before)
         case, outdated = self._outdate(case, outcome)
         result = Result(key[0], key[1], outcome, key[2], outdated=outdated)
+        case = replace(case, result=result)
         standing = ledger.by(case, result)
         if case.handin and not self.options.dry_run:
             self._store(case, case.handin, task, done, replace(result, penalty=standing.mark.penalty))
-        return self._finish(replace(case, result=result), standing, before)
+        return self._finish(case, standing, before)
 
     def _store(self, case: Case, handin: HandIn, task: Task, done: Done, result: Result) -> None:
         """The result goes first. It holds the digests of the rest, so a later run sees what a kill left undone."""
@@ -189,7 +203,7 @@ class _Run:
         changed = {
             cell: points
             for cell, points in entry.manual.items()
-            if (cell in ledger.listing.commented and cell in old and old[cell] != new.get(cell))
+            if (cell in old and old[cell] != new.get(cell))
             or (earlier and entry.grades[cell].auto_score != scores.get(cell))
         }
         if changed and not self.options.dry_run:
@@ -206,6 +220,9 @@ class _Run:
 
     def _finish(self, case: Case, standing: Standing, before: Mark) -> None:
         self.marks.append(standing.mark)
+        scores = (standing.scores or {}) if case.settled is None else {}
+        self.zeros.update(cell for cell, points in scores.items() if points == 0)
+        self.passed.update(cell for cell, points in scores.items() if points)
         if change := Change.between(before, standing.mark):
             self.changes.append(change)
         if not self.options.dry_run and (standing.scores is not None or case.entry.id):

@@ -22,6 +22,9 @@ class Timing:
     def seconds_late(self) -> float:
         return max(0.0, (self.handed_in - self.deadline).total_seconds()) if self.handed_in and self.deadline else 0.0
 
+    def in_doubt(self, rule: Penalty | None) -> bool:
+        return bool(self.problem and self.deadline and rule)
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -58,8 +61,6 @@ def weigh(
     penalty = round(sum(penalties.values(), 0.0), DECIMALS)
     total = round(max(0.0, sum(earned.values()) - penalty), DECIMALS)
     recheck = awaiting_another_look(outdated, entry)
-    by_hand = {(score.notebook, score.cell) for score in outcome.scores if score.manual}
-    held = [cell for cell in undecided if cell not in by_hand]
     mark = Mark(
         student,
         "graded",
@@ -69,10 +70,9 @@ def weigh(
         repairs=tuple(note.text() for note in outcome.repairs),
         mistakes=outcome.mistakes,
     )
-    lifted = outcome.open_to_hand_marks and not held and any(scores[cell] is None for cell in scores.keys() - by_hand)
-    if outcome.status == "needs-review" and not lifted:
+    if outcome.held(manual):
         mark = replace(mark, status="needs-review", reason=outcome.reason)
-    elif timing.problem and timing.deadline and rule:
+    elif timing.in_doubt(rule):
         mark = replace(mark, status="needs-review", reason=timing.problem)
     elif undecided:
         mark = replace(mark, status="unmarked", reason=f"To mark in the formgrader: {_names(undecided)}.")
@@ -81,7 +81,8 @@ def weigh(
         mark = replace(mark, status="unmarked", reason=reason)
     else:
         mark = replace(mark, points=total, provisional=None, reason=_timing_note(timing, rule))
-    return Standing(mark, timing, penalties, scores)
+    reason = " ".join(filter(None, (mark.reason, *outcome.remarks)))
+    return Standing(replace(mark, reason=reason), timing, penalties, scores)
 
 
 def awaiting_another_look(outdated: Mapping[Cell, float], entry: Entry) -> dict[Cell, float]:

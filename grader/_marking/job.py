@@ -1,6 +1,6 @@
 """What marking one submission needs, and what it gives back. Neither refers to a disk, so both can travel."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
@@ -9,9 +9,6 @@ from grader._course.settings import Limits
 
 say = Messages(__file__)
 Files = Mapping[str, bytes]  # by relative POSIX path
-
-# Raised whenever the same job could get other marks, so that stored outcomes are not reused.
-RULES_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -100,6 +97,7 @@ class Outcome:
     repairs: tuple[Note, ...] = ()
     scores: tuple[Score, ...] = ()
     unanswered: tuple[tuple[str, str], ...] = ()  # (notebook, solution cell): nbgrader's "No response."
+    remarks: tuple[str, ...] = ()  # for the instructor: what may have cost points, other than a wrong answer
     carried_variant: str = ""  # of a notebook that was issued to someone else
     retry: bool = False  # the grader failed, not the submission: the next run should try again
     notebooks: Files = field(default_factory=dict)  # for autograded/, by "<name>.ipynb"
@@ -108,10 +106,11 @@ class Outcome:
     def reason(self) -> str:
         return " ".join(note.text() for note in self.reasons)
 
-    @property
-    def open_to_hand_marks(self) -> bool:
-        """Whether marking by hand the cells that have no points settles every reason for review."""
-        return bool(self.scores) and all("cells" in note.values for note in self.reasons)
+    def held(self, marked_by_hand: Container[tuple[str, str]]) -> bool:
+        """A review that concerns only some cells is over once a person has marked them."""
+        cells = [(score.notebook, score.cell) for score in self.scores if score.points is None and not score.manual]
+        only_cells = bool(cells) and all("cells" in note.values for note in self.reasons)
+        return self.status == "needs-review" and not (only_cells and all(cell in marked_by_hand for cell in cells))
 
     @property
     def mistakes(self) -> tuple[tuple[str, str], ...]:
@@ -127,13 +126,13 @@ class Outcome:
         }
 
     @classmethod
-    def restore(cls, stored: Mapping[str, Any], notebooks: Files | None = None) -> "Outcome":
+    def restore(cls, stored: Mapping[str, Any]) -> "Outcome":
         rebuilt: dict[str, Any] = {
             "reasons": tuple(Note(**note) for note in stored["reasons"]),
             "repairs": tuple(Note(**note) for note in stored["repairs"]),
             "scores": tuple(Score(**{**score, "mistakes": tuple(score["mistakes"])}) for score in stored["scores"]),
             "unanswered": tuple(map(tuple, stored["unanswered"])),
-            "notebooks": notebooks or {},
+            "remarks": tuple(stored["remarks"]),
         }
         return cls(**{**stored, **rebuilt})
 
@@ -152,5 +151,6 @@ class Review:
     penalty: float = 0.0  # points
     seconds_late: float = 0.0
     solutions: bool = False
+    unconfirmed: bool = False  # a manual mark or the time of the hand-in waits for a person
     settled: float | None = None  # a final mark that the instructor set
     note: str = ""

@@ -8,13 +8,14 @@ from assignments._kinds.code import Code, Failed
 from assignments._marking import mark
 from assignments._variant import Asked
 from grader._marking.job import Score
+from grader._marking.mishaps import remarks
 from grader._marking.paper import Exercise, Paper
 from grader._marking.repairing import Piece, Repaired
 from grader._marking.running import Marked, grouped, unanswered
 from grader._marking.skipping import LIGHT_SETUP
 from grader._marking.template import defined_names
 from grader._marking.writing import Outputs, autograded
-from grader._sandbox import Session, Value
+from grader._sandbox import CellResult, Session, Value
 
 NOT_PLAIN_DATA = object()  # no kind accepts it, so it is marked as malformed
 
@@ -29,27 +30,27 @@ class Answers:
     complete: bool = True  # False if the total time limit cut in
 
 
-def judge(paper: Paper, repaired: Repaired, session: Session, everything: bool) -> Marked:
-    """With `everything`, the handout's own cells run too."""
+def judge(paper: Paper, repaired: Repaired, session: Session, skipped: set[Piece]) -> Marked:
     coded = [exercise for exercise in paper.exercises if exercise.scored.test]
     places = {exercise.scored.id: _where_checked(exercise, repaired) for exercise in coded}
-    outputs: dict[Piece, Outputs] = {}
+    skipped = skipped | {repaired.piece(each.answer) for each in coded if _answered_above(each, repaired)}
+    results: dict[Piece, CellResult] = {}
     answers: dict[str, Answers] = {}
-    if not everything:
-        session.execute(LIGHT_SETUP)
+    session.execute(LIGHT_SETUP)
     for piece in repaired.pieces:
-        if piece.runs and not (piece.slot and piece.slot.locked):
-            outputs[piece] = session.run(piece.source).outputs
+        runs = piece.runs and piece not in skipped
+        if runs and not piece.locked:
+            results[piece] = session.run(piece.source)
         for exercise in coded:
             if places[exercise.scored.id] is piece:
                 answers[exercise.scored.id] = _read(exercise, session)
-        if everything and piece.runs and piece not in outputs:
-            outputs[piece] = session.run(piece.source).outputs
+        if runs and piece.locked:  # a check comes after the reading, since it calls the student's code
+            results[piece] = session.run(piece.source)
     # Only now, so that no output that the student will see can repeat a hidden input.
     for exercise in coded:
-        untouched = exercise.answer.untouched(repaired.piece(exercise.answer).source)
-        _call(exercise, answers[exercise.scored.id], session, untouched)
+        _call(exercise, answers[exercise.scored.id], session, repaired.piece(exercise.answer).as_issued)
 
+    outputs: dict[Piece, Outputs] = {piece: result.outputs for piece, result in results.items()}
     blank = unanswered(repaired)
     causes: dict[str, list[str]] = defaultdict(list)
     scores = []
@@ -70,13 +71,22 @@ def judge(paper: Paper, repaired: Repaired, session: Session, everything: bool) 
         scores.append(Score(name, slot.id, exercise.points, points, manual, exercise.variant.id, mistakes, details))
     late = [each.variant.id for each in coded if places[each.scored.id].slot is None]
     repairs = (*repaired.notes, *grouped({"below-check": late}))
-    return Marked(tuple(scores), grouped(causes), repairs, blank, autograded(repaired, outputs))
+    calls = [(name, call.error or call.status) for found in answers.values() for name, call in found.failures.items()]
+    notebook = autograded(repaired, outputs)
+    return Marked(tuple(scores), grouped(causes), repairs, blank, notebook, remarks=remarks(results, calls))
+
+
+def _answered_above(exercise: Exercise, repaired: Repaired) -> bool:
+    """Whether an untouched stub would undo an answer in a new cell just above it."""
+    stub = repaired.piece(exercise.answer)
+    above = (defined_names(piece.source) for piece in repaired.added(stub, -1) if piece.runs)
+    return stub.as_issued and any(names & exercise.answer.names for names in above)
 
 
 def _where_checked(exercise: Exercise, repaired: Repaired) -> Piece:
     """At its check cell, unless the answer cell was left alone and the answer written in a new cell further down."""
-    place, answer = repaired.piece(exercise.scored), repaired.piece(exercise.answer)
-    if not exercise.answer.untouched(answer.source):
+    place = repaired.piece(exercise.scored)
+    if not repaired.piece(exercise.answer).as_issued:
         return place
     names = exercise.answer.names
     for piece in repaired.pieces[repaired.pieces.index(place) + 1 :]:

@@ -52,7 +52,7 @@ def _paper(record: bytes, own_exercises: tuple[tuple[str, bytes], ...]) -> Paper
 
 
 def _slot(cell: Cell) -> Slot:
-    nbgrader = cell.raw["metadata"]["nbgrader"]
+    nbgrader = cell.flags
     return Slot(
         kind=cell.kind,
         source=cell.source,

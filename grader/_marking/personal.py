@@ -10,7 +10,7 @@ from grader._marking.judge import judge
 from grader._marking.paper import Paper, paper_of
 from grader._marking.repairing import repair
 from grader._marking.running import Marked, limits_of, outcome_of, working_files
-from grader._marking.skipping import needs_issued_cells
+from grader._marking.skipping import left_out
 from grader._marking.template import gist
 from grader._sandbox import Sandbox, uses_plots
 
@@ -28,11 +28,11 @@ def mark_personal(job: Job, personal: Personal, sandbox: Sandbox) -> Outcome:
             return Outcome("needs-review", (note,), carried_variant=other)
         identified = replace(identified, repairs=(*identified.repairs, Note("accepted")))
     repaired = repair(candidate.found, keep_edits=other is None)
-    everything = needs_issued_cells(repaired.pieces)
-    running = (p.source for p in repaired.pieces if p.runs and (everything or not (p.slot and p.slot.locked)))
+    skipped = left_out(repaired.pieces)
+    plots = uses_plots(piece.source for piece in repaired.pieces if piece.runs and piece not in skipped)
     files = working_files(job, [candidate.file])
-    with sandbox.session(files=files, plots=uses_plots(list(running)), limits=limits_of(job)) as session:
-        return outcome_of([identified], [judge(paper, repaired, session, everything)])
+    with sandbox.session(files=files, plots=plots, limits=limits_of(job)) as session:
+        return outcome_of([identified], [judge(paper, repaired, session, skipped)])
 
 
 def _other_variant(paper: Paper, candidate: Candidate) -> str | None:

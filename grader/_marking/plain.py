@@ -1,19 +1,18 @@
 """Marks a plain nbgrader notebook: its tests are code, and run beside the student's."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from grader._marking.checkers import checkers_of
 from grader._marking.job import Job, Note, Score
+from grader._marking.mishaps import lacks, remarks
 from grader._marking.repairing import Piece, Repaired
 from grader._marking.running import Marked, grouped, unanswered
 from grader._marking.scoring import TooManyPoints, points_of, reports_on_stderr
 from grader._marking.template import Template
 from grader._marking.writing import autograded
 from grader._sandbox import CellResult, Session
-
-_DENIED = ("URLError", "ConnectionError", "gaierror", "PermissionError")
 
 
 def mark_plain(job: Job, repaired: Repaired, session: Session) -> Marked:
@@ -49,28 +48,9 @@ def mark_plain(job: Job, repaired: Repaired, session: Session) -> Marked:
                     causes["answer-not-found"].extend(lost)
             scores.append(Score(template.name, slot.id, slot.points, points, slot.manual and not piece.lost))
     notebook = autograded(repaired, {piece: result.outputs for piece, result in results.items()})
-    short = any(not score.manual and score.points != score.max_points for score in scores)
-    lacks = tuple(_lacks(job, template, results)) if short else ()
-    return Marked(tuple(scores), (*lacks, *grouped(causes)), repaired.notes, blank, notebook, retry=bool(lacks))
-
-
-def _lacks(job: Job, template: Template, results: dict[Piece, CellResult]) -> Iterator[Note]:
-    """What the instructor's code needs and did not get here. The points lost to it are not the student's doing."""
-    for piece, result in results.items():
-        error = result.outputs[-1] if result.status == "error" else {"ename": ""}
-        if error["ename"] == "ModuleNotFoundError" and (named := re.search(r"'(\w{1,60})", error["evalue"])):
-            if _is_library(named[1], job, template):
-                yield Note("missing-library", {"module": named[1]})
-        elif error["ename"] in _DENIED and _provided(piece):
-            yield Note("denied", {"error": error["ename"]})
-
-
-def _is_library(module: str, job: Job, template: Template) -> bool:
-    """Imported by the issued code, and not a file that the student was to write."""
-    issued = "\n".join(slot.source for slot in template.slots)
-    imported = re.search(rf"^[ \t]*(?:from +|import +(?:[\w. ]+, *)*){module}\b", issued, re.MULTILINE)
-    own = f"{module}.py" in issued or any(re.match(rf"{module}(?:/|\.py)", name) for name in (*job.files, *job.support))
-    return bool(imported) and not own and module != "google"  # Colab's, which no grader has
+    marked = Marked(tuple(scores), grouped(causes), repaired.notes, blank, notebook, remarks=remarks(results))
+    lacking = tuple(lacks(job, template, results)) if marked.short else ()
+    return replace(marked, reasons=(*lacking, *marked.reasons), retry=bool(lacking))
 
 
 def not_handed_in(template: Template) -> Marked:
@@ -106,14 +86,6 @@ def _run(repaired: Repaired, session: Session) -> Iterator[tuple[Piece, CellResu
         result = session.run(piece.source, history=not (slot and slot.test and slot.source != slot.shown))
         if session.out_of_time and result.status == "timeout":
             return
-        if slot is not None and slot in checkers.provided and _as_issued(piece):
+        if slot is not None and slot in checkers.provided and piece.as_issued:
             session.execute(f"GUARD.pin({checkers.provided[slot]!r})")
         yield piece, result
-
-
-def _as_issued(piece: Piece) -> bool:
-    return piece.slot is not None and (piece.slot.locked or piece.slot.untouched(piece.source))
-
-
-def _provided(piece: Piece) -> bool:
-    return piece.slot is not None and not (piece.slot.answer or piece.slot.test) and _as_issued(piece)

@@ -34,6 +34,11 @@ class Cell:
     id: str = ""  # nbformat's own
     raw: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
+    @property
+    def flags(self) -> Json:
+        """nbgrader's metadata."""
+        return table(table(self.raw.get("metadata")).get("nbgrader"))
+
 
 @dataclass(frozen=True)
 class Notebook:

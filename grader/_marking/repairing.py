@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from grader._marking.job import Note
 from grader._marking.locating import Located
@@ -23,11 +24,19 @@ class Piece:
         return self.slot is not None and self.slot.answer and self.found is None
 
     @property
+    def locked(self) -> bool:
+        return self.slot is not None and self.slot.locked
+
+    @property
+    def as_issued(self) -> bool:
+        return self.slot is not None and (self.slot.locked or self.slot.untouched(self.source))
+
+    @property
     def runs(self) -> bool:
         """A stub that was put back could undo an answer that stands elsewhere."""
         if self.kind != "code" or self.lost or not self.source.strip():
             return False
-        if self.found is None or (self.slot and self.slot.locked):
+        if self.found is None or self.locked:
             return True
         return "skip-execution" not in rows(table(self.found.raw.get("metadata")).get("tags"))
 
@@ -42,15 +51,16 @@ class Repaired:
         return next(piece for piece in self.pieces if piece.slot is slot)
 
     def unanswered(self, piece: Piece) -> bool:
-        """The stub is as issued, and nothing was written in a new cell under it."""
+        """The stub is as issued, and nothing was written in a new cell under it, nor in prose above it."""
         if piece.slot is None or piece.found is None or piece.source != piece.slot.source:
             return False
-        for after in self.pieces[self.pieces.index(piece) + 1 :] if self.template.complete else ():
-            if after.slot is not None:
-                break
-            if after.source.strip():
-                return False
-        return True
+        near = [*self.added(piece, 1), *(above for above in self.added(piece, -1) if above.kind != "code")]
+        return not (self.template.complete and any(other.source.strip() for other in near))
+
+    def added(self, piece: Piece, step: int) -> list[Piece]:
+        """The cells that the student added directly under a piece (step 1), or directly above it (step -1)."""
+        onward = self.pieces[self.pieces.index(piece) :: step][1:]
+        return list(takewhile(lambda other: other.slot is None, onward))
 
 
 def repair(found: Located, keep_edits: bool = False) -> Repaired:
@@ -94,6 +104,10 @@ def _pieces(found: Located, place: int, cell: Cell, keep_edits: bool) -> Iterato
         if keep_edits and slot.kind == "code" and _edited(slot, cell):
             yield Piece(slot.kind, cell.source, None, cell)
         yield Piece(slot.kind, slot.source, slot, cell)
+        if keep_edits and slot.kind != "code" and _edited(slot, cell):  # an answer typed into its question
+            issued = set(map(gist, slot.source.splitlines()))
+            if own := [line for line in cell.source.splitlines() if gist(line) and gist(line) not in issued]:
+                yield Piece(slot.kind, "\n".join(own), None, cell)
     else:
         yield Piece(slot.kind if slot.id else cell.kind, cell.source, slot, cell)
 

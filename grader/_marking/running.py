@@ -20,6 +20,11 @@ class Marked:
     unanswered: tuple[str, ...] = ()
     notebook: bytes = b""
     retry: bool = False
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def short(self) -> bool:
+        return any(not score.manual and score.points != score.max_points for score in self.scores)
 
 
 def limits_of(job: Job) -> Limits:
@@ -56,6 +61,7 @@ def outcome_of(notebooks: Sequence[Identified], marks: Sequence[Marked]) -> Outc
         status="needs-review" if reasons else "graded",
         reasons=reasons,
         repairs=repairs,
+        remarks=tuple(remark for marked in marks if marked.short for remark in marked.remarks),
         retry=any(marked.retry for marked in marks),
         scores=tuple(score for marked in marks for score in marked.scores),
         unanswered=tuple((one.template.name, cell) for one, marked in pairs for cell in marked.unanswered),

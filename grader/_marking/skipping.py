@@ -1,50 +1,62 @@
-"""Whether a handout's own cells (set-up, illustrations, visible checks) can be left out of a grading run."""
+"""Which of a handout's own cells (set-up, illustrations, visible checks) a grading run can leave out."""
 
 import builtins
 import re
 import symtable
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
 from grader._marking.repairing import Piece
 
 LIGHT_SETUP = "shell.user_ns['np'] = __import__('numpy')"
 _ALWAYS_THERE = frozenset({"np", *vars(builtins)})
 _WORD = re.compile(r"[^\W\d]\w*")
-_UPDATE = re.compile(r"^[ \t]*(\w+)[ \t]*(?:[-+*/@]+=|=.*\b\1\b)", re.MULTILINE)
 _BY_NAME = frozenset({"globals", "locals", "vars", "eval", "exec"})
 MAX_ANALYSED = 20_000  # characters of one cell
 
 
-def needs_issued_cells(pieces: Sequence[Piece]) -> bool:
-    """True if the student's code may use a name that one of them sets. In doubt they run."""
-    issued = [piece.source for piece in pieces if piece.runs and piece.slot and piece.slot.locked]
-    own = [piece.source for piece in pieces if piece.runs and not (piece.slot and piece.slot.locked)]
-    wanted = {name for source in own for name in _free_names(source)}
+@dataclass(frozen=True)
+class _Names:
+    """A cell's global names."""
+
+    touched: frozenset[str]  # read or assigned
+    assigned: frozenset[str]
+    imported: frozenset[str]
+
+
+def left_out(pieces: Sequence[Piece]) -> set[Piece]:
+    """The issued cells after the last one that sets, or could change, something that the student's code names."""
+    issued = [piece for piece in pieces if piece.runs and piece.locked]
+    own = [_names(piece.source) for piece in pieces if piece.runs and not piece.locked]
+    wanted = {name for names in own for name in names.touched}
     if wanted & _BY_NAME:
-        return True
+        return set()
     wanted -= _ALWAYS_THERE
-    return any(wanted & _bound_names(source) for source in issued if any(name in source for name in wanted))
+    objects: set[str] = set()
+    needed = 0
+    for count, piece in enumerate(issued, 1):
+        if not wanted.isdisjoint(_WORD.findall(piece.source)):
+            names = _names(piece.source)
+            objects |= wanted & names.assigned
+            if objects & names.touched or wanted & names.imported:
+                needed = count
+    return set(issued[needed:])
 
 
-def _free_names(source: str) -> set[str]:
+@lru_cache(maxsize=256)
+def _names(source: str) -> _Names:
     table = _table(source)
     if table is None:
-        return set(_WORD.findall(source))
-    used = {
-        s.get_name() for scope in _scopes(table) for s in scope.get_symbols() if s.is_global() and s.is_referenced()
-    }
-    bound = _bound(table)
-    return (used - bound) | (bound & set(_UPDATE.findall(source)))
-
-
-def _bound_names(source: str) -> set[str]:
-    table = _table(source)
-    return set(_WORD.findall(source)) if table is None else _bound(table)
-
-
-def _bound(table: symtable.SymbolTable) -> set[str]:
-    return {symbol.get_name() for symbol in table.get_symbols() if symbol.is_assigned() or symbol.is_imported()}
+        words = frozenset(_WORD.findall(source))
+        return _Names(words, words, words)
+    symbols = [symbol for scope in _scopes(table) for symbol in scope.get_symbols() if symbol.is_global()]
+    return _Names(
+        touched=frozenset(symbol.get_name() for symbol in symbols if symbol.is_referenced() or symbol.is_assigned()),
+        assigned=frozenset(symbol.get_name() for symbol in symbols if symbol.is_assigned()),
+        imported=frozenset(symbol.get_name() for symbol in symbols if symbol.is_imported()),
+    )
 
 
 def _scopes(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:

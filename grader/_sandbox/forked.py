@@ -31,8 +31,8 @@ def _listen(connection: socket.socket) -> Any:
 
 class Forked(Process):
     def __init__(self, channel: socket.socket, control: socket.socket, pid: int) -> None:
-        super().__init__(channel)
-        self._control, self._pid = control, pid
+        super().__init__(channel, pid)
+        self._control = control
         self._reason = ""
 
     def interrupt(self) -> None:

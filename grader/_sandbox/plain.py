@@ -23,7 +23,6 @@ class Plain(Process):
 
     def __init__(self, settings: dict[str, Any], environment: dict[str, str], folder: Path, limits: Limits) -> None:
         channel, self._bridge = socket.socketpair()
-        super().__init__(channel)
         settings = {**settings, "folder": str(folder), "limits": asdict(limits)}
         self._process = subprocess.Popen(
             [sys.executable, *PYTHON_ARGUMENTS, json.dumps(settings)],
@@ -35,6 +34,7 @@ class Plain(Process):
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        super().__init__(channel, self._process.pid)
         self._reason = ""
         for pump in (self._pump_requests, self._pump_replies):
             threading.Thread(target=pump, daemon=True).start()

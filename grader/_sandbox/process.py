@@ -3,6 +3,7 @@
 import socket
 import time
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from pathlib import Path
 
 from .results import SandboxFailure
@@ -20,14 +21,21 @@ PYTHON_ARGUMENTS = ("-P", "-c", _BOOTSTRAP, str(Path(__file__).resolve().with_na
 
 
 class Process(ABC):
-    """Lines of JSON in both directions. Deadlines are on the monotonic clock."""
+    """Lines of JSON in both directions. Deadlines are on its own `clock`."""
 
-    def __init__(self, channel: socket.socket) -> None:
-        self._channel = channel
+    def __init__(self, channel: socket.socket, pid: int) -> None:
+        self._channel, self._pid = channel, pid
         self._buffer = bytearray()
+        self._queued = 0.0
 
-    def send(self, line: bytes, deadline: float) -> None:
-        self._channel.settimeout(max(deadline - time.monotonic(), 0.001))
+    def clock(self) -> float:
+        """On Linux it stands still while the process waits for a processor, so a busy machine costs no points."""
+        with suppress(OSError, IndexError), open(f"/proc/{self._pid}/schedstat", "rb", 0) as figures:  # noqa: PTH123
+            self._queued = max(self._queued, int(figures.read(100).split()[1]) / 1e9)
+        return time.monotonic() - self._queued
+
+    def send(self, line: bytes, seconds: float) -> None:
+        self._channel.settimeout(seconds)
         self._channel.sendall(line + b"\n")
 
     def receive(self, deadline: float, most_bytes: int) -> bytes:
@@ -35,10 +43,15 @@ class Process(ABC):
         while end < 0:
             if len(self._buffer) > most_bytes:
                 raise ValueError("the reply is too long")
-            if (seconds := deadline - time.monotonic()) <= 0:
-                raise TimeoutError
-            self._channel.settimeout(seconds)
-            if not (chunk := self._channel.recv(1 << 16)):
+            # Past the deadline, what has already arrived still counts: the delay may be the grader's.
+            self._channel.settimeout(max(deadline - self.clock(), 0))
+            try:
+                chunk = self._channel.recv(1 << 16)
+            except TimeoutError:
+                continue
+            except BlockingIOError:
+                raise TimeoutError from None
+            if not chunk:
                 raise EOFError
             self._buffer += chunk
             end = self._buffer.find(b"\n", -len(chunk))
@@ -49,7 +62,7 @@ class Process(ABC):
     def greeting(self) -> str:
         """Empty if the process is ready, else what went wrong. No student code has run yet."""
         try:
-            return self.receive(time.monotonic() + START_SECONDS, 1 << 16).decode()
+            return self.receive(self.clock() + START_SECONDS, 1 << 16).decode()
         except (EOFError, OSError) as error:
             raise SandboxFailure(f"A Python process for student code did not start: {self.stop()}.") from error
 

@@ -57,11 +57,10 @@ class ValueReply(Reply):
     status: Literal["ok", "missing", "unsupported", "error"]
     value: Any = None
     error: str = Field("", max_length=200)
-    mutated: bool = False
 
     def as_value(self, saw_hidden_input: bool) -> Value:
         if self.status == "ok":
-            return Value("ok", decode(self.value), mutated=self.mutated)
+            return Value("ok", decode(self.value))
         if self.status != "error":
             return Value(self.status, error="" if saw_hidden_input else self.error)
         # A name of the student's choosing could spell out a hidden input.

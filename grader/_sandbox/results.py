@@ -13,8 +13,12 @@ class CellResult:
     status: Literal["ok", "error", "timeout", "crash"]
     outputs: list[dict[str, Any]]
     reason: str = ""
-    truncated: bool = False
     line: int | None = None  # of this cell, where it raised
+
+    @property
+    def error(self) -> str:
+        """The name of what the cell raised, if it did."""
+        return str(self.outputs[-1]["ename"]) if self.status == "error" else ""
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,6 @@ class Value:
     error: str = ""  # a builtin exception's name, or the type of a variable that is not plain data
     line: int | None = None
     reason: str = ""
-    mutated: bool = False
 
 
 class SandboxUnavailable(InputError):

@@ -25,6 +25,7 @@ def create(root: Path, files: Mapping[str, bytes]) -> Path:
         path = folder / "work" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
+        path.chmod(0o700)  # it may be a script, and in the sandbox `chmod` does nothing
     return folder
 
 

@@ -1,7 +1,6 @@
 """One submission's interpreter: time limits, and recovery from whatever its code does."""
 
 import json
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,8 +14,10 @@ from .replies import CellReply, Error, Reply, ValueReply
 from .results import CellResult, Value
 
 GRACE_SECONDS = 2.0  # for interrupted code to stop before it is killed
+TRIES = 2  # a crash counts only if it happens again: the machine may have run out of memory
 VALUE_BYTES = 6 << 20
 OUTPUT_CELLS = 16  # a session keeps as much output as this many cells may write
+CUT = "[…]\n"  # stands above the outputs of a cell that wrote too much
 R = TypeVar("R", bound=Reply)
 
 
@@ -61,19 +62,20 @@ class Session:
         brief = self._output_left <= 0
         outputs = reply.notebook_outputs(self._cells, brief) if reply else []
         self._output_left -= len(json.dumps(outputs))
-        truncated = reply is not None and (reply.truncated or (brief and len(outputs) < len(reply.outputs)))
+        if reply and (reply.truncated or len(outputs) < len(reply.outputs)):
+            outputs.insert(0, {"output_type": "stream", "name": "stdout", "text": CUT})
         if stop:
             name = "CellTimeoutError" if stop.status == "timeout" else "DeadKernelError"
             where = reply.error.traceback if reply and reply.error else []
             error = Error(ename=name, evalue=stop.reason, traceback=[]).model_dump()
             error["traceback"] = [*where, f"{name}: {stop.reason}"]
-            return CellResult(stop.status, [*outputs, error], stop.reason, truncated)
+            return CellResult(stop.status, [*outputs, error], stop.reason)
         assert reply
         # A cell that raised is replayed too: it may have defined things first.
         self._history.append(request)
         if reply.error:
-            return CellResult("error", [*outputs, reply.error.model_dump()], truncated=truncated, line=reply.line)
-        return CellResult("ok", outputs, truncated=truncated)
+            return CellResult("error", [*outputs, reply.error.model_dump()], line=reply.line)
+        return CellResult("ok", outputs)
 
     def execute(self, source: str) -> bool:
         """Runs the grader's own code between cells, in a namespace of its own that holds IPython's `shell`."""
@@ -87,19 +89,11 @@ class Session:
 
     def read(self, name: str) -> Value:
         self._forget_hidden_input()
-        return self._value({"do": "read", "name": name}, None)
+        return self._value({"do": "read", "name": name})
 
-    def call(
-        self,
-        name: str,
-        args: Sequence[Any] = (),
-        kwargs: Mapping[str, Any] | None = None,
-        seconds: float | None = None,
-        at: int | None = None,
-    ) -> Value:
+    def call(self, name: str, arguments: Sequence[Any] = (), at: int | None = None) -> Value:
         """Nothing printed or raised comes back, beyond the exception's builtin type and its line."""
-        arguments = encode([list(args), dict(kwargs or {})])
-        return self._value({"do": "call", "name": name, "arguments": arguments, "at": at}, seconds)
+        return self._value({"do": "call", "name": name, "arguments": encode(list(arguments)), "at": at})
 
     def finish(self) -> dict[str, bytes]:
         """Ends the session and returns the files in its working folder."""
@@ -124,8 +118,8 @@ class Session:
         self._history.append(request)
         return reply is not None and not stop and reply.status == "ok"
 
-    def _value(self, request: dict[str, Any], seconds: float | None) -> Value:
-        reply, stop = self._request(request, ValueReply, seconds)
+    def _value(self, request: dict[str, Any]) -> Value:
+        reply, stop = self._request(request, ValueReply, None)
         is_call = request["do"] == "call"
         self._saw_hidden_input |= is_call
         if stop:
@@ -163,10 +157,14 @@ class Session:
                     break
 
     def _request(self, request: dict[str, Any], shape: type[R], seconds: float | None) -> tuple[R | None, _Stop | None]:
-        self._revive()
-        if self.out_of_time:
-            return None, self._timeout(0)
-        return self._exchange(request, shape, self._limits.cell_seconds if seconds is None else seconds)
+        for _ in range(TRIES):
+            self._revive()
+            if self.out_of_time:
+                return None, self._timeout(0)
+            reply, stop = self._exchange(request, shape, self._limits.cell_seconds if seconds is None else seconds)
+            if not stop or stop.status != "crash":
+                break
+        return reply, stop
 
     def _timeout(self, seconds: float) -> _Stop:
         if self.out_of_time:
@@ -178,17 +176,17 @@ class Session:
         assert process
         self._requests += 1
         most = VALUE_BYTES if shape is ValueReply else (self._limits.output_kb + 128) << 10
-        began = time.monotonic()
-        deadline = began + min(seconds, self._seconds_left)
+        began = process.clock()
+        allowed = min(seconds, self._seconds_left)
         reply, late, garbled = None, False, False
         try:
-            process.send(json.dumps({"id": self._requests, **request}).encode(), deadline + GRACE_SECONDS)
+            process.send(json.dumps({"id": self._requests, **request}).encode(), allowed + GRACE_SECONDS)
             try:
-                line = process.receive(deadline, most)
+                line = process.receive(began + allowed, most)
             except TimeoutError:
                 late = True
                 process.interrupt()
-                line = process.receive(time.monotonic() + GRACE_SECONDS, most)
+                line = process.receive(process.clock() + GRACE_SECONDS, most)
             reply = shape.model_validate_json(line)
             if reply.id != self._requests:
                 reply, garbled = None, True
@@ -198,7 +196,7 @@ class Session:
             garbled = True
         except (EOFError, OSError):
             pass
-        self._seconds_left -= time.monotonic() - began
+        self._seconds_left -= max(process.clock() - began, allowed if late else 0)
         reason = self._discard() if reply is None else ""
         if late:
             return reply, self._timeout(seconds)

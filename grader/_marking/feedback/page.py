@@ -17,8 +17,8 @@ def feedback_page(job: Job, outcome: Outcome, review: Review) -> str:
     lang = review.lang
     shares = [points_for(score, outcome, review) for score in outcome.scores]
     earned = sum(share.earned or 0 for share in shares)
-    waiting = any(share.earned is None for share in shares)
-    held = review.settled is None and outcome.status == "needs-review" and not _resolved(outcome, review)
+    waiting = review.unconfirmed or any(share.earned is None for share in shares)
+    held = review.settled is None and outcome.held(review.manual)
     total = max(earned - review.penalty, 0) if review.settled is None else review.settled
     return _template().render(
         say=lambda key, **values: say(key, lang, **values),
@@ -38,11 +38,6 @@ def feedback_page(job: Job, outcome: Outcome, review: Review) -> str:
         repairs=[note.text(lang) for note in outcome.repairs],
         sections=_sections(job, outcome, review) if outcome.scores or outcome.notebooks else [],
     )
-
-
-def _resolved(outcome: Outcome, review: Review) -> bool:
-    open_cells = [(score.notebook, score.cell) for score in outcome.scores if score.points is None and not score.manual]
-    return outcome.open_to_hand_marks and all(cell in review.manual for cell in open_cells)
 
 
 def _sections(job: Job, outcome: Outcome, review: Review) -> list[Section]:

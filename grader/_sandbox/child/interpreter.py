@@ -33,6 +33,7 @@ _WARM_UP = (
     "def f(x):\n    raise NotImplementedError()\nf(1)",
     "%time x = 1",
 )
+CORES = 2  # as told to student code: a pool sized for a large machine would pass the limit on processes
 _WARM_UP_PLOTS = ("import matplotlib.pyplot as plt", "plt.semilogy([1, 2], label='$x$'); plt.legend(); plt.show()")
 
 
@@ -56,11 +57,13 @@ def _no_input(*_: object, **__: object) -> NoReturn:
 class Interpreter:
     def __init__(self) -> None:
         self._shell = new_shell()
+        self._store = type(self._shell.db)
         self._busy = False
         self._private = {"shell": self._shell}
         self._checkpoints: dict[int, dict[str, Any]] = {}
         sys.stdout, sys.stderr = Stream(outputs, "stdout"), Stream(outputs, "stderr")
         builtins.input = getpass.getpass = _no_input
+        os.cpu_count = lambda: CORES
         sys.meta_path.insert(0, _NoGabarito)
         warnings.filterwarnings("ignore", message="To exit: use")
         for name in ("SIGINT", "SIGBREAK"):
@@ -75,10 +78,14 @@ class Interpreter:
         for source in _WARM_UP + (_WARM_UP_PLOTS if plots else ()):
             self._answer({"do": "run", "source": source, "history": True})
         self._shell.reset()
+        for name, module in sys.modules.items():
+            if name.startswith(f"{__package__}."):
+                del module.__file__  # out of reach from now on, and `%autoreload` would complain of that
 
     def move_in(self, folder: Path, output_kb: int) -> None:
         os.chdir(folder / "work")
         tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(folder / "home")
+        self._shell.db = self._store(str(folder / "home" / ".ipython"))  # `%cd` and `%store` write there
         sys.path.insert(0, "")
         sys.dont_write_bytecode = True
         importlib.invalidate_caches()
@@ -119,7 +126,7 @@ class Interpreter:
         return reply if error is None else {**reply, "error": describe(error), "line": _line(error, innermost=False)}
 
     def _run(self, source: str, history: bool) -> BaseException | None:
-        self._shell.error = None
+        self._shell.error, self._shell.source = None, source
         result = self._shell.run_cell(source, store_history=history)
         errors = (result.error_before_exec, result.error_in_exec, self._shell.error)
         return next((error for error in errors if error is not None), None)
@@ -146,19 +153,14 @@ class Interpreter:
     def _value(self, name: str, arguments: Any) -> dict[str, Any]:
         if name not in self._shell.user_ns:
             return {"status": "missing"}
-        value, mutated = self._shell.user_ns[name], False
+        value = self._shell.user_ns[name]
         if arguments is not None:
             if not callable(value):
                 return {"status": "unsupported"}
-            given = values.decode(arguments)
             with self._shell.builtin_trap:
-                value = value(*given[0], **given[1])
-            try:
-                mutated = json.dumps(values.encode(given)) != json.dumps(arguments)
-            except ValueError:
-                mutated = True
+                value = value(*values.decode(arguments))
         try:
-            return {"status": "ok", "value": values.encode(value), "mutated": mutated}
+            return {"status": "ok", "value": values.encode(value)}
         except Exception:
             return {"status": "unsupported", "error": type(value).__name__[:200]}
 

@@ -48,7 +48,7 @@ def _warm(requests: socket.socket, view: reach.View, plots: bool, landlock: int)
                     confinement.apply(folder, limits, keep=channel)
                     interpreter.move_in(folder, limits["output_kb"])
                 except Exception as error:
-                    replies.write(f"{error!r}\n".encode())
+                    os.write(channel, f"{error!r}\n".encode())
                 else:
                     gc.enable()
                     interpreter.serve(lines, replies)

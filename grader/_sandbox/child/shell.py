@@ -17,10 +17,17 @@ from traitlets.config import Config
 from .outputs import Outputs
 
 CELL_PREFIX = "<ipython-input-"
+_OWN_FOLDER = __file__.removesuffix("shell.py")
 outputs = Outputs()
 
 
 class Results(DisplayHook):
+    def quiet(self) -> bool:
+        # IPython looks for the semicolon in its history, where the cell before a hidden test is the student's.
+        assert isinstance(self.shell, Shell)
+        source = self.shell.source
+        return ";" in source and bool(self.semicolon_at_end_of_expression(self.shell.transform_cell(source)))
+
     def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
         outputs.show("execute_result", format_dict)
 
@@ -45,6 +52,7 @@ class Displays(DisplayPublisher):
 
 
 class Shell(InteractiveShell):
+    source = ""  # of the cell being run
     error: BaseException | None = None
 
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
@@ -99,6 +107,9 @@ def new_shell() -> Shell:
     )
     for name in ("pip", "conda", "mamba", "micromamba", "uv"):
         shell.register_magic_function(_install_nothing, "line", name)
+    for name in ("autosave", "clear", "connect_info", "less", "man", "more", "qtconsole"):  # for Jupyter's window
+        shell.register_magic_function(lambda line: None, "line", name)
+    shell.run_line_magic("load_ext", "storemagic")
     return shell
 
 
@@ -109,8 +120,7 @@ def _install_nothing(line: str) -> None:
 def describe(error: BaseException) -> dict[str, Any]:
     """The error as a notebook holds it, with the student's frames and not IPython's."""
     report = traceback.TracebackException.from_exception(error, limit=-30)
-    ours = __file__.removesuffix("shell.py")
-    frames = [f for f in report.stack if "IPython" not in f.filename and not f.filename.startswith(ours)]
+    frames = [f for f in report.stack if "IPython" not in f.filename and not f.filename.startswith(_OWN_FOLDER)]
     report.stack = traceback.StackSummary.from_list(frames)
     text = "".join(report.format()).rstrip()
     if len(text) > 6_000:

@@ -120,9 +120,30 @@ def test_a_manual_mark_of_a_replaced_answer_is_kept_but_must_be_confirmed(graded
     reported = {row["student"]: row["status"] for row in run()["students"]}
     assert reported == {"ana": "graded", "bo": "unmarked", "cy": "unmarked", "di": "missing"}
     assert marks(graded)["cy"].provisional == 8.5 and "essay" in marks(graded)["cy"].reason
+    assert "So far" in page(graded, "cy")
     by_hand(graded, "cy", "essay", 0.5)
     by_hand(graded, "bo", "hidden", None)
     assert points(graded) == {"ana": 3, "bo": 8, "cy": 8.5, "di": "missing"}
+
+
+def test_a_test_marked_by_hand_must_be_confirmed_even_if_the_new_answer_scores_the_same(graded, run):
+    by_hand(graded, "bo", "hidden", 5)
+    hand_in(graded, "bo", "def double(x):\n    return x + 2")
+    run()
+    assert points(graded)["bo"] == "unmarked"
+
+
+def test_a_test_that_nobody_passes_is_pointed_out(graded, run, monkeypatch):
+    monkeypatch.setattr(running, "SUSPICIOUS", 3)
+    assert run()["warnings"] == []
+    (graded / "source/hw/data/n.txt").unlink()
+    assert run()["warnings"] == ["Nobody earned a point in hidden (p1.ipynb). Check that it can be passed here."]
+
+
+def test_a_notebook_left_beside_its_folder_is_pointed_out(graded):
+    (graded / "submitted/di").mkdir()
+    (graded / "submitted/di/hw.ipynb").touch()
+    assert "Move it inside" in marks(graded)["di"].reason
 
 
 def test_publishing_solutions_refreshes_feedback_without_running_anything(graded, run):

@@ -9,7 +9,10 @@ import pytest
 from grader._course.settings import Limits
 from grader._marking.feedback import feedback_page
 from grader._marking.job import Personal, Review
+from grader._marking.repairing import Piece
+from grader._marking.skipping import left_out
 from grader._marking.submission import mark_submission
+from grader._marking.template import Slot
 from tests.grader.marking.helpers import cell, keys, place, stripped
 from tests.grader.marking.personal import FULL, scores
 
@@ -107,12 +110,50 @@ def test_names_are_judged_as_they_stood_at_their_check(mark, class_):
     assert_full(mark([*cells, cell("step = 5\ndoubled = shift = None")]))
 
 
-@pytest.mark.parametrize("uses", ["doubled = two * {n}", "two = two * {n}\ndoubled = two", "%time doubled = two * {n}"])
+@pytest.mark.parametrize(
+    "uses",
+    ["doubled = two * {n}", "two *= {n}\ndoubled = two", "doubled = two * {n}\ntwo = 0", "%time doubled = two * {n}"],
+)
 def test_illustrations_run_only_when_an_answer_needs_them(mark, class_, uses):
     assert b"illustrating\\n" not in mark(class_.solved()).notebooks["hw.ipynb"]
     outcome = mark(class_.solved(twice=uses.format(n=class_.n)))
     assert_full(outcome)
     assert b"illustrating\\n" in outcome.notebooks["hw.ipynb"]
+
+
+@pytest.mark.parametrize(
+    ("own", "run"), [("plt.plot(x)", 1), ("data", 3), ("late", 4), ("data_ = W.copy()", 0), ("eval('da' + 'ta')", 4)]
+)
+def test_issued_cells_run_as_far_as_the_last_that_could_matter(own, run):
+    sources = ["import copy, pyplot as plt", "data = []", "data.append(1)", "plt.show(); late = 1"]
+    issued = [Piece("code", source, Slot("code", source, source, locked=True), None) for source in sources]
+    assert left_out([*issued, Piece("code", own, None, None)]) == set(issued[run:])
+
+
+def test_an_answer_in_a_new_cell_above_its_stub_counts(mark, class_):
+    cells = class_.solved(shift=None)
+    cells.insert(place(cells, "shift-answer"), cell("def shift(x):\n    return x + 1"))
+    assert_full(mark(cells))
+
+
+def test_an_answer_typed_into_its_question_waits_for_a_person(mark, class_):
+    cells = class_.solved(explain=None)
+    prompt = cells[place(cells, "explain-prompt")]
+    prompt["source"] = "".join(prompt["source"]) + "\n\nSums are kept."
+    outcome = mark(cells)
+    assert_full(outcome, "edited")
+    assert b"Sums are kept." in outcome.notebooks["hw.ipynb"]
+
+
+def test_points_lost_to_a_library_that_is_not_here_are_remarked_on(mark, class_):
+    outcome = mark(
+        class_.solved(twice="import not_installed\ndoubled = 0", shift="shift = lambda x: __import__(f'm{x}')")
+    )
+    assert outcome.remarks == (
+        "Code imports a module that is not installed here: shift.",
+        "Code imports not_installed, which is not installed here: twice-answer.",
+    )
+    assert mark([*class_.solved(), cell("import not_installed")]).remarks == ()
 
 
 @pytest.mark.parametrize("body", ["while True: pass", "import os; os._exit(1)", "input()", "raise SystemExit"])

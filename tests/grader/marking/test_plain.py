@@ -217,6 +217,9 @@ def test_other_kernels_are_refused_by_name(kernel):
         ("import os, not_installed", "x = 0", ["missing-library"]),
         ("import os, not_installed", "x = 1", []),
         ("raise PermissionError", "x = 0", ["denied"]),
+        ("open('../../data.csv')", "x = 0", ["denied"]),
+        ("# wget it\nopen('data.csv')", "x = 0", ["denied"]),
+        ("open('yours.csv')", "x = 0", []),
         ("pass", "import not_installed", []),
         ("import yours  # write yours.py", "x = 0", []),
         ("import google.colab", "x = 0", []),
@@ -226,3 +229,10 @@ def test_points_lost_to_what_the_grader_lacks_are_held(sandbox, provided, own, r
     issued = [cell(provided), answer("a"), check("t", "assert x == 1")]
     outcome = mark_submission(job(filled({"a": own}, issued), issued), sandbox)
     assert (keys(outcome.reasons), outcome.retry) == (reasons, bool(reasons))
+
+
+@pytest.mark.parametrize(("test", "reasons"), [("raise PermissionError", ["denied"]), ("peek()", [])])
+def test_a_test_that_is_itself_refused_is_held_and_a_refused_answer_is_remarked_on(sandbox, test, reasons):
+    issued = [answer("a"), check("t", test)]
+    outcome = mark_submission(job(filled({"a": "def peek():\n    raise PermissionError"}, issued), issued), sandbox)
+    assert (keys(outcome.reasons), outcome.remarks) == (reasons, ("Code was refused a file or the network: t.",))

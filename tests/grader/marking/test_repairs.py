@@ -47,7 +47,7 @@ def assert_full(outcome, *repairs):
 def test_a_clean_submission_needs_no_repair(mark):
     outcome = mark(filled())
     assert_full(outcome)
-    assert Outcome.restore(json.loads(json.dumps(outcome.stored())), outcome.notebooks) == outcome
+    assert replace(Outcome.restore(json.loads(json.dumps(outcome.stored()))), notebooks=outcome.notebooks) == outcome
 
 
 def test_an_untouched_notebook_earns_nothing_and_waits_for_nobody(mark):
@@ -184,7 +184,7 @@ def test_an_answer_that_cannot_be_found_is_no_zero(mark):
         outcome = mark(cells)
         assert (outcome.status, points(outcome)) == ("needs-review", {**FULL, scored: None})
         assert outcome.reason == f"No answer could be found for: {name}."
-        assert outcome.open_to_hand_marks
+        assert outcome.held(()) and not outcome.held([(score.notebook, score.cell) for score in outcome.scores])
         assert not next(score for score in outcome.scores if score.cell == scored).manual
 
 
@@ -250,7 +250,7 @@ def test_several_notebooks(mark):
     absent = mark({"hw.ipynb": first}, masters=masters)
     assert (absent.status, points(absent)["read-test"], keys(absent.repairs)) == ("graded", 0, ["not-handed-in"])
     broken = mark({"hw.ipynb": first, "hw2 (1).ipynb": later[:99]}, masters=masters)
-    assert (broken.status, points(broken), broken.open_to_hand_marks) == ("needs-review", FULL, False)
+    assert points(broken) == FULL and broken.held([(score.notebook, score.cell) for score in broken.scores])
 
 
 def test_the_gradebook_is_enough_when_release_is_gone(mark):

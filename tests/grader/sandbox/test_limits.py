@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from grader._sandbox import Limits, Sandbox
+from grader._sandbox.session import CUT
 from tests.grader.sandbox.helpers import needs_sandbox, printed, shown
 
 pytestmark = needs_sandbox
@@ -92,7 +93,7 @@ def test_a_folder_too_deep_to_measure_is_stopped_and_removed(sandbox):
 def test_a_flood_of_output_is_cut_and_the_result_kept(flood, sandbox):
     with sandbox.session(limits=Limits(output_kb=64)) as session:
         result = session.run(f"import os\nfor _ in range(30): {flood}\n1.5")
-        assert (result.truncated, shown(result)) == (True, "1.5")
+        assert (printed(result)[:4], shown(result)) == (CUT, "1.5")
         assert len(str(result.outputs)) < 64 << 10
         assert printed(session.run("print('next')")) == "next\n"
 
@@ -101,7 +102,7 @@ def test_output_is_also_bounded_over_the_whole_session(sandbox):
     with sandbox.session(limits=Limits(output_kb=4)) as session:
         results = [session.run("display('x' * 1800); 2") for _ in range(60)]
     assert {shown(result) for result in results} == {"2"}
-    assert (results[0].truncated, results[-1].truncated, len(results[-1].outputs)) == (False, True, 1)
+    assert (printed(results[0]), printed(results[-1]), len(results[-1].outputs)) == ("", CUT, 2)
 
 
 def test_finishing_returns_regular_files_and_follows_no_link(sandbox, tmp_path):

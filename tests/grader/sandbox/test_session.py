@@ -29,7 +29,7 @@ def sandbox():
     scope="module", params=[pytest.param(True, marks=needs_sandbox, id="sandbox"), pytest.param(False, id="plain")]
 )
 def session(request, sandbox):
-    files = {"helper.py": b"answer = 42", "data/ação.txt": "número".encode()}
+    files = {"helper.py": b"answer = 42", "given.sh": b"echo ran", "data/ação.txt": "número".encode()}
     with Sandbox(confined=False) as plain, (sandbox if request.param else plain).session(files) as session:
         yield session
 
@@ -79,6 +79,9 @@ def test_a_cell_that_ignores_the_interrupt_is_killed(session):
         ("import multiprocessing as m\nwith m.get_context('fork').Pool(2) as p: print(p.map(abs, [-1, 2]))", "[1, 2]"),
         ("import pathlib, shutil; pathlib.Path('a').touch(); print(shutil.copy2('a', 'b'))", "b"),
         ("import tempfile, sqlite3; print(sqlite3.connect(tempfile.mktemp()).execute('create table t(a)'))", "Cursor"),
+        ("%cd data\n%cd ..\n%autosave 0\nkept = 1\n%store kept", "Stored 'kept'"),
+        ("!./given.sh", "ran"),
+        ("import os; print(os.cpu_count(), os.cpu_count.__name__)", "2 <lambda>"),
         ("import os\nif os.fork(): os.wait(); print('once')", "once"),
     ],
 )
@@ -124,11 +127,43 @@ def test_a_hidden_cell_stays_out_of_the_history(session):
     assert shown(session.run("any(\"'hid\" + 'den' in cell for cell in In)")) == "False"
 
 
-def test_a_call_returns_plain_data_and_notes_changed_arguments(session):
-    session.run("def double(x, by=2):\n    return x * by, None\ndef spoil(x):\n    x += 1\nthing = object()")
-    result = session.call("double", [np.arange(3.0)], {"by": 3})
-    assert (result.value[0].tolist(), result.value[1], result.mutated) == ([0, 3, 6], None, False)
-    assert session.call("spoil", [np.zeros(2)]).mutated
+def test_only_a_cells_own_semicolon_hides_its_result(session):
+    session.run("x = 1;")
+    assert shown(session.run("0.5", history=False)) == "0.5"
+    session.run("x = 1")
+    assert session.run("%env A=1\n0.5;  # quiet", history=False).outputs[-1]["output_type"] == "stream"
+
+
+@needs_sandbox
+def test_autoreload_has_nothing_to_complain_of(sandbox):
+    with sandbox.session() as session:
+        assert session.run("%load_ext autoreload\n%autoreload 2").outputs == []
+
+
+@needs_sandbox
+def test_a_process_killed_from_outside_costs_nothing(sandbox):
+    with sandbox.session() as session:
+        os.kill(int(shown(session.run("import os; kept = 1; os.getpid()"))), 9)
+        assert shown(session.run("kept")) == "1"
+
+
+@needs_sandbox
+def test_waiting_for_a_busy_processor_is_not_counted(sandbox):
+    """The cell needs a tenth of its limit, and gets about a thirtieth of one core."""
+    with sandbox.session() as session:
+        session.run("import os, time\nown, rival = os.getpid(), os.fork()\nwhile not rival: pass")
+        own, rival = (session.read(name).value for name in ("own", "rival"))
+        for pid in (own, rival):
+            os.sched_setaffinity(pid, {min(os.sched_getaffinity(0))})
+        os.setpriority(os.PRIO_PROCESS, own, min(19, os.nice(0) + 15))
+        result = session.run("end = time.process_time() + 0.03\nwhile time.process_time() < end: pass", seconds=0.3)
+    assert result.status == "ok"
+
+
+def test_a_call_returns_plain_data(session):
+    session.run("def double(x, by=2):\n    return x * by, None\nthing = object()")
+    result = session.call("double", [np.arange(3.0), 3])
+    assert (result.value[0].tolist(), result.value[1]) == ([0, 3, 6], None)
     assert [session.call(name).status for name in ("absent", "thing")] == ["missing", "unsupported"]
 
 
