@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.random import Generator
@@ -22,12 +23,18 @@ def draw(rng: Generator) -> Given:
     return Given(w, h0, x, tuple(scalar.states(w, x, h0) - vector(rng, 3, most=2, per=1)))
 
 
+@lru_cache(maxsize=16)
 def states(g: Given) -> Array:
     return scalar.states(g.w, g.x, g.h0)
 
 
+@lru_cache(maxsize=16)
+def backward(g: Given, h: Vector) -> tuple[Array, float]:
+    return scalar.gradients(g.w, g.x, np.subtract(h, g.y), g.h0)
+
+
 def deltas(g: Given, h: Array) -> Array:
-    return scalar.gradients(g.w, g.x, h - g.y, g.h0)[0]
+    return backward(g, tuple(h))[0]
 
 
 def shares(g: Given, h: Array, delta: Array | None = None) -> Array:
@@ -59,7 +66,7 @@ exercise = Exercise[Given](
         ),
         "hand_dw": Part(
             answer=Numeric(whole=True),
-            solve=lambda g: scalar.gradients(g.w, g.x, states(g) - g.y, g.h0)[1],
+            solve=lambda g: backward(g, tuple(states(g)))[1],
             follow=lambda g, earlier: shares(
                 g, earlier.get("hand_states", states(g)), earlier.get("hand_deltas")
             ).sum(),

@@ -39,6 +39,7 @@ def terms(g: Given) -> dict[str, Any]:
     return {"first": layer(d_x), "later": layer(d_h), "head": head, "steps": T}
 
 
+@cache
 def count(g: Given, later: str = "later") -> Any:
     return terms(g)["first"] + (g.layers - 1) * terms(g)[later] + g.heads * terms(g)["head"]
 
