@@ -34,7 +34,7 @@ class Shown:
         if self.is_formula:
             return _formula_tex(self.value, lang)
         entries = np.asarray(self.value).tolist()
-        if np.ndim(entries) == 2:
+        if np.ndim(self.value) == 2:
             rows = r" \\ ".join(" & ".join(self._tex_digits(x, lang) for x in row) for row in entries)
             return rf"\begin{{bmatrix}} {rows} \end{{bmatrix}}"
         return self._nested(lambda x: self._tex_digits(x, lang), r";\ " if lang == "pt" else r",\ ", "()")

@@ -101,8 +101,10 @@ def _close(got: Any, wanted: Any, margin: float = 1) -> bool:
     got, wanted = got.squeeze(), wanted.squeeze()
     if got.shape != wanted.shape:
         return False
+    if (equal := got == wanted).all():
+        return True
     with np.errstate(invalid="ignore", over="ignore"):
-        return bool(((got == wanted) | (abs(got - wanted) <= margin * tolerance(wanted))).all())
+        return bool((equal | (abs(got - wanted) <= margin * tolerance(wanted))).all())
 
 
 def _zero(wanted: Any) -> bool:

@@ -35,12 +35,13 @@ def nothing_fails(variant: Variant) -> Iterator[str]:
 
 
 def mistakes_are_diagnosed(variant: Variant, lang: str) -> Iterator[str]:
-    right = _right(variant, lang)
+    right = list(_right(variant, lang).items())
     for index, part in enumerate(variant.parts):
+        earlier = dict(right[:index])  # later answers cannot change this part's mark
         for name, value in part.mistakes.items():
             if part.options and not any(part.kind.credit(option.value, value) == 1 for option in part.options):
                 continue  # there were more mistakes than options
-            got = mark(variant, {**right, part.name: _answer(part, value, lang)}, lang).parts[index]
+            got = mark(variant, {**earlier, part.name: _answer(part, value, lang)}, lang).parts[index]
             if got.earned == got.points or got.mistake != name:
                 yield f"the mistake {name} is marked {got.verdict} and diagnosed as {got.mistake}. {got.message}"
 

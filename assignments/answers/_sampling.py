@@ -24,6 +24,7 @@ TOLERANCE = 1e-9
 Evaluator = Callable[[Mapping[str, float]], float]
 
 
+@lru_cache(maxsize=1024)
 def same_formula(a: sympy.Expr, b: sympy.Expr) -> bool:
     """Whether the two agree at the sampled positive values of their symbols, wherever both are defined."""
     names: set[str] = set()
