@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import tomlkit
-from charset_normalizer import from_bytes
 
 from assignments._bank import BUILT_IN
+from assignments._encoding import guess_encoding
 from assignments._errors import InputError
 from assignments._import.lines import LETTERS
 from assignments._import.markdown import to_markdown
 from assignments._import.questions import Question, Reading, read_questions
 
 MAX_BYTES = 5_000_000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
 _DOCUMENTS = (b"%PDF", b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 _NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _MAX_NAME = 50
@@ -34,11 +33,11 @@ def read_file(path: Path) -> Reading:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"{path} is over {MAX_BYTES // 10**6} MB. Save the questions and their key as plain text.")
-    text = from_bytes(content, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if text is None or content.startswith(_DOCUMENTS):
+    encoding = guess_encoding(content)
+    if encoding is None or content.startswith(_DOCUMENTS):
         raise InputError(f"{path} is not plain text. Save it as text (UTF-8), or paste its questions into a .txt file.")
     try:
-        return read_questions(str(text))
+        return read_questions(content.decode(encoding))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 

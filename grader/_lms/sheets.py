@@ -13,8 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
+from assignments._encoding import guess_encoding
 from assignments._errors import InputError
 
 MAX_BYTES = 50_000_000
@@ -24,7 +23,6 @@ MAX_COLUMNS = 2_000
 MAX_CELLS = 10_000_000
 MAX_TITLE_ROWS = 100
 DELIMITERS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+")
 
 Row = Sequence[str]
@@ -104,11 +102,9 @@ def number_text(number: float) -> str:
 
 
 def _read_csv(path: Path, content: bytes, recognise: Recognise, encoding: str | None) -> Sheet | None:
+    encoding = encoding or guess_encoding(content)
     if encoding is None:
-        guess = from_bytes(content, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-        if guess is None:
-            raise InputError(f"{path} is neither a CSV nor an xlsx file. Save it as CSV (UTF-8).")
-        encoding = guess.encoding
+        raise InputError(f"{path} is neither a CSV nor an xlsx file. Save it as CSV (UTF-8).")
     try:
         text = content.decode(encoding)
     except (LookupError, UnicodeError) as error:
