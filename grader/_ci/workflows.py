@@ -14,13 +14,12 @@ FILES = {
 ATTRIBUTES = b"* -text\n"
 
 
-def write_instructor_workflows(root: Path) -> list[Path]:
-    """Returns the files written. One that is already there stays as it is."""
-    missing = {root / name: template for name, template in FILES.items() if not (root / name).exists()}
-    for path, template in missing.items():
-        write_whole(path, render(template))
+def write_instructor_workflows(root: Path) -> None:
+    """A file that is already there stays as it is."""
+    for name, template in FILES.items():
+        if not (root / name).exists():
+            write_whole(root / name, render(template))
     attributes = root / ".gitattributes"
     theirs = attributes.read_bytes() if attributes.exists() else b""
     if ATTRIBUTES not in theirs:
         write_whole(attributes, (theirs and theirs.rstrip(b"\n") + b"\n") + ATTRIBUTES)
-    return list(missing)

@@ -3,25 +3,38 @@
 import json
 import os
 import secrets
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from assignments._errors import InputError
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
-    """Replaces `path` in one step, so that a killed run never leaves half a file."""
+def write_whole(path: Path, content: str | bytes, durable: bool = False) -> None:
+    """Replaces `path` in one step, so that a killed run never leaves half a file; if `durable`, nor a power cut."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.getpid()}-{secrets.token_hex(4)}.tmp")
     try:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        flush([draft] if durable else [])
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def write_record(path: Path, record: dict[str, Any], version: int = 1) -> None:
-    write_whole(path, json.dumps({"format": version, **record}, ensure_ascii=False) + "\n")
+def write_record(path: Path, record: dict[str, Any], version: int = 1, durable: bool = False) -> None:
+    write_whole(path, json.dumps({"format": version, **record}, ensure_ascii=False) + "\n", durable)
+
+
+def flush(paths: Iterable[Path]) -> None:
+    """Waits for the disk. Windows flushes no folder, and only a file that is open for writing."""
+    for path in paths:
+        if path.is_file() or os.name == "posix":
+            descriptor = os.open(path, os.O_RDWR if path.is_file() else os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
 
 
 def read_record(path: Path, version: int = 1) -> dict[str, Any]:

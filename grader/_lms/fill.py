@@ -19,6 +19,7 @@ _EXCUSED = {"ex", "na"}  # Canvas's "EX" and "N/A"
 # What surrounds a name in a heading such as "Homework 2: RNN (4711)" or "Tarefa: rnn (Real)".
 _PREFIX = re.compile(r"^(assignment|homework|hw|lab|tarefa|atividade|lista|trabalho|作业) ?\d* ?[:：–-]? ?", re.I)
 _SUFFIX = re.compile(r" ?[(（](\d+|real|实数|分数)[)）]$", re.I)
+_CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
 _MOODLE_POINTS = re.compile(r"[(（](real|实数|分数)[)）]$", re.I)
 
 
@@ -27,6 +28,7 @@ class Column:
     assessment: str
     heading: str
     written: int
+    zeros: int  # how many of those stand for work that has no mark
     out_of: float | None  # the maximum to which marks were scaled; None leaves them in points
     replaced: tuple[str, ...]  # marks that the sheet already had, and that differ
     left: tuple[str, ...]  # students whose cell was left alone, and why
@@ -51,7 +53,7 @@ def fill(
     zeros: Zeros,
     out_of: float | None = None,
 ) -> tuple[bytes, Filled]:
-    """The filled file and a report. `chosen` gives headings by assessment; `out_of` is for columns with no maximum."""
+    """The filled file and a report. `chosen` names headings; `out_of` is for columns with no maximum."""
     listing = read_people(path)
     sheet = listing.sheet
     if listing.is_worksheet:
@@ -61,6 +63,9 @@ def fill(
         participants = known.inferred | known.students
     else:
         columns, participants = _titled_columns(sheet, found, chosen), {}
+    for heading in (sheet.headings[column] for column in columns.values()):
+        if "canvas" in listing.columns and _CANVAS_TOTAL.search(heading):
+            raise sheet.error(sheet.header, f"Canvas takes {heading!r} for a total, and skips it. Rename it there.")
     rows = _rows(listing, students, participants)
     numbers: dict[tuple[int, int], float] = {}
     reports = [
@@ -174,7 +179,7 @@ def _fill_column(
     numbers: dict[tuple[int, int], float],
 ) -> Column:
     sheet, maximum = listing.sheet, _maximum(listing, column) or out_of
-    written, replaced, left, over = 0, [], [], []
+    written, unearned, replaced, left, over = 0, 0, [], [], []
     for student, row in rows.items():
         mark, old = assessment.marks.get(student), sheet.cell(row, column)
         points, blank = exported_points(mark, zeros) if mark else None, old in ("", "-")
@@ -186,11 +191,13 @@ def _fill_column(
             scaled = points * maximum / mark.max_points if maximum and mark.max_points else points
             numbers[row, column] = new = round(scaled, 2)
             written += 1
+            unearned += mark.status != "graded"
             if not blank and _number(old) != new:
                 replaced.append(f"{student}: {old} -> {number_text(new)}")
             if maximum and new > maximum:
                 over.append(f"{student}: {number_text(new)}")
-    return Column(assessment.name, sheet.headings[column], written, maximum, tuple(replaced), tuple(left), tuple(over))
+    heading = sheet.headings[column]
+    return Column(assessment.name, heading, written, unearned, maximum, tuple(replaced), tuple(left), tuple(over))
 
 
 def _maximum_cell(listing: Listing, column: int) -> tuple[int, int] | None:

@@ -1,9 +1,8 @@
 """Every version that a student hands in, kept in `history/`, with the latest also in `submitted/`."""
 
 import hashlib
-import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import Literal
 from filelock import FileLock
 
 from assignments._errors import InputError
-from grader._course.files import read_record, write_record
+from grader._course.files import flush, read_record, write_record
 from grader._course.folder import Course
 
 TIMESTAMP = "timestamp.txt"
@@ -91,10 +90,8 @@ def store_handin(
         # The index comes last, so whatever differs from it in `submitted/` is newer, even after a killed run.
         if after != before:
             rows = [asdict(version) | {"when": version.when and version.when.isoformat()} for version in after]
-            write_record(draft := history / ".versions.new", {"versions": rows})
-            _flush([] if bulk else [draft])
-            draft.replace(history / "versions.json")
-        _flush([] if bulk else [history, *history.parents[:3], *submitted.parents[:2]])
+            write_record(history / "versions.json", {"versions": rows}, durable=not bulk)
+        flush([] if bulk else [history, *history.parents[:3], *submitted.parents[:2]])
     return Receipt(after[place], place + 1, outcome)
 
 
@@ -185,20 +182,9 @@ def _put(folder: Path, files: Files, durable: bool) -> None:
     for name, content in files.items():
         (draft / name).parent.mkdir(parents=True, exist_ok=True)
         (draft / name).write_bytes(content)
-    _flush([*draft.rglob("*"), draft] if durable else [])
+    flush([*draft.rglob("*"), draft] if durable else [])
     shutil.rmtree(old, ignore_errors=True)
     if folder.exists():
         folder.rename(old)
     draft.rename(folder)
     shutil.rmtree(old, ignore_errors=True)
-
-
-def _flush(paths: Iterable[Path]) -> None:
-    """Waits for the disk. Windows flushes no folder, and only a file that is open for writing."""
-    for path in paths:
-        if path.is_file() or os.name == "posix":
-            descriptor = os.open(path, os.O_RDWR if path.is_file() else os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)

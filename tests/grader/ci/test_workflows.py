@@ -98,7 +98,8 @@ def test_a_public_repository_or_no_install_url_stops_the_workflow(service, tmp_p
 def test_an_instructors_own_files_are_kept(tmp_path):
     (tmp_path / ".gitlab-ci.yml").write_text("mine")
     (tmp_path / ".gitattributes").write_text("*.zip binary")
-    assert [len(write_instructor_workflows(tmp_path)) for _ in range(2)] == [2, 0]
+    for _ in range(2):
+        write_instructor_workflows(tmp_path)
     assert (tmp_path / ".gitlab-ci.yml").read_text() == "mine"
     assert (tmp_path / ".gitattributes").read_text() == "*.zip binary\n* -text\n"
 

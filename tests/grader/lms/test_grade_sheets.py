@@ -65,7 +65,8 @@ def test_zeros_come_only_on_request(filled, zeros, missing, unmarked):
         "9": (unmarked, "20", "unmarked"),
         "10": ("0", "20", "graded"),
     }
-    content, _ = filled(CANVAS.format("", "", "", ""), zeros=zeros)
+    content, report = filled(CANVAS.format("", "", "", ""), zeros=zeros)
+    assert report.columns[0].zeros == len(missing + unmarked)
     assert content.decode() == CANVAS.format("7,75", missing, unmarked, "0")
 
 
@@ -104,6 +105,11 @@ def test_a_worksheet_takes_only_its_own_assignment(filled, tmp_path):
     assert filled(WORKSHEET.format(""), (RNN, SOM))[1].columns[0].assessment == "som"
     with pytest.raises(InputError, match="worksheet of som"):
         filled(WORKSHEET.format(""), (RNN,))
+
+
+def test_a_column_that_canvas_would_skip_is_refused(filled):
+    with pytest.raises(InputError, match="for a total"):
+        filled(CANVAS.format("", "", "", ""), chosen={"rnn": "Current Score"})
 
 
 def test_a_scale_is_refused(filled):
