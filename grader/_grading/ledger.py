@@ -8,7 +8,7 @@ from pathlib import Path
 
 from assignments._errors import InputError
 from grader._course.folder import Course
-from grader._course.issued import issued_path, owners, plan_path, released
+from grader._course.issued import issued_path, owners, plan_path, read_plan, released
 from grader._course.marks import Mark
 from grader._course.roster import Student
 from grader._grading.deadlines import Deadlines
@@ -112,7 +112,7 @@ class Ledger:
         return Review(
             lang=settings.language,
             course_title=settings.title if "title" in settings.model_fields_set else "",
-            title=assignment.title or "",
+            title=assignment.title or self._lesson_title,
             student_name=student.name if student else "",
             manual=dict(sorted(entry.manual.items())),
             extra_credit=dict(sorted(entry.extra_credit.items())),
@@ -173,6 +173,11 @@ class Ledger:
                 standing, mark=replace(standing.mark, reason=f"{standing.mark.reason} It belongs to {owner}.")
             )
         return standing
+
+    @cached_property
+    def _lesson_title(self) -> str:
+        plan = read_plan(self.course.root, self.name)
+        return plan.title if plan else ""
 
     @cached_property
     def _owners(self) -> dict[str, str]:

@@ -110,7 +110,7 @@ def _print_marks(report: Report) -> None:
     if counts["needs-review"]:
         print(
             "To clear a review, correct the submission, mark its open cells in the formgrader, or run "
-            f"`gabarito settle {report.assignment} STUDENT --points N`."
+            f"`gabarito settle {report.assignment} STUDENT` with --points N or --accept."
         )
 
 

@@ -1,6 +1,7 @@
 """The outside judge: the student's process gives plain values, and they are compared with the key here."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -77,24 +78,27 @@ def judge(paper: Paper, repaired: Repaired, session: Session, skipped: set[Piece
 
 
 def _answered_above(exercise: Exercise, repaired: Repaired) -> bool:
-    """Whether an untouched stub would undo an answer in a new cell just above it."""
+    """Whether an untouched stub would undo an answer in a new cell further up."""
     stub = repaired.piece(exercise.answer)
-    above = (defined_names(piece.source) for piece in repaired.added(stub, -1) if piece.runs)
-    return stub.as_issued and any(names & exercise.answer.names for names in above)
+    above = repaired.pieces[: repaired.pieces.index(stub)]
+    return stub.as_issued and any(_stand_ins(exercise, reversed(above)))
 
 
 def _where_checked(exercise: Exercise, repaired: Repaired) -> Piece:
     """At its check cell, unless the answer cell was left alone and the answer written in a new cell further down."""
-    place = repaired.piece(exercise.scored)
-    if not repaired.piece(exercise.answer).as_issued:
-        return place
+    check = repaired.piece(exercise.scored)
+    below = repaired.pieces[repaired.pieces.index(check) + 1 :] if repaired.piece(exercise.answer).as_issued else ()
+    return [check, *_stand_ins(exercise, below)][-1]
+
+
+def _stand_ins(exercise: Exercise, pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Added cells that set this exercise's names, as far as another exercise that asks for one of them."""
     names = exercise.answer.names
-    for piece in repaired.pieces[repaired.pieces.index(place) + 1 :]:
+    for piece in pieces:
         if piece.slot and piece.slot.answer and piece.slot.names & names:
-            break
+            return
         if piece.slot is None and piece.runs and defined_names(piece.source) & names:
-            place = piece
-    return place
+            yield piece
 
 
 def _read(exercise: Exercise, session: Session) -> Answers:

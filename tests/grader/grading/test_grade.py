@@ -1,5 +1,7 @@
 import json
+import os
 import shutil
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -207,10 +209,18 @@ def test_one_student(graded, run):
     assert points(graded)["bo"] == "unmarked"
 
 
-def test_with_no_sandbox_it_stops_and_names_the_way_out(ungraded, gabarito, run, monkeypatch):
+def test_with_no_sandbox_it_stops_and_names_the_way_out(ungraded, gabarito, monkeypatch):
     monkeypatch.setattr(running, "unavailable", lambda: "the sandbox needs Linux")
     assert "--no-sandbox" in gabarito("grade", "hw", cwd=ungraded, expect=2).err
     assert not (ungraded / "autograded").exists()
+
+
+def test_no_sandbox_needs_neither_fork_nor_linuxs_modules(ungraded, run, monkeypatch, tmp_path):
+    (tmp_path / "site").mkdir()
+    blocked = "import sys\nfor name in 'pyseccomp', 'termios', '_session.supervisor': sys.modules[name] = None"
+    (tmp_path / "site/sitecustomize.py").write_text(blocked)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
+    monkeypatch.setattr("grader._grading.workers.sys", SimpleNamespace(platform="darwin"))
     report = run("--no-sandbox", "--student", "bo")
     assert not report["sandboxed"] and points(ungraded)["bo"] == 2
 

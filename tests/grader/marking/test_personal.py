@@ -132,7 +132,7 @@ def test_issued_cells_run_as_far_as_the_last_that_could_matter(own, run):
 
 def test_an_answer_in_a_new_cell_above_its_stub_counts(mark, class_):
     cells = class_.solved(shift=None)
-    cells.insert(place(cells, "shift-answer"), cell("def shift(x):\n    return x + 1"))
+    cells.insert(place(cells, "twice-answer"), cell("def shift(x):\n    return x + 1"))
     assert_full(mark(cells))
 
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import resource
 import socket
 import subprocess
 import sys
@@ -167,6 +168,14 @@ def test_a_session_holds_no_secret_no_package_of_ours_and_no_descriptor(sandboxe
         assert "environment-secret" not in session.read("environment").value.values()
         assert not {"reference", "assignments", "grader"} & set(session.read("modules").value)
         assert len(session.read("descriptors").value) == 6  # 0, 1, 2, the two files behind 1 and 2, and the channel
+
+
+def test_a_session_dumps_no_core_hoards_no_descriptors_and_is_first_to_go_when_memory_runs_out(sandboxes):
+    with sandboxes[0].session() as session:
+        pid = int(shown(session.run("import os; os.getpid()")))
+        limits = [resource.prlimit(pid, kind) for kind in (resource.RLIMIT_CORE, resource.RLIMIT_NOFILE)]
+        assert limits == [(1, 1), (256, 256)]
+        assert Path(f"/proc/{pid}/oom_score_adj").read_text() == "1000\n"
 
 
 def test_root_keeps_no_power_but_reading(sandboxes):

@@ -252,6 +252,12 @@ def test_losing_the_supervisor_is_our_failure_and_the_next_session_works(sandbox
         assert shown(session.run("1")) == "1"
 
 
+@needs_sandbox
+def test_a_process_that_cannot_be_confined_runs_nothing_and_says_why(sandbox):
+    with sandbox.session(limits=Limits(file_mb="many")) as session, pytest.raises(SandboxFailure, match="many"):
+        session.run("1")
+
+
 def test_without_landlock_the_error_names_the_way_out(monkeypatch):
     monkeypatch.setattr("grader._sandbox.pool.unavailable", lambda: "an old kernel")
     with pytest.raises(SandboxUnavailable, match=r"an old kernel.*--no-sandbox"):
