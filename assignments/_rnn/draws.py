@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 
 
 def pick(rng: Generator, items: Sequence[Item]) -> Item:
-    return items[rng.integers(len(items))]
+    return items[int(rng.integers(len(items)))]
 
 
 def between(rng: Generator, low: int, high: int) -> int:

@@ -39,7 +39,7 @@ def deltas(g: Given, h: Array) -> Array:
 
 def shares(g: Given, h: Array, delta: Array | None = None) -> Array:
     """What each step adds to dE/dw."""
-    return (deltas(g, h) if delta is None else delta) * np.array([g.h0, *h[:-1]])
+    return np.asarray((deltas(g, h) if delta is None else delta) * np.array([g.h0, *h[:-1]]))
 
 
 exercise = Exercise[Given](

@@ -18,18 +18,21 @@ def symbol(name: str) -> Any:
     return sympy.Symbol(name)
 
 
-@lru_cache(maxsize=16)
-def states(g: Given) -> list[Any]:
-    """h_0 to h_3 as polynomials in w."""
-    drive, w = (g.h0, *g.x), symbol("w")
-    return [sum(u * w ** (t - k) for k, u in enumerate(drive[: t + 1])) for t in range(4)]
+def polynomial(*coefficients: int) -> Any:
+    """In w, with the highest power first."""
+    import sympy
+
+    return sympy.Add(*(c * symbol("w") ** power for power, c in enumerate(reversed(coefficients))))
 
 
 @lru_cache(maxsize=16)
+def state(g: Given, t: int = 3) -> Any:
+    return polynomial(g.h0, *g.x[:t])
+
+
 def slope(g: Given) -> Any:
-    """dh_3/dw, term by term, which is far quicker than SymPy's `diff`."""
-    drive, w = (g.h0, *g.x), symbol("w")
-    return sum(power * drive[3 - power] * w ** (power - 1) for power in (1, 2, 3))
+    """dh_3/dw."""
+    return polynomial(3 * g.h0, 2 * g.x[0], g.x[1])
 
 
 @lru_cache(maxsize=16)
@@ -49,22 +52,22 @@ exercise = Exercise[Given](
     parts={
         "state_formula": Part(
             answer=Symbolic(("w",)),
-            solve=lambda g: states(g)[3],
+            solve=state,
             mistakes={
-                "starts-at-zero": lambda g: states(replace(g, h0=0))[3],
-                "reverses-the-powers": lambda g: states(replace(g, x=g.x[::-1]))[3],
+                "starts-at-zero": lambda g: state(replace(g, h0=0)),
+                "reverses-the-powers": lambda g: state(replace(g, x=g.x[::-1])),
             },
         ),
         "gradient_formula": Part(
             answer=Symbolic(("w", "y")),
-            solve=lambda g: error(states(g)[3]) * slope(g),
+            solve=lambda g: error(state(g)) * slope(g),
             follow=lambda g, earlier: gradient(earlier["state_formula"]),
             mistakes={
-                "last-step-only": lambda g: error(states(g)[3]) * states(g)[2],
+                "last-step-only": lambda g: error(state(g)) * state(g, 2),
                 "forgets-the-error": slope,
             },
         ),
     },
-    steps=lambda g: {"h": states(g), "slope": slope(g)},
+    steps=lambda g: {"h": [state(g, t) for t in range(4)], "slope": slope(g)},
     textbook=Given(h0=1, x=(2, -1, 3)),
 )

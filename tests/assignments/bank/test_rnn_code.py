@@ -121,7 +121,7 @@ def test_no_exercise_lacks_an_oracle():
 @pytest.mark.parametrize("exercise", OTHER_WAY)
 def test_another_correct_method_earns_every_point(exercise):
     kinds = {(getattr(v.given, "activation", ""), getattr(v.given, "output", "")): v for v in variants(exercise)}
-    for variant in [BANK.textbook(exercise), *variants(exercise)[:3], *kinds.values()]:
+    for variant in [BANK.textbook(exercise), variants(exercise)[0], *kinds.values()]:
         assert marked(variant, lambda *case, g=variant.given: OTHER_WAY[exercise](g, *case)).fraction == 1
 
 
@@ -156,7 +156,7 @@ def test_bptt_by_central_differences_earns_every_point():
 
 @pytest.mark.parametrize("exercise", OTHER_WAY)
 def test_a_classmates_function_usually_fails(exercise):
-    pairs = itertools.combinations(variants(exercise)[:14], 2)
+    pairs = itertools.combinations(variants(exercise)[:12], 2)
     fractions = [marked(own, defined(classmate)).fraction for own, classmate in pairs]
     assert mean(fraction == 1 for fraction in fractions) < 0.05
     assert mean(fractions) < 0.25

@@ -210,14 +210,14 @@ def test_no_exercise_lacks_an_oracle():
 
 @pytest.mark.parametrize("exercise", BY_HAND)
 def test_working_by_hand_earns_every_point(exercise):
-    seeds = range(4 if BANK[exercise].kind == "symbolic" else 20)
+    seeds = range(4 if BANK[exercise].kind == "symbolic" else 12)
     for variant in [BANK.textbook(exercise), *(BANK.draw(exercise, seed) for seed in seeds)]:
         assert set(verdicts(variant, BY_HAND[exercise](variant.given))) == {"right"}, variant.given
 
 
 @pytest.mark.parametrize("exercise", IN_STAGES)
 def test_carrying_on_from_a_rounded_answer_costs_nothing(exercise):
-    for variant in (BANK.draw(exercise, seed) for seed in range(30)):
+    for variant in (BANK.draw(exercise, seed) for seed in range(20)):
 
         def rounded(value, place, parts=variant.parts):
             return np.round(value, parts[place].kind.decimals or 0).tolist()

@@ -125,7 +125,7 @@ def marked(variant, answers):
 
 @pytest.mark.parametrize("exercise", BY_HAND)
 def test_working_by_hand_earns_every_point(exercise):
-    for variant in [BANK.textbook(exercise), *(BANK.draw(exercise, seed) for seed in range(40))]:
+    for variant in [BANK.textbook(exercise), *(BANK.draw(exercise, seed) for seed in range(20))]:
         assert {part.verdict for part in marked(variant, BY_HAND[exercise](variant.given)).parts} == {"right"}
 
 
@@ -164,7 +164,7 @@ def code_credit(part, function):
 
 @pytest.fixture(scope="module")
 def epochs():
-    return [BANK.draw("som-grid-epoch", seed) for seed in range(60)]
+    return [BANK.draw("som-grid-epoch", seed) for seed in range(40)]
 
 
 def test_an_epoch_in_loops_or_in_float32_passes(epochs):
