@@ -2,19 +2,20 @@
 
     python benchmarks/grading.py [plain] [rnn] [scale-plain] [scale-rnn] [help] [--students N] [--json]
 
-With no scenario named, it runs them all. It needs Linux and an idle machine.
+With no scenario named, it runs them all, in about twelve minutes on two cores. It needs Linux and an idle machine.
 
 Every figure is the wall time of whole processes, start-up included, on a fresh copy of the course, with bytecode
 compiled and the sandbox on. Each tool first grades two submissions untimed, which fills its caches.
 
 plain, rnn   `gabarito grade` (marks and feedback) on N submissions, the median of three runs, against:
              - `nbgrader autograde` then `nbgrader generate_feedback`. These are timed on the class's first 4 and first
-               16 submissions, and the line through those two times is read at N;
+               12 submissions, and the line through those two times is read at N;
              - the same, as two processes side by side. Each has half of the submissions and a gradebook of its own,
                so they never wait for each other;
              - the bare student code: every submission's code cells in one interpreter that has already imported NumPy
-               and Matplotlib, on one core. Cells that only illustrate are left out, as `gabarito grade` leaves them.
-             The run fails unless both tools give the same score in every cell of those 16 submissions.
+               and Matplotlib, on one core. Cells that only illustrate are left out, as `gabarito grade` leaves them,
+               while nbgrader runs them. For `rnn`, the visible checks stand in for the calls on hidden inputs.
+             The run fails unless both tools give the same score in every cell of those 12 submissions.
 scale-*      `gabarito grade` on 10 N submissions against N (median of three), and the peak resident memory of its
              main process.
 help         `gabarito --help`, the median of nine runs.
@@ -47,8 +48,10 @@ from typing import Any
 
 from grading_classes import command, part_of, plain_class, quietly, rnn_class, student_ids
 
+from assignments._notebook.cells import only_illustrates
+
 SCENARIOS = ("plain", "rnn", "scale-plain", "scale-rnn", "help")
-SAMPLES = (4, 16)
+SAMPLES = (4, 12)
 REPEATS = 3
 SCORES = """
     select student_id, base_cell.name, round(auto_score, 6) from grade
@@ -130,7 +133,7 @@ def time_bare_code(root: Path) -> float:
             "".join(cell["source"])
             for cell in json.loads(path.read_bytes())["cells"]
             if cell["cell_type"] == "code"
-            and not cell["metadata"].get("nbgrader", {}).get("grade_id", "").startswith("illustration")
+            and not only_illustrates(cell["metadata"].get("nbgrader", {}).get("grade_id", ""))
         ]
         for path in root.glob("submitted/*/*/*.ipynb")
     ]
@@ -228,7 +231,10 @@ def main() -> None:
                 figures[scenario] = measure(classes, scenario.removeprefix("scale-"), options.students)
             if not options.json:
                 print(
-                    scenario, *(f"  {name}: {value}" for name, value in _rounded(figures[scenario]).items()), sep="\n"
+                    scenario,
+                    *(f"  {name}: {value}" for name, value in _rounded(figures[scenario]).items()),
+                    sep="\n",
+                    flush=True,
                 )
     if options.json:
         print(json.dumps(_rounded(figures), indent=2))

@@ -5,6 +5,7 @@ import random
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -99,16 +100,32 @@ def plain_class(root: Path, count: int) -> None:
 
 
 def rnn_class(root: Path, count: int) -> None:
+    """Released in two halves side by side, since a large class takes minutes."""
     root.mkdir(parents=True)
     quietly(root, "gabarito", "init", ".")
-    roster = root.with_suffix(".csv")
-    roster.write_text("id,name\n" + "".join(f"{id},Simulated {id}\n" for id in student_ids(count)))
-    quietly(root, "gabarito", "roster", "import", str(roster))
+    efforts = list(zip(student_ids(count), cycle(EFFORTS)))
+    halves = [Path(shutil.copytree(root, f"{root}-half-{half}")) for half in range(2)]
+    with ProcessPoolExecutor(2) as pool:
+        list(pool.map(_release_and_solve, halves, [dict(efforts[half::2]) for half in range(2)]))
+    for half in halves:
+        shutil.copytree(half, root, ignore=shutil.ignore_patterns("handouts", "solutions"), dirs_exist_ok=True)
+        shutil.rmtree(half)
+    _enrol(root, student_ids(count))
+
+
+def _release_and_solve(root: Path, efforts: dict[str, Effort]) -> None:
+    _enrol(root, list(efforts))
     quietly(root, "gabarito", "release", "rnn")
     course = Course.open(root)
-    for student, effort in zip(student_ids(count), cycle(EFFORTS)):
+    for student, effort in efforts.items():
         issued = Issued.parse(issued_path(root, "rnn", student).read_bytes())
         _hand_in(root, student, "rnn", simulated_notebook(course, issued, effort))
+
+
+def _enrol(root: Path, students: list[str]) -> None:
+    roster = root.with_suffix(".csv")
+    roster.write_text("id,name\n" + "".join(f"{id},Simulated {id}\n" for id in students))
+    quietly(root, "gabarito", "roster", "import", str(roster))
 
 
 def part_of(root: Path, students: list[str], to: Path) -> Path:

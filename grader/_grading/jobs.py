@@ -10,7 +10,7 @@ import assignments
 import grader
 import reference
 from assignments._errors import InputError
-from grader._course.issued import issued_path, plan_path
+from grader._course.issued import issued_path, read_plan
 from grader._course.settings import Limits
 from grader._grading.ledger import Case, Ledger
 from grader._grading.nbconfig import AUTOGRADE, EXECUTE
@@ -34,12 +34,15 @@ class Paper:
     def read(cls, ledger: Ledger, sandboxed: bool) -> "Paper":
         layout, name = ledger.layout, ledger.name
         root = ledger.course.root
-        personal = plan_path(root, name).is_file()
+        plan = read_plan(root, name)
+        personal = plan is not None
         masters = () if personal else tuple(_with_release(ledger, master) for master in ledger.listing.masters)
         own = {Path(file).as_posix() for file in layout.config.get(AUTOGRADE, "exclude_overwriting", {}).get(name, ())}
         source = read_instructor_files(layout.folder("source", ".", name), (*layout.ignore, "*.ipynb"))
         support = {file: content for file, content in source.items() if file not in own}
         exercises = read_instructor_files(root / "exercises", ("__pycache__", ".*")) if personal else {}
+        for exercise in plan.points if plan and exercises else ():
+            ledger.course.bank[exercise]  # one that no longer loads stops the run here, before it costs any mark
         limits = _limits(ledger, masters)
         ignoring = layout.config.get(("IgnorePattern",), "enabled")
         ignored = layout.config.get(("IgnorePattern",), "pattern", "") if ignoring else ""

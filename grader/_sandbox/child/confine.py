@@ -22,7 +22,6 @@ _RIGHTS = {1: 13, 2: 14, 3: 15, 4: 15}
 _SCOPE_SOCKETS_AND_SIGNALS = 3
 PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 22, 38, 2
 CAP_DAC_READ_SEARCH = 1 << 2
-OPEN_FILES = 256
 
 
 class Confinement:
@@ -57,24 +56,11 @@ class Confinement:
         call("syscall", kernel.RESTRICT_SELF, ruleset, 0)
         os.closerange(3, keep)
         os.closerange(keep + 1, descriptors)
-        set_resource_limits(limits)
+        kernel.set_resource_limits(limits)
         _drop_capabilities()
         instructions = len(self._filter) // 8
         program = struct.pack("HP", instructions, ctypes.addressof(self._filter))
         call("prctl", PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program, 0, 0)
-
-
-def set_resource_limits(limits: dict[str, Any]) -> None:
-    pages_in_use = int(Path("/proc/self/statm").read_bytes().split()[5])
-    for kind, most in (
-        (resource.RLIMIT_DATA, pages_in_use * mmap.PAGESIZE + (int(limits["memory_mb"]) << 20)),
-        (resource.RLIMIT_FSIZE, int(limits["file_mb"]) << 20),
-        (resource.RLIMIT_NOFILE, OPEN_FILES),
-        (resource.RLIMIT_CORE, 1),  # unlike 0, this also stops a dump that is piped to a crash reporter
-    ):
-        hard = resource.getrlimit(kind)[1]
-        value = most if hard == resource.RLIM_INFINITY else min(most, hard)
-        resource.setrlimit(kind, (value, value))
 
 
 def _drop_capabilities() -> None:

@@ -1,13 +1,18 @@
-"""The Linux calls that Python does not wrap."""
+"""Calls to Linux that need no libseccomp."""
 
 import ctypes
+import mmap
 import os
+import resource
+from pathlib import Path
+from typing import Any
 
 libc = ctypes.CDLL(None, use_errno=True)
 libc.syscall.restype = libc.ptrace.restype = ctypes.c_long
 
 # Landlock's calls have these numbers on every architecture.
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
+OPEN_FILES = 256
 
 
 def call(function: str, *arguments: int | bytes | ctypes.Array[ctypes.c_char] | None) -> int:
@@ -32,3 +37,16 @@ def missing_feature() -> str | None:
     except OSError:
         return "the system's libseccomp is not installed"
     return None
+
+
+def set_resource_limits(limits: dict[str, Any]) -> None:
+    pages_in_use = int(Path("/proc/self/statm").read_bytes().split()[5])
+    for kind, most in (
+        (resource.RLIMIT_DATA, pages_in_use * mmap.PAGESIZE + (int(limits["memory_mb"]) << 20)),
+        (resource.RLIMIT_FSIZE, int(limits["file_mb"]) << 20),
+        (resource.RLIMIT_NOFILE, OPEN_FILES),
+        (resource.RLIMIT_CORE, 1),  # unlike 0, this also stops a dump that is piped to a crash reporter
+    ):
+        hard = resource.getrlimit(kind)[1]
+        value = most if hard == resource.RLIM_INFINITY else min(most, hard)
+        resource.setrlimit(kind, (value, value))

@@ -75,7 +75,7 @@ def _plain(folder: Path, limits: dict[str, Any]) -> None:
 
         interpreter = Interpreter()
         if sys.platform == "linux":
-            from .confine import set_resource_limits
+            from .kernel import set_resource_limits
 
             set_resource_limits(limits)
         interpreter.move_in(folder, limits["output_kb"])

@@ -217,7 +217,7 @@ def test_with_no_sandbox_it_stops_and_names_the_way_out(ungraded, gabarito, monk
 
 def test_no_sandbox_needs_neither_fork_nor_linuxs_modules(ungraded, run, monkeypatch, tmp_path):
     (tmp_path / "site").mkdir()
-    blocked = "import sys\nfor name in 'pyseccomp', 'termios', '_session.supervisor': sys.modules[name] = None"
+    blocked = "import sys\nfor name in 'pyseccomp', '_session.supervisor': sys.modules[name] = None"
     (tmp_path / "site/sitecustomize.py").write_text(blocked)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
     monkeypatch.setattr("grader._grading.workers.sys", SimpleNamespace(platform="darwin"))

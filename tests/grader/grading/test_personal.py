@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from assignments._bank import Bank
 from grader._course.folder import Course
 from grader._course.issued import read_issued
 from grader._grading import jobs
@@ -58,3 +59,8 @@ def test_changed_exercise_code_regrades_and_a_moved_course_does_not(course, run,
     assert run()["graded"] == 1
     monkeypatch.setattr(jobs, "own_code", lambda personal: "a corrected reference")
     assert run()["graded"] == 1
+    before = points(course)
+    edited = shutil.copytree(Bank().folder("rnn-forward"), course / "exercises/rnn-forward")
+    next(edited.glob("*.py")).write_text("exercise = (")
+    assert "SyntaxError" in gabarito("grade", "hw", cwd=course, expect=2).err
+    assert points(course) == before
