@@ -84,7 +84,7 @@ def tolerance(wanted: Any) -> float:
 
 def copied(arguments: Arguments) -> Arguments:
     """Fresh arrays, so that a function that changes its arguments cannot change a case."""
-    return tuple(argument.copy() if isinstance(argument, np.ndarray | list) else argument for argument in arguments)
+    return tuple(argument.copy() if isinstance(argument, np.ndarray) else argument for argument in arguments)
 
 
 def _pairs(answer: Results, key: Results) -> list[tuple[Any, Any]]:

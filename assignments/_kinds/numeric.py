@@ -100,7 +100,8 @@ def real_array(answer: Any) -> Array | None:
     try:
         value = np.asarray(answer)
         if value.dtype.kind == "O" and all(type(entry) in (int, float) for entry in value.flat):
-            value = np.array([entry if abs(entry) < 1e308 else math.inf for entry in value.flat]).reshape(value.shape)
+            # NumPy holds a whole number past 64 bits, such as 3**50, as an object.
+            value = np.array([float(n) if abs(n) < 1e308 else math.inf for n in value.flat]).reshape(value.shape)
     except (ValueError, TypeError):
         return None
     if value.dtype.kind == "c" and not value.imag.any():

@@ -23,6 +23,7 @@ def credit(kind, key, answer, lang="en"):
         (Numeric(significant=2), 0.001, [0.001, 0.00109], [0.0011, 0.0009]),
         (Numeric(significant=3), -4567, [-4570, -4560], [4567, -4580, -4550]),
         (Numeric(whole=True), 1541, [1541, 1541.0, "1.541", "1 541", [1541]], [1540, 1542, 1541.001, 10**400]),
+        (Numeric(significant=3), 3**50, [3**50, [3**50], 7.18e23], [3**49, -(3**50)]),
         (Numeric(whole=True), 10**9, [10**9], [10**9 + 1, float("inf")]),
     ],
 )
@@ -40,11 +41,57 @@ def test_each_entry_earns_its_share_but_zeros_alone_earn_nothing(answer, earned)
 
 
 @pytest.mark.parametrize(
-    "answer", [[1, 2, 3], [[1, 2], [3]], [[1, 2, 3], [4, 5, 6]], {1: 2}, [None, 2], [np.nan, 1], 1j]
+    "answer", [[1, 2, 3], [[1, 2], [3]], [[1, 2, 3], [4, 5, 6]], {1: 2}, [None, 2], [np.nan, 1], [1, 2 + 1j]]
 )
 def test_an_answer_of_the_wrong_form_is_refused_not_marked(answer):
     with pytest.raises(ValueError, match=r"shape|real numbers"):
         credit(Numeric(decimals=1), [1, 2], answer)
+
+
+@pytest.mark.parametrize(
+    ("key", "answer"),
+    [
+        ([1541, 2], "1.541; 2"),
+        ([[1541, 2], [3, 4]], "1.541 2\n3 4"),
+        ([[1, 2], [3, 4]], "[1,2;3,4]"),
+        ([[1, 2**64], [3, 4]], [[1, 2**64], [3, 4]]),
+    ],
+)
+def test_the_keys_form_settles_how_an_answer_is_read(key, answer):
+    assert credit(Numeric(whole=True), key, answer) == 1
+
+
+def test_true_and_false_are_compared_as_one_and_zero():
+    assert credit(Numeric(whole=True), [True, False], [True, False]) == 1
+    kind = Code(lambda given, rng: [])
+    key = kind.results(lambda: [True, False], [()])
+    assert [kind.credit(kind.accept([x], key, "en"), key) for x in ([1, 0], [True, True])] == [1, 0]
+
+
+def test_zeros_and_small_entries_beside_significant_digits():
+    kind, key = Numeric(significant=2), [30, 0.0012, 0]
+    answers = [30, 0.0012, 1e-12], [30, 0.0014, 0], [30, 0.0012, 1e-6]
+    assert [credit(kind, key, answer) for answer in answers] == [1, 2 / 3, 2 / 3]
+
+
+def test_a_value_of_another_shape_earns_nothing():
+    kind = Numeric(decimals=1)
+    one, two = kind.value(1), kind.value([1, 1])
+    assert kind.credit(one, two) == 0 and kind.apart(one, two)
+
+
+@pytest.mark.parametrize(
+    ("kind", "key", "shown", "instruction"),
+    [
+        (Numeric(whole=True), 1234567, "1234567", "um número inteiro"),
+        (Numeric(whole=True), [1, 2], "(1; 2)", "um vetor de 2 entradas, em números inteiros"),
+        (Numeric(decimals=2), [[1 / 3], [1]], "[[0,33]; [1,00]]", "uma matriz 2×1, com 2 ou mais casas decimais"),
+        (Numeric(significant=3), 2 / 30, "0,0667", "um número, com 3 ou mais algarismos significativos"),
+    ],
+)
+def test_the_precision_asked_for_is_the_one_shown(kind, key, shown, instruction):
+    key = kind.value(key)
+    assert (kind.show(key, "pt"), kind.instruction(key, "pt")) == (shown, f"Responda com {instruction}.")
 
 
 def test_a_transposed_matrix_is_another_shape():
@@ -78,6 +125,10 @@ def test_what_is_displayed_earns_full_marks(kind, shape, exponent, seed, lang):
     [
         Numeric,
         lambda: Numeric(decimals=1, whole=True),
+        lambda: Numeric(decimals=1, significant=1, whole=True),
+        lambda: Numeric(decimals=1).value(np.ones((2, 2, 2))),
+        lambda: CODE.results(lambda n: (n, None), [(1,)]),
+        lambda: CODE.results(lambda n: n, [(1,)]),
         lambda: Numeric(whole=True).value(1.5),
         lambda: Numeric(decimals=1).value(np.inf),
         lambda: Numeric(decimals=1).value([]),
@@ -93,7 +144,7 @@ def test_an_authors_slip_is_an_error(build):
 
 def test_an_option_is_picked_by_its_letter_however_typed():
     assert [picked(text, 3, "en") for text in ("a", " B ", "(c)", "b)", "ｂ")] == [0, 1, 2, 1, 1]
-    for answer in ("d", "ab", "()", 1, ["a"]):
+    for answer in ("d", "ab", "Xa", "()", 1, ["a"]):
         with pytest.raises(ValueError, match='"a", "b", "c"'):
             picked(answer, 3, "en")
 
@@ -105,6 +156,9 @@ def test_an_equivalent_formula_passes():
     kind = Symbolic(("x", "T"))
     assert [credit(kind, x * (x + T), text) for text in ("x^2 + xT", "x(T+x)", "x^2 + T", 0)] == [1, 1, 0, 0]
     assert kind.trivial(kind.value(0)) and not kind.trivial(kind.value(x))
+    key = kind.value(1.5 * x**T)
+    assert credit(kind, key, kind.show(key, "pt"), "pt") == credit(kind, key, eval(kind.literal(key))) == 1
+    assert "`x`, `T`" in kind.instruction(key, "pt") and kind.markdown(key, "pt") == "$1{,}5 x^{T}$"
     with pytest.raises(ValueError, match="quotes"):
         credit(kind, x, ["x"])
     with pytest.raises(ValueError, match="undeclared"):
@@ -122,6 +176,7 @@ KEY = CODE.results(lambda n: (Y, n), [(7,), (50_000,)])
         ([(Y, 7), (Y, 50_000)], 1),
         ([[Y.tolist(), 7.0], {"n": 50_000, "Y": Y.astype("float32")}], 1),
         ([{"first": Y, "second": [7]}, (Y + 0.0019, 50_000)], 1),
+        ([np.array([1, 7]), np.array([1, 50_000])], 0.5),
         ([(Y, 7), (Y + 0.0021, 50_000)], 0.75),
         ([(Y, 7), (Y, 50_001)], 0.75),
         ([(Y.T, 7), (Y * np.nan, "50000")], 0.25),
@@ -139,6 +194,30 @@ def test_each_output_of_each_case_earns_its_share(results, earned):
 def test_a_function_that_gives_nothing_usable_is_told_why(results, message):
     with pytest.raises(ValueError, match=message):
         CODE.accept(results, KEY, "en")
+
+
+def test_a_function_may_return_a_whole_number_of_any_size():
+    kind = Code(lambda given, rng: [])
+    key = kind.results(lambda: 2.0**70, [()])
+    assert [kind.credit(kind.accept([2**n], key, "en"), key) for n in (70, 69, 7000)] == [1, 0, 0]
+
+
+def test_a_function_with_one_output_must_return_it():
+    with pytest.raises(ValueError, match="devolver: um valor"):
+        Code(lambda given, rng: []).accept([None], KEY, "pt")
+
+
+@pytest.mark.parametrize(
+    ("wanted", "tolerance"), [(0.001, 2.2e-6), (0.5, 1.02e-4), (5000.5, 1.0001), (5000, 0.1), (0, 2e-6)]
+)
+def test_an_outputs_tolerance_follows_its_size_and_mistakes_lie_three_times_as_far(wanted, tolerance):
+    kind = Code(lambda given, rng: [])
+
+    def off_by(times):
+        return kind.results(lambda: wanted + times * tolerance, [()])
+
+    assert [kind.credit(off_by(times), off_by(0)) for times in (-0.99, 0.99, -1.01, 1.01)] == [1, 1, 0, 0]
+    assert [kind.apart(off_by(times), off_by(0)) for times in (2.9, 3.1)] == [False, True]
 
 
 def test_text_infinite_and_zero_outputs():
