@@ -8,6 +8,15 @@ from assignments._marking import Marked, PartMark, mark
 from tests.assignments.authoring import CHAIN, FUNCTION, FUNCTION_SOLUTION, PRODUCT, write
 
 
+DIVIDED = """
+exercise = Exercise(**book, parts={
+    "first": Part(answer=Numeric(decimals=2), solve=lambda g: g.b / g.a, mistakes={"inverts": lambda g: g.a / g.b}),
+    "second": Part(answer=Numeric(decimals=2), solve=lambda g: g.a**2 / g.b,
+        follow=lambda g, earlier: g.a / earlier["first"]),
+})
+"""
+
+
 @pytest.fixture
 def chain(tmp_path):
     return write(tmp_path, CHAIN).textbook("sample")  # ratio 70/3, side "b", scaled (2333.33, 5, 0)
@@ -38,6 +47,32 @@ def test_one_slip_costs_points_once(chain, ratio, side, scaled, verdicts, earned
 def test_following_a_zero_to_a_zero_earns_nothing(tmp_path):
     variant = write(tmp_path, CHAIN.replace('5 if earlier["side"] == "right" else -5', "0")).textbook("sample")
     assert mark(variant, {"ratio": 0, "scaled": [0, 0, 0]}).earned == 0
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "verdict"),
+    [
+        (9, 3 / 9, "follow-through"),
+        (0.04, 3 / 0.04, "follow-through"),
+        (0.04, 70, "follow-through"),  # the mistake 3/70, unrounded
+        (0.05, 70, "follow-through"),
+        (9, 70, "wrong"),
+        (0, 70, "wrong"),
+    ],
+)
+def test_a_later_part_follows_the_givens_and_the_earlier_answer(tmp_path, first, second, verdict):
+    variant = write(tmp_path, DIVIDED).textbook("sample")
+    assert mark(variant, {"first": first, "second": second}).parts[1].verdict == verdict
+
+
+def test_an_answer_rounded_to_zero_is_followed_from_what_was_meant(tmp_path):
+    variant = write(tmp_path, DIVIDED.replace("decimals=2", "decimals=1")).textbook("sample")
+    assert mark(variant, {"first": 0, "second": 70}).parts[1].verdict == "follow-through"
+
+
+def test_a_whole_answer_can_be_followed_as_an_index(tmp_path):
+    variant = write(tmp_path, DIVIDED.replace('g.a / earlier["first"]', '(5, 6, 7)[earlier["first"]]'))
+    assert mark(variant.textbook("sample"), {"first": "2.0", "second": 7}).earned == 1
 
 
 def test_an_unreadable_answer_is_explained_in_the_students_language(chain):
