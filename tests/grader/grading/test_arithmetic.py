@@ -1,0 +1,122 @@
+"""From scores to a recorded mark, with every expected value worked out by hand."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from grader._course.marks import Mark
+from grader._course.settings import LatePolicy
+from grader._grading.gradebook import NO_ENTRY
+from grader._grading.late import ABBREVIATIONS, DAY, describe_lateness, read_timestamp, share_lost
+from grader._grading.standing import Standing, Timing, spread, weigh
+from grader._marking.job import Note, Outcome, Score
+
+A, B, ESSAY = ("one", "a"), ("one", "b"), ("two", "essay")
+WORTH = {A: 2, B: 3, ESSAY: 5}
+DUE = datetime(2027, 3, 1, tzinfo=UTC)
+HOUR_LATE = Timing(DUE + timedelta(hours=1), DUE)
+
+
+def entry(manual=None, extra=None, flagged=()):
+    rows = {
+        cell: SimpleNamespace(manual_score=(manual or {}).get(cell), extra_credit=(extra or {}).get(cell))
+        for cell in WORTH
+    }
+    return replace(NO_ENTRY, grades=rows, flagged=set(flagged))
+
+
+def outcome(*points, status="graded", **more):
+    scores = (Score(*cell, WORTH[cell], earned, cell == ESSAY) for cell, earned in zip(WORTH, points, strict=False))
+    return Outcome(status, scores=tuple(scores), **more)
+
+
+def weighed(result, timing=None, rule=None, outdated=None, **rows):
+    return weigh("ana", result, entry(**rows), WORTH, timing or Timing(), rule, outdated or {})
+
+
+def tenth(student, points, seconds):
+    assert (student, seconds) == ("ana", 3600)
+    return points / 10
+
+
+def test_a_manual_mark_replaces_extra_credit_adds_and_each_notebook_pays_its_penalty():
+    standing = weighed(outcome(2, 1.5, None), HOUR_LATE, tenth, manual={A: 0, ESSAY: 4}, extra={B: 1})
+    mark = Mark("ana", "graded", 10, points=5.85, penalty=0.65, reason="1 h late.")
+    assert standing == Standing(mark, HOUR_LATE, {"one": 0.25, "two": 0.4}, {A: 2, B: 1.5, ESSAY: None})
+
+
+def test_sums_lose_float_noise_and_nothing_else():
+    assert weighed(outcome(0.1, 0.2, 0.00004)).mark.points == 0.30004
+    assert weighed(outcome(0, 0, 0), extra={A: -1}).mark.points == 0
+    assert weighed(Outcome("graded", scores=(Score(*A, 0.1, 0), Score(*B, 0.2, 0)))).mark.max_points == 0.3
+
+
+@pytest.mark.parametrize(("asked", "points"), [(None, 6), (-1, 6), (0, 6), (0.25, 5.5), (2, 3), (99, 0)])
+def test_a_plugin_takes_between_nothing_and_what_each_notebook_earned(asked, points):
+    assert weighed(outcome(2, 3, 1), HOUR_LATE, lambda *_: asked).mark.points == points
+
+
+@pytest.mark.parametrize(("seconds", "points"), [(-3600, 10), (0, 10), (0.5, 0)])
+def test_only_work_after_the_deadline_is_late(seconds, points):
+    timing = Timing(DUE + timedelta(seconds=seconds), DUE)
+    assert weighed(outcome(2, 3, 5), timing, lambda *_: 99).mark.points == points
+
+
+@pytest.mark.parametrize(
+    ("timing", "rule", "points", "reason"),
+    [
+        (Timing(None, DUE, "Unreadable."), tenth, None, "Unreadable."),
+        (Timing(None, DUE, "Unreadable."), None, 10, ""),
+        (Timing(None, None, "Unreadable."), tenth, 10, ""),
+        (Timing(None, DUE), tenth, 10, "No time of hand-in is known, so not late."),
+        (Timing(DUE, DUE), tenth, 10, ""),
+        (Timing(DUE, None), tenth, 10, ""),
+        (HOUR_LATE, None, 10, "1 h late."),
+    ],
+)
+def test_an_unknown_time_holds_a_mark_only_if_it_could_cost_points(timing, rule, points, reason):
+    mark = weighed(outcome(2, 3, 5), timing, rule).mark
+    assert (mark.status, mark.points, mark.reason) == ("graded" if points else "needs-review", points, reason)
+
+
+def test_a_cell_without_a_score_is_never_a_zero():
+    waiting = Mark("ana", "unmarked", 10, provisional=5, reason="To mark in the formgrader: essay.")
+    assert weighed(outcome(2, 3, None)).mark == waiting
+    unread = outcome(status="needs-review", reasons=(Note("class-copy", {"file": "hw.ipynb"}),))
+    assert weighed(unread).mark == Mark("ana", "needs-review", 10, reason=unread.reason)
+    lost = outcome(None, 3, 5, status="needs-review", reasons=(Note("answer-not-found", {"cells": "a"}),))
+    assert weighed(lost).mark == Mark("ana", "needs-review", 10, provisional=8, reason=lost.reason)
+    assert weighed(lost, manual={A: 1}).mark.points == 9
+
+
+@pytest.mark.parametrize(("manual", "flagged", "points"), [(4, [ESSAY], None), (4, [], 9), (3, [ESSAY], 8)])
+def test_a_mark_given_to_an_earlier_answer_waits_until_it_is_changed_or_confirmed(manual, flagged, points):
+    mark = weighed(outcome(2, 3, None), outdated={ESSAY: 4}, manual={ESSAY: manual}, flagged=flagged).mark
+    assert (mark.status, mark.points) == ("graded" if points else "unmarked", points)
+
+
+def test_a_settled_mark_is_spread_over_the_cells_that_nobody_marked():
+    assert spread(7, WORTH, entry({ESSAY: 4}, {A: 0.5})) == {A: 1, B: 1.5, ESSAY: 0}
+    assert spread(10, WORTH, entry(WORTH)) == dict.fromkeys(WORTH, 0)
+
+
+def test_a_penalty_stops_at_the_whole_mark():
+    assert [share_lost(LatePolicy(percent_per_day=40), days * DAY) for days in (0, 2, 3)] == [0, 0.8, 1]
+
+
+def test_each_abbreviation_has_the_offset_that_the_time_zone_database_gives_it():
+    places = "UTC Europe/London Europe/Lisbon Europe/Paris Europe/Athens Asia/Hong_Kong Asia/Tokyo Asia/Seoul"
+    places += " America/New_York America/Chicago America/Denver America/Los_Angeles Australia/Sydney"
+    moments = [datetime(2027, month, 1, tzinfo=ZoneInfo(place)) for place in places.split() for month in (1, 7)]
+    named = {moment.tzname(): moment for moment in moments}
+    named["BRT"] = datetime(2027, 1, 1, tzinfo=ZoneInfo("America/Sao_Paulo"))
+    for name in ABBREVIATIONS:
+        assert read_timestamp(f"{named[name]:%F %T} {name}") == named[name]
+
+
+def test_lateness_is_told_in_minutes_begun():
+    told = [describe_lateness(seconds) for seconds in (1, 61, 3600, DAY + 3 * 3600 + 59 * 60)]
+    assert told == ["1 min late", "2 min late", "1 h late", "1 d 3 h 59 min late"]

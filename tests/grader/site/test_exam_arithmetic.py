@@ -1,0 +1,134 @@
+"""An exam's clock and marks, with every expected value worked out by hand."""
+
+from dataclasses import replace
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+
+from grader._course.marks import Mark
+from grader._course.site_settings import Quiz
+from grader._site.exam_marks import exam_marks, mark_of
+from grader._site.items import Findings, Item
+from grader._site.sittings import Sitting
+from grader._site.timing import Window, last_close, window
+from tests.grader.site.helpers import NINE, configure, exam_table
+
+QUIZ = Quiz(questions=("a", "b"), pools=({"questions": ("c",), "points": 3},))
+UTC_COURSE = SimpleNamespace(moment=lambda moment: moment)
+
+
+def at(minutes):
+    return None if minutes is None else NINE + timedelta(minutes=minutes)
+
+
+def item(points, worth=1, number=1, voided=False, override=None, answers="{}", **findings):
+    made = Item(None, voided, number, "a", "", worth, "", answers, None, None, override)
+    vars(made)["findings"] = Findings(points, **findings)  # as if already marked
+    return made
+
+
+def attempt(*items, submitted=True, finished=True):
+    return Sitting(1, "exam", "ana", 1, NINE, None, NINE if finished else None, finished, submitted, items)
+
+
+BLANK, BROKEN = item(0, answers=None), item(0, fault="Mend it.")
+TIMED_OUT = attempt(BLANK, submitted=False)
+
+
+@pytest.mark.parametrize(
+    ("items", "points"),
+    [
+        ([item(1), item(0), item(1.5, 3)], 2.5),
+        ([item(1), item(0, voided=True), item(1.5, 3)], 3.125),
+        ([item(1, override=0), item(0, override=0.5), item(3, 3)], 3.5),
+        ([item(1), item(0, fault="Mend it.", voided=True), item(0, 2)], 1.6667),
+        ([item(1), item(0, fault="Mend it.", override=0)], 2.5),
+        ([BLANK], 0),
+    ],
+)
+def test_the_questions_that_count_make_up_the_whole(items, points):
+    assert mark_of(QUIZ, "ana", [attempt(*items)]) == Mark("ana", "graded", 5, points, points)
+
+
+@pytest.mark.parametrize(
+    ("attempts", "best", "last"),
+    [
+        ([attempt(item(0.2)), attempt(item(0.8)), attempt(item(0.4))], 4, 2),
+        ([attempt(item(0)), attempt(item(0.2))], 1, 1),
+        ([attempt(item(1)), attempt(item(0.2), submitted=False)], 5, 1),
+        ([attempt(item(1)), attempt(item(0), finished=False)], "unmarked", "unmarked"),
+        ([attempt(item(1), finished=False)], "unmarked", "unmarked"),
+        ([attempt(BROKEN), attempt(item(1))], "needs-review", 5),
+        ([attempt(item(1, voided=True))], "needs-review", "needs-review"),
+        ([TIMED_OUT, attempt(item(0))], 0, 0),
+        ([attempt(item(1)), TIMED_OUT], 5, "needs-review"),
+        ([attempt(BLANK, item(0, answers=None, override=0), submitted=False)], 0, 0),
+    ],
+)
+def test_which_attempt_gives_the_mark(attempts, best, last):
+    marks = [mark_of(QUIZ.model_copy(update={"keep": keep}), "ana", attempts) for keep in ("best", "last")]
+    assert [mark.status if mark.points is None else mark.points for mark in marks] == [best, last]
+
+
+def test_an_unreadable_answer_is_pointed_out_until_it_is_overridden():
+    items = [item(0, number=n, unreadable=n > 1, override=1 if n == 3 else None) for n in (1, 2, 3, 4)]
+    assert mark_of(QUIZ, "ana", [attempt(*items)]).reason.endswith("in question 2, 4.")
+
+
+def test_a_window_holds_its_opening_but_not_its_closing():
+    hour, always = Window(at(0), at(60), None), Window(None, None, None)
+    assert [(hour.is_upcoming(at(m)), hour.is_closed(at(m))) for m in (-1, 0, 60)] == [(1, 0), (0, 0), (0, 1)]
+    assert not always.is_upcoming(NINE) and not always.is_closed(NINE)
+
+
+@pytest.mark.parametrize(
+    ("closes", "minutes", "granted_until", "deadline"),
+    [
+        (60, 30, None, 40),
+        (35, 30, None, 35),
+        (60, None, None, 60),
+        (None, 30, None, 40),
+        (60, 30, 90, 90),
+        (60, 30, 20, 40),
+        (None, None, 20, None),
+    ],
+)
+def test_an_attempt_ends_at_the_first_limit_unless_time_was_granted(closes, minutes, granted_until, deadline):
+    assert Window(None, at(closes), minutes).deadline(at(10), at(granted_until)) == at(deadline)
+
+
+TIMED = QUIZ.model_copy(
+    update={
+        "opens": at(0),
+        "closes": at(60),
+        "minutes": 30,
+        "extra_minutes": {"ana": 15},
+        "extensions": {"bia": at(70)},
+    }
+)
+
+
+def test_extra_time_lengthens_the_limit_and_the_closing():
+    assert window(UTC_COURSE, TIMED, "ana", 5) == Window(at(0), at(80), 50)
+    assert window(UTC_COURSE, TIMED, "bia", 5) == Window(at(0), at(75), 35)
+    assert window(UTC_COURSE, TIMED, "cy", 0) == Window(at(0), at(60), 30)
+    assert window(UTC_COURSE, QUIZ, "ana", 5) == Window(None, None, None)
+
+
+@pytest.mark.parametrize(
+    ("grants", "reopened", "last"), [({}, None, 75), ({"bia": 9}, 61, 79), ({"cy": 30}, None, 90), ({}, 99, 99)]
+)
+def test_the_class_has_finished_when_its_last_student_has(grants, reopened, last):
+    assert last_close(UTC_COURSE, TIMED, grants, at(reopened)) == at(last)
+    assert last_close(UTC_COURSE, QUIZ, grants, at(reopened)) is None
+
+
+def test_a_student_is_missing_only_once_their_own_time_is_over(site):
+    configure(site, exam_table("closes = 2027-03-01 10:00:00\nextra_minutes = {ana = 15}"))
+
+    def first_two(minutes):
+        return [replace(mark, reason="") for mark in exam_marks(site.course, "exam", at(minutes))[:2]]
+
+    assert first_two(60) == [Mark("ana", "unmarked", 2), Mark("bia", "missing", 2)]
+    assert first_two(75) == [Mark("ana", "missing", 2), Mark("bia", "missing", 2)]
