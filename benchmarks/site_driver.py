@@ -116,10 +116,13 @@ class Tab:
         found = re.search(r'data-values="([^"]*)"', self.text)
         return json.loads(html.unescape(found[1])) if found else None
 
-    async def give(self, values: Mapping[str, str]) -> None:
-        """Types into text inputs, and picks radio buttons by their label. With no values, reruns the page."""
+    async def give(self, values: Mapping[str, str], tap: str = "") -> None:
+        """Types into text inputs, and picks radio buttons by their label. With no values, reruns the page.
+
+        `tap` is a button touched while still typing, which a browser reports in the same request.
+        """
         self._values |= {self.widgets[key].id: value for key, value in values.items()}
-        await self._run(self._fragment_of(next(iter(values))) if values else "")
+        await self._run(self._fragment_of(next(iter(values))) if values else "", tap and self.widgets[tap].id)
 
     async def click(self, key: str) -> None:
         await self._run(self._fragment_of(key), self.widgets[key].id)

@@ -50,7 +50,13 @@ def figures(values: dict[str, str]) -> None:
 
 def prose(markdown: str) -> str:
     """The bank's Markdown in Streamlit's dialect, where a displayed formula needs its `$$` on lines of their own."""
+    markdown = re.sub(r"(?<![$\\])\$([^$\n]+)\$([.,;:?]?)", _with_its_stop, markdown)
     return re.sub(r"(?m)^( *)\$\$\s*([^$]+?)\s*\$\$ *$", r"\1$$\n\1\2\n\1$$", markdown)
+
+
+def _with_its_stop(formula: re.Match[str]) -> str:
+    """Outside the formula, a full stop could wrap onto a line of its own."""
+    return rf"${formula[1]}\text{{{formula[2]}}}$" if formula[2] else formula[0]
 
 
 def cell(markdown: str) -> str:

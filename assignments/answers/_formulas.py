@@ -29,7 +29,7 @@ _GRAMMAR = r"""
 """
 
 
-def _operands(expr: sympy.Expr, operation: type) -> tuple[sympy.Expr, ...]:
+def _operands(expr: sympy.Expr, operation: type[sympy.Expr]) -> tuple[sympy.Expr, ...]:
     return tuple(expr.args) if isinstance(expr, operation) else (expr,)
 
 
@@ -88,7 +88,7 @@ def parse_formula(text: str, symbols: Sequence[str], lang: str) -> sympy.Expr:
             adjacent = token.type in ("SYMBOL", "CONSTANT", "FUNCTION", "_OPEN") and "/" in text
             raise refusal("ambiguous-division" if adjacent else "misplaced", lang, text=token) from None
     try:
-        expr = parser.feed_eof()
+        expr = parser.feed_eof()  # type: ignore[no-untyped-call]
     except UnexpectedInput:
         raise refusal("unfinished", lang) from None
     _check(expr, lang, MAX_DEPTH)

@@ -11,7 +11,6 @@ from quiz_app._show import cell, figures, heading, html, notice, prose, table, t
 from quiz_app._visit import Visit
 
 STATES = {"not-started": "Not started", "running": "In progress", "finished": "Finished"}
-MAX_MISTAKES = 30
 
 
 def page(visit: Visit) -> None:
@@ -25,7 +24,7 @@ def page(visit: Visit) -> None:
         "Attempts": adjust.attempts,
         "Adjustments": adjust.adjustments_view,
     }
-    view = st.segmented_control(
+    view = st.pills(
         "View",
         [*views, "Mistakes"],
         default="Overview",
@@ -52,7 +51,7 @@ def _figure(value: float | None, form: str = "{:.2f}") -> str:
 
 
 def _overview(visit: Visit, report: ExamReport) -> None:
-    states = [each.state for each in report.progress]
+    states: list[str] = [each.state for each in report.progress]
     counts = {label: str(states.count(state)) for state, label in STATES.items()}
     spread = {"Mean": report.mean, "Median": report.median, "Std. deviation": report.deviation}
     percentages = {name: _figure(value, "{:.0f}%") for name, value in spread.items()}
@@ -125,9 +124,10 @@ def _options(question: QuestionReport) -> None:
     if question.note:
         notice(question.note)
     several = len({option.field for option in question.options}) > 1
+    fixed = {option.field for option in question.options if option.right}  # elsewhere the key depends on the numbers
     rows = [
-        f"| {option.count} | {'✓' * option.right} | {f'`{option.field}` ' * several}{cell(option.text)} |"
-        for option in question.options
+        f"| {o.count} | {'✓' * o.right if o.field in fixed else 'varies'} | {f'`{o.field}` ' * several}{cell(o.text)} |"
+        for o in question.options
     ]
     if rows:
         st.markdown("\n".join(["| Students | Key | Answer |", "|--:|:-:|:--|", *rows]))
@@ -137,10 +137,10 @@ def _mistakes(visit: Visit) -> None:
     found = mistakes.common_mistakes(visit.site, visit.who, visit.lang)
     if not found:
         notice("No mistakes are on record yet. They come from exams, practice and graded notebooks.")
-    for each in found[:MAX_MISTAKES]:
+    for each in found:
         with st.container(border=True):
             where = f"Exams: {each.in_exams} · Practice: {each.in_practice} · Notebooks: {each.in_notebooks}"
             heading(f"{each.exercise}: {each.mistake}", f"Students: {each.students} · {where}", level=3)
             st.markdown(prose(each.description))
-    if len(found) > MAX_MISTAKES:
-        notice(f"These are the {MAX_MISTAKES} most common of {len(found)}.")
+    if len(found) == mistakes.SHOWN:
+        notice(f"These are the {mistakes.SHOWN} most common.")

@@ -74,9 +74,10 @@ def _examples(shape: str, rng: np.random.Generator) -> Array:
         return rng.uniform(0.05, 0.95, (EXAMPLES, 2))
     if shape == "ring":
         angle = rng.uniform(0, 2 * np.pi, EXAMPLES)
-        return 0.5 + rng.uniform(0.32, 0.45, (EXAMPLES, 1)) * np.column_stack([np.cos(angle), np.sin(angle)])
+        radius = rng.uniform(0.32, 0.45, EXAMPLES)
+        return np.column_stack([0.5 + radius * np.cos(angle), 0.5 + radius * np.sin(angle)])
     centres = np.array([(0.22, 0.25), (0.78, 0.3), (0.5, 0.78)])
-    return np.clip(rng.choice(centres, EXAMPLES) + rng.normal(0, 0.065, (EXAMPLES, 2)), 0, 1)
+    return np.asarray(rng.normal(rng.choice(centres, EXAMPLES), 0.065)).clip(0, 1)
 
 
 def map_training(visit: Visit) -> None:

@@ -15,6 +15,7 @@ from quiz_app._visit import Visit
 def page(visit: Visit) -> None:
     found = homework.assignments(visit.site, visit.who)
     heading(visit.say("menu-assignments"), "" if found else visit.say("no-assignments"))
+    st.html(f'<style>:root {{ --choose-file: "{visit.say("choose-file")}" }}</style>')
     for work in found:
         with st.container(border=True, key=f"homework-{work.name}"):
             _assignment(visit, work)
@@ -44,16 +45,18 @@ def _assignment(visit: Visit, work: Homework) -> None:
     if isinstance(outcome, Refused):
         notice(f"{visit.say('not-handed-in')} {outcome.text(visit.lang)}", "bad")
     elif outcome:
-        notice(visit.say("received", version=outcome.version, date=visit.date(outcome.received_at)), "good")
+        notice(visit.say("received", version=outcome.version, date=_when(visit, outcome)), "good")
     if work.receipts:
         html(_receipts(visit, work.receipts))
     elif not outcome:
         notice(visit.say("nothing-handed-in"))
 
 
+def _when(visit: Visit, receipt: Receipt) -> str:
+    date = visit.date(receipt.received_at) if receipt.received_at else "—"
+    return date + f" ({visit.say('late')})" * receipt.late
+
+
 def _receipts(visit: Visit, receipts: tuple[Receipt, ...]) -> Markup:
-    rows = [
-        (r.version, visit.date(r.received_at) + f" ({visit.say('late')})" * r.late, tag("code", r.digest))
-        for r in reversed(receipts)
-    ]
-    return table([visit.say("column-version"), visit.say("column-received"), "SHA-256"], rows)
+    rows = [(r.version, _when(visit, r), tag("code", r.digest)) for r in reversed(receipts)]
+    return table([visit.say("column-version"), visit.say("column-received"), visit.say("column-receipt")], rows)

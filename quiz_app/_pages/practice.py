@@ -74,15 +74,13 @@ def _choose(topic: str) -> None:
     st.query_params["topic"] = topic
 
 
+def _leave() -> None:
+    st.query_params.pop("topic", None)
+
+
 def _drill(visit: Visit, topic: str) -> None:
     name = f"drill-{topic}"
-    st.button(
-        f"← {visit.say('all-topics')}",
-        "all-topics",
-        type="tertiary",
-        on_click=st.query_params.pop,
-        args=("topic", None),
-    )
+    st.button(f"← {visit.say('all-topics')}", "all-topics", type="tertiary", on_click=_leave)
     if name not in st.session_state:
         site, who = visit.site, visit.who
         ticket = practice.weakest_ticket(site, who) if topic == WEAKEST else practice.next_ticket(site, who, topic)

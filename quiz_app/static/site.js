@@ -59,5 +59,11 @@ function refresh() {
 
 new MutationObserver(refresh).observe(document.body, { childList: true, subtree: true });
 for (const name of ["input", "change"]) document.addEventListener(name, refresh);
+// On some phones a tap on a button leaves the focus in the input, whose text is only sent after a pause or a blur.
+document.addEventListener("click", (event) => {
+  if (event.target.closest("button, a") && document.activeElement.matches("input[type=text]:not([role=combobox])")) {
+    document.activeElement.blur();
+  }
+}, true);
 setInterval(refresh, 250);
 addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());

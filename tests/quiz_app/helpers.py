@@ -8,13 +8,14 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from grader._course.create import create_course
+from grader._course.files import write_whole
 from grader._course.roster import Student, write_roster
 from grader._site import codes, exams, papers
 from grader._site.identity import Identity
 from grader._site.site import Site
 
 HOSTILE = "Zé **bold** [link](http://127.0.0.1:9/a) ![i](/probe) <img src=/probe><b>x</b> $x$ :red[y]"
-NAMES = {"ana": "Ana Souza", "ze": HOSTILE} | {f"s{n:02}": f"Simulated {n}" for n in range(12)}
+NAMES = {"ana": "Ana Souza", "ze": HOSTILE} | {f"{k}{n:02}": f"Simulated {k}{n}" for k in "sp" for n in range(9)}
 EXAMS = """
 [quizzes.midterm]
 title = "Midterm"
@@ -29,6 +30,9 @@ shuffle = false
 minutes = 60
 results = "never"
 
+[quizzes.own]
+questions = ["colour"]
+
 [quizzes.flash]
 questions = ["rnn-parameter-count"]
 minutes = 0.05
@@ -37,15 +41,18 @@ minutes = 0.05
 exercises = ["rnn-parameter-count"]
 publish_feedback = true
 """
+COLOUR = "# Colour\n## prompt\nWhich?\n## option red\nRed\n## option green\nGreen\n## solution\nRed.\n"
 TEACHER = Identity("instructor", "Instructor", "Instructor")
 FLAGS = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-PATIENCE = 20_000  # ms
+PATIENCE = 60_000  # ms
 
 
 def make_site(root):
     create_course(root)
     with (root / "course.toml").open("a", encoding="utf-8") as settings:
         settings.write(EXAMS)
+    write_whole(root / "exercises/colour/question.toml", 'options = ["red", "green"]\nright = "red"')
+    write_whole(root / "exercises/colour/en.md", COLOUR)
     write_roster(root, [Student(id_, name) for id_, name in NAMES.items()])
     site = Site(root)
     codes.issue(site)

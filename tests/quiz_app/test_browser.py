@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from assignments._bank import CHAPTER_QUIZ
 from benchmarks.site_driver import running
 from grader._course.files import write_whole
+from grader._lms.handins import store_handin, versions
 from grader._release import release
 from grader._site import adjustments, codes, exams
 from grader._site.identity import Identity
@@ -127,7 +128,7 @@ def test_a_student_sits_an_exam(page, server, site):
     expect(page.get_by_role("textbox")).to_have_count(3)
     assert fits_the_phone(page)
     page.get_by_role("textbox").first.fill("9,5; 9,5")
-    button(page, "Review and hand in").click()
+    button(page, "Review and hand in").dispatch_event("click")  # as on a phone that leaves the focus in the input
     expect(page.get_by_text("blank, incomplete or unreadable: 3.")).to_be_visible()
     button(page, "Hand in").click()
     expect(page.get_by_text("Your score: 2 / 3")).to_be_visible()
@@ -181,6 +182,7 @@ def test_a_student_hands_in_and_reaches_nothing_of_another(page, server, site):
     mine, theirs = (site.course.handout(student, "warm-up") for student in ("ze", "s02"))
     for student in ("ze", "s02"):
         write_whole(site.course.feedback(student, "warm-up"), f"<p>Feedback for {student}</p>")
+    store_handin(site.course, "ze", "warm-up", {"warm-up.ipynb": b"{}"}, None, "a zip that gives no times")
     other = Identity("student", "s02")
     attempt = exams.submit(site, other, exams.start(site, other, "midterm").id)
     assert page.request.get(f"{server.url}/files/handout/warm-up").status == 403
@@ -200,7 +202,8 @@ def test_a_student_hands_in_and_reaches_nothing_of_another(page, server, site):
     expect(page.get_by_text("NOT handed in")).to_be_visible()
     settled(page)
     page.locator("input[type=file]").set_input_files(mine)
-    expect(page.get_by_text("Received: version 1")).to_be_visible()
+    expect(page.get_by_text("Received: version 2")).to_be_visible()
+    expect(page.get_by_role("cell", name=versions(site.course, "ze", "warm-up")[-1].digest)).to_be_visible()
     assert (site.course.submitted("ze", "warm-up") / "warm-up.ipynb").read_bytes() == mine.read_bytes()
     assert fits_the_phone(page)
     page.get_by_role("link", name="Read my feedback").click()
@@ -232,7 +235,8 @@ def test_an_instructor_reads_the_class_and_adjusts_an_exam(page, server, site):
 
     sign_in(page, f"{server.url}/dashboard", codes.instructor(site, TEACHER.id))
     choose(page, "Exam", "final")
-    expect(page.get_by_role("row").filter(has_text=HOSTILE)).to_contain_text(re.compile(r"Finished2\s/\s20\s/\s2"))
+    rows = page.get_by_role("row").filter(has_text=HOSTILE)
+    expect(rows).to_contain_text(["could not be read", re.compile(r"Finished2\s/\s20\s/\s2")])
     expect(page.get_by_text(re.compile("too few", re.IGNORECASE))).to_be_visible()
     assert fits_the_phone(page)
     view("Questions")
