@@ -45,6 +45,8 @@ def collect(course: Course, assignment: str, path: Path, worksheet: Path | None 
     names = sorted({*issued.released(course.root), *foreign})
     if assignment not in names:
         raise InputError(f"{assignment} has not been released. This course has: {', '.join(names) or 'nothing yet'}.")
+    if course.root.is_relative_to(path.resolve()):
+        raise InputError(f"{path} holds the course itself, solutions and all. Give a folder with just the hand-ins.")
     known, times = Participants.load(course, assignment), {}
     if worksheet := worksheet or _worksheet_beside(path):
         listing = read_worksheet(worksheet)
@@ -80,7 +82,10 @@ def _worksheet_beside(path: Path) -> Path | None:
     """Moodle names the two downloads `<course>-<assignment>-<n>.zip` and `Grades-<the same>.csv`."""
     stem = glob.escape(path.name.removesuffix(".zip"))
     for pattern in (f"{stem}.csv", f"*-{stem}.csv") if path.is_dir() or path.suffix == ".zip" else ():
-        found = [sheet for sheet in sorted(path.parent.glob(pattern)) if read_people(sheet).is_worksheet]
+        try:
+            found = [sheet for sheet in sorted(path.parent.glob(pattern)) if read_people(sheet).is_worksheet]
+        except InputError as error:
+            raise InputError(f"{error} If it is not this download's worksheet, rename it.") from error
         if len(found) > 1:
             raise InputError(f"{found[0]} and {found[1]} could both be the worksheet. Choose with --worksheet FILE.")
         if found:
@@ -127,7 +132,8 @@ class _Collector:
                 self.known.inferred[parcel.sender] = student
         matched_by = {"moodle": "Moodle id", "canvas": "Canvas id"}.get(parcel.origin, "student id")
         file = str(notebook.entry.path if notebook else parcel.place)
-        return Collected(student, file, receipt.outcome, when, matched_by if placed.by_id else "variant", tuple(notes))
+        outcome = receipt.outcome if before or not others else "new"
+        return Collected(student, file, outcome, when, matched_by if placed.by_id else "variant", tuple(notes))
 
     def _candidates(self, student: str, claims: Sequence[Placed]) -> list[tuple[Placed, Item | None]]:
         """The versions in this download, the latest last. Another tool's assignment may have several notebooks."""

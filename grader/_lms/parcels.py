@@ -16,7 +16,7 @@ Origin = Literal["moodle", "canvas", "repository", "folder", "file"]
 
 _MOODLE = re.compile(r".*?_(?P<id>[0-9]+)_assignsubmission_(?:file|onlinetext)_?(?P<name>.*)", re.DOTALL)
 # Canvas keeps `_<digits>_` out of the student's name, so the first such pair is its own. The name may be garbled.
-_CANVAS = re.compile(r"(?:[^ ]*?_)??(?P<late>LATE_)?(?P<id>[0-9]+)_(?P<serial>[0-9]+)_(?P<name>.+)", re.DOTALL)
+_CANVAS = re.compile(r"(?:[^ ]*?_)??(?P<late>LATE_)?(?P<id>[0-9]+)_(?P<serial>[0-9]{1,20})_(?P<name>.+)", re.DOTALL)
 _COPY = re.compile(r" ?\(([0-9]{1,4})\)$")
 
 

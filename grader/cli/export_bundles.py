@@ -11,7 +11,7 @@ from grader.cli._output import JsonFlag, print_json
 if TYPE_CHECKING:
     from grader._lms.bundles import Bundle
 
-Output = Annotated[Path, typer.Option("--output", "-o", help="The zip to write.")]
+Output = Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The zip to write.")]
 Worksheet = Annotated[Path | None, typer.Option(help="This assignment's Moodle grading worksheet; needed only once.")]
 
 

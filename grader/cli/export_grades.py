@@ -79,7 +79,7 @@ def _print_filled(filled: "Filled") -> None:
         scale = f"scaled to a maximum of {column.out_of:g}" if column.out_of else UNSCALED
         print(f"{column.assessment} -> {column.heading!r}: {column.written} marks, {scale}.")
         if column.zeros:
-            print(f"{column.zeros} of them are zeros for work that has no mark. Is all of it due, and collected?")
+            print(f"Zeros for work that has no mark: {column.zeros}. Is all of it due, and collected?")
         print_list("Replaced", column.replaced)
         print_list("Left as it was", column.left)
         print_list("Over the maximum, which Moodle does not import", column.over)

@@ -17,7 +17,7 @@ def register(app: typer.Typer) -> None:
 
 def questions(
     format_name: Annotated[Literal["moodle", "qti"], typer.Option("--format", help="qti is for Canvas.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="An .xml file for Moodle, a .zip for Canvas.")],
+    output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help=".xml for Moodle, .zip for Canvas.")],
     variants: Annotated[int, typer.Option(min=1, max=MAX_VARIANTS, help="For each exercise.")] = 10,
     only: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Just this exercise or topic.")] = None,
     lang: Annotated[Literal["en", "pt", "zh"] | None, typer.Option(help="By default the course's.")] = None,

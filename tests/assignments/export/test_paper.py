@@ -59,13 +59,17 @@ def test_a_missing_chinese_font_is_an_error_that_names_the_fix(gabarito, root, t
     gabarito(*arguments, "007", cwd=root)
 
 
-@pytest.mark.parametrize("lang", ["en", "pt", "zh"])
-def test_the_whole_bank_can_be_typeset(tmp_path, lang):
+@pytest.fixture(scope="module")
+def whole_bank():
     bank = Bank()
-    paper = Paper("Bank", "Ana", "0", [(bank.draw(exercise, 1), 1) for exercise in bank.ids])
-    ((_, key),) = typeset([paper], lang, Typesetter())
+    return Paper("Bank", "Ana", "0", [(bank.draw(exercise, 1), 1) for exercise in bank.ids])
+
+
+@pytest.mark.parametrize("lang", ["en", "pt", "zh"])
+def test_the_whole_bank_can_be_typeset(whole_bank, tmp_path, lang):
+    ((_, key),) = typeset([whole_bank], lang, Typesetter())
     (tmp_path / "key.pdf").write_bytes(key)
-    last = {"en": "Question{}", "pt": "Questão{}", "zh": "第{}题"}[lang].format(len(bank.ids))
+    last = {"en": "Question{}", "pt": "Questão{}", "zh": "第{}题"}[lang].format(len(whole_bank.questions))
     printed = text(tmp_path / "key.pdf")
     assert last in printed.replace(" ", "") and "$" not in printed
 

@@ -129,7 +129,7 @@ def test_pytest_has_one_test_an_exercise_but_only_when_asked(solution, tmp_path)
     (tmp_path / "test_light.py").write_text("import sys\ndef test(): assert 'numpy' not in sys.modules")
 
     def pytest_in_folder(*options):
-        command = [sys.executable, "-m", "pytest", "-v", *options]
+        command = [sys.executable, "-m", "pytest", "-v", "--assert=plain", *options]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
 
     assert "= 1 passed in" in pytest_in_folder()

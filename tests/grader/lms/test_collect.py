@@ -61,6 +61,7 @@ def test_canvas_ids_decide_and_the_highest_file_id_is_the_latest(collect, course
     assert handed_in(course, "timestamp.txt") == {}, "a zip's own times are those of the download"
     notes = {each["student"]: " ".join(each["notes"]) for each in report["collected"]}
     assert "Canvas says late" in notes["ana"] and "issued to wei" in notes["bia"] and "no notebook" in notes["wei"]
+    assert {each["outcome"] for each in report["collected"]} == {"new"}
     assert list(reasons(report)) == ["stranger_77_905_hw.ipynb"]
 
 
@@ -255,7 +256,9 @@ def test_a_damaged_download_stores_nothing(collect, course, on_canvas, tmp_path)
     assert handed_in(course) == {}
 
 
-def test_bad_usage(collect, tmp_path):
+def test_bad_usage(collect, course, tmp_path):
+    assert all("the course itself" in collect(path, expect=2) for path in (course.root, tmp_path))
+    assert len(collect({f"a_1_{'9' * 5000}_hw.ipynb": b"{}"})["unplaced"]) == 1
     assert "has: hw, other" in collect({"a": b""}, assignment="../hw", expect=2)
     assert "does not exist" in collect(tmp_path / "nothing.zip", expect=2)
     assert "holds no files" in collect({}, expect=2)

@@ -75,9 +75,10 @@ def test_exams_are_exported_unless_they_are_on_paper(gabarito, course):
 
 
 @pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")
-def test_a_plain_nbgrader_course(gabarito, tmp_path):
+def test_a_plain_nbgrader_course(gabarito, tmp_path, monkeypatch):
     from nbgrader.api import Gradebook
 
+    monkeypatch.setattr("nbgrader.api.get_alembic_version", lambda: "head")  # the real one takes seconds
     with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as book:
         book.add_assignment("ps1")
         book.add_notebook("p1", "ps1")
