@@ -9,7 +9,6 @@ import tomllib
 from pathlib import Path
 
 import pytest
-import typer.main
 
 from grader._course.settings import Settings
 from grader.cli import build
@@ -43,7 +42,7 @@ def test_the_readme_leads_to_every_page():
 
 @each_page
 def test_commands_and_their_options_exist(page):
-    tree = typer.main.get_command(build())
+    tree = build()
     for line in re.findall(r"^(?:\$ )?gabarito (.*)", "".join(blocks(page, "sh", "console")), re.M):
         command, words = tree, shlex.split(line.partition("&&")[0], comments=True)
         while hasattr(command, "commands"):

@@ -10,15 +10,20 @@ from assignments._errors import InputError
 from grader._ci.workflows import write_instructor_workflows
 from grader._course.files import write_whole
 from grader._course.folder import SECRET_FILE, Course
+from grader._course.settings import known_zone
 
 _STARTER = Path(__file__).with_name("starter")
 
 
-def create_course(root: Path, lang: str = "en") -> Course:
+def create_course(root: Path, lang: str = "en", timezone: str = "UTC") -> Course:
     """Overwrites nothing, so it is safe in a folder that already holds other files."""
     root = root.resolve()
     if (root / "course.toml").exists():
         raise InputError(f"{root} is already a course. Run `gabarito status` there to see what to do next.")
+    try:
+        known_zone(timezone)
+    except ValueError as error:
+        raise InputError(f"--timezone: {error}.") from None
     root.mkdir(parents=True, exist_ok=True)
     _extend(root / ".gitignore", "gitignore.txt")
     _extend(root / "nbgrader_config.py", "nbgrader_config.txt")
@@ -27,7 +32,7 @@ def create_course(root: Path, lang: str = "en") -> Course:
         with open(root / SECRET_FILE, "x", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             file.write(secrets.token_hex(32) + "\n")
     settings = tomlkit.parse((_STARTER / "course.toml").read_text("utf-8"))
-    settings["title"], settings["language"] = root.name, lang
+    settings["title"], settings["language"], settings["timezone"] = root.name, lang, timezone
     write_whole(root / "course.toml", tomlkit.dumps(settings))
     return Course.open(root)
 

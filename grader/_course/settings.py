@@ -2,10 +2,10 @@
 
 import tomllib
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import AfterValidator, Field, ValidationError
 
 from assignments._errors import InputError, invalid
 from assignments._messages import Language
@@ -42,26 +42,25 @@ class Assignment(Section):
     publish_solutions: bool = False
 
 
+def known_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{name!r} is no time zone; write one like 'America/Sao_Paulo'") from None
+    return name
+
+
 class Settings(Section):
     format: Literal[1] = 1
     title: str = "Gabarito"
     language: Language = "en"
-    timezone: str = "UTC"
+    timezone: Annotated[str, AfterValidator(known_zone)] = "UTC"
     install_url: str = ""
     late: LatePolicy = Field(default_factory=LatePolicy)
     limits: Limits = Field(default_factory=Limits)
     assignments: dict[Name, Assignment] = Field(default_factory=dict)
     quizzes: dict[Name, Quiz] = Field(default_factory=dict)
     oidc: Oidc | None = None
-
-    @field_validator("timezone")
-    @classmethod
-    def _known_zone(cls, name: str) -> str:
-        try:
-            ZoneInfo(name)
-        except (KeyError, ValueError, OSError):
-            raise ValueError(f"{name!r} is no time zone; write one like 'America/Sao_Paulo'") from None
-        return name
 
     def assignment(self, name: str) -> Assignment:
         return self.assignments.get(name, Assignment())

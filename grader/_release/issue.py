@@ -19,6 +19,7 @@ from assignments._variant import Variant
 from grader._course.files import write_record, write_whole
 from grader._course.folder import Course
 from grader._course.issued import Issued, Plan, issued_to, plan_path, read_issued, read_plan, write_issued
+from grader._release.register import register
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def release(course: Course, name: str, reissue: bool = False) -> Release:
         shared = _render(plan, textbook, TEXTBOOK_ID, "handout")
         if reissue:
             _withdraw(course, name)
-        _register(course, name, shared, replace=fresh)
+        register(course, name, shared, replace=fresh)
         _write_missing(course.root / "source" / name / f"{name}.ipynb", lambda: source)
         _write_missing(course.root / "release" / name / f"{name}.ipynb", lambda: shared)
         if fresh:
@@ -125,9 +126,3 @@ def _withdraw(course: Course, name: str) -> None:
         (course.root / folder / name / f"{name}.ipynb").unlink(missing_ok=True)
     shutil.rmtree(course.root / "issued" / name, ignore_errors=True)
     plan_path(course.root, name).unlink(missing_ok=True)
-
-
-def _register(course: Course, name: str, shared: Notebook, replace: bool) -> None:
-    from grader._release.register import register  # importing nbgrader takes seconds
-
-    register(course, name, shared, replace)

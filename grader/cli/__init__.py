@@ -10,9 +10,27 @@ import pkgutil
 import sys
 
 import typer
+from typer.core import TyperGroup
+
+# `--help` lists these first, in the order of use, and any other command after them.
+TERM = (
+    "demo",
+    "init",
+    "status",
+    "roster",
+    "release",
+    "collect",
+    "grade",
+    "extend",
+    "settle",
+    "codes",
+    "quiz",
+    "export",
+)
+AUTHORING = ("list", "show", "new", "verify", "import", "check")
 
 
-def build() -> typer.Typer:
+def build() -> TyperGroup:
     """The command tree."""
     app = typer.Typer(
         help="Personal, autograded notebooks, quizzes and exams. Start with `gabarito demo` or `gabarito init DIR`.",
@@ -27,7 +45,19 @@ def build() -> typer.Typer:
             module = importlib.import_module(f"{__name__}.{found.name}")
             module.register(export if found.name.startswith("export_") else app)
     app.add_typer(export, name="export")
-    return app
+    tree = typer.main.get_group(app)
+    first = {name: tree.commands[name] for name in (*TERM, *AUTHORING)}
+    tree.commands = {**first, **tree.commands}
+    _summarise(tree)
+    return tree
+
+
+def _summarise(group: TyperGroup) -> None:
+    """Each command's whole first sentence, which would otherwise be cut at the end of the line."""
+    for command in group.commands.values():
+        command.short_help = command.get_short_help_str(limit=200)
+        if isinstance(command, TyperGroup):
+            _summarise(command)
 
 
 def main(arguments: list[str] | None = None) -> None:

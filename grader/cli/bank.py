@@ -19,7 +19,7 @@ def register(app: typer.Typer) -> None:
     app.command("list")(list_exercises)
     app.command()(show)
     app.command()(verify)
-    new = typer.Typer(help="Add to a course.", no_args_is_help=True)
+    new = typer.Typer(help="Start an exercise of your own.", no_args_is_help=True)
     new.command()(exercise)
     app.add_typer(new, name="new")
 
@@ -77,12 +77,15 @@ def verify(
     bank, _ = _here()
     ids = [bank.folder(name).name for name in exercises or bank.ids]
     proofs = proof.verify(bank.course_root, ids, seeds, os.cpu_count() or 1)
-    failed = [each for each in proofs if each.faults]
+    failed, enough = [each for each in proofs if each.faults], proof.ENOUGH_VARIANTS
     if as_json:
         print_json([{**asdict(each), "ok": not each.faults} for each in proofs])
     else:
-        rows = [(x.id, "FAILED" if x.faults else "ok", x.variants, x.few_variants) for x in proofs]
-        print_table(("Exercise", "Result", "Distinct variants seen", "Why few"), rows)
+        rows = [
+            (x.id, "FAILED" if x.faults else "ok", f"{x.variants}{'+' * (x.variants >= enough)}", x.few_variants)
+            for x in proofs
+        ]
+        print_table(("Exercise", "Result", "Distinct variants", "Why few"), rows)
         for each in failed:
             for fault in each.faults:
                 print(f"{each.id}, {'every seed' if fault.seed is None else f'seed {fault.seed}'}: {fault.message}")

@@ -9,11 +9,13 @@ def register(app: typer.Typer) -> None:
     def init(
         directory: Annotated[Path, typer.Argument(metavar="DIR")],
         lang: Annotated[Literal["en", "pt", "zh"], typer.Option(help="The language that students read.")] = "en",
+        timezone: Annotated[str, typer.Option(help="Of every deadline, such as America/Sao_Paulo.")] = "UTC",
     ) -> None:
         """Start a course folder."""
         from grader._course.create import create_course
 
-        course = create_course(directory, lang)
+        course = create_course(directory, lang, timezone)
         print(f"Made the course {course.root}.")
         print("Keep a copy of .gabarito-secret somewhere safe: git ignores it, and new variants need it.")
-        print("Next, in that folder: set the time zone in course.toml, then run `gabarito roster import FILE`.")
+        print(f"Deadlines are in {timezone}. Late work loses {course.settings.late.percent_per_day:g}% a day.", end=" ")
+        print("Both are set in course.toml.\nNext, in that folder: `gabarito roster import FILE`.")

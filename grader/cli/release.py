@@ -21,10 +21,9 @@ def register(app: typer.Typer) -> None:
         done = _release.release(Course.open(), assignment, reissue)
         if as_json:
             return print_json(vars(done))
-        print(f"{assignment} ({done.points:g} points): {len(done.new)} new handouts, {len(done.kept)} already issued.")
+        print(f"{assignment} ({done.points:g} points): {len(done.new)} new, {len(done.kept)} already issued.")
         if done.outdated:
             print("Its lesson, points or language changed after release; everyone keeps the first version.")
             print(f"If nobody has their handout yet, run `gabarito release {assignment} --reissue`.")
-        print(
-            f"They are in handouts/. Next: `gabarito export handouts {assignment} --output FILE`, or `gabarito quiz`."
-        )
+        print("The handouts are in handouts/. Students can download theirs from the site (`gabarito quiz`), or run")
+        print(f"`gabarito export handouts {assignment} --output FILE.zip`, for Moodle with `--worksheet FILE.csv`.")

@@ -1,6 +1,6 @@
 import typer
 
-from grader.cli._output import JsonFlag, print_json, print_table
+from grader.cli._output import JsonFlag, print_json
 
 
 def register(app: typer.Typer) -> None:
@@ -10,15 +10,19 @@ def register(app: typer.Typer) -> None:
         from datetime import UTC, datetime
 
         from grader._grading.marks import enrolled, open_course
-        from grader._status import stages
+        from grader._status import AVAILABLE, ENROL, stages
 
         course = open_course()
         found = list(stages(course, datetime.now(UTC)))
         if as_json:
             return print_json([vars(stage) for stage in found])
-        rows = [
-            (x.name, x.kind, x.state, ", ".join(f"{count} {status}" for status, count in x.counts.items()), x.next)
-            for x in found
-        ]
-        title = f"{course.settings.title}: {len(enrolled(course))} students"
-        print_table(("Name", "Kind", "State", "Students", "Next"), rows, title)
+        students = len(enrolled(course))
+        print(f"{course.settings.title}. Students: {students}. Time zone: {course.settings.timezone}.")
+        for stage in found:
+            if stage.state != AVAILABLE:
+                counts = ", ".join(f"{count} {status}" for status, count in stage.counts.items())
+                print(f"\n{stage.name} ({stage.kind}): {stage.state}{counts and '; '}{counts}\n  Next: {stage.next}")
+        if not students:
+            print(f"\nStart with `{ENROL}`.")
+        elif available := [stage.name for stage in found if stage.state == AVAILABLE]:
+            print(f"\nLessons ready for `gabarito release NAME`: {', '.join(available)}.")

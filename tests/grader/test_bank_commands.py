@@ -47,3 +47,8 @@ def test_verify_exits_1_with_the_exercise_and_seed(gabarito, tmp_path):
     a = bank.draw("sample", 0).given.a
     write(tmp_path, PRODUCT.replace("g.a * g.b", f"g.a * g.b // (g.a != {a})"))
     assert "sample, seed 0: ZeroDivisionError" in gabarito("verify", "sample", "chapter-01", expect=1).out
+
+
+def test_help_cuts_no_summary_short(gabarito):
+    for group in ([], ["export"], ["codes"]):
+        assert "..." not in gabarito(*group, "--help").out.partition("Commands:")[2]

@@ -67,3 +67,10 @@ def test_a_record_of_a_later_format_or_a_damaged_one_is_refused(tmp_path):
     (tmp_path / "x.json").write_text("{")
     with pytest.raises(InputError, match="damaged"):
         read_record(tmp_path / "x.json")
+
+
+def test_init_takes_a_time_zone_and_makes_nothing_if_it_is_unknown(gabarito, tmp_path):
+    assert "no time zone" in gabarito("init", "a", "--timezone", "Sao Paulo", expect=2).err
+    assert not (tmp_path / "a").exists()
+    gabarito("init", "a", "--timezone", "Asia/Shanghai")
+    assert Course.open(tmp_path / "a").settings.timezone == "Asia/Shanghai"

@@ -20,7 +20,7 @@ def status(gabarito, tmp_path):
 
 
 def test_each_step_of_an_assignment_names_the_next(status, gabarito, tmp_path):
-    assert status("som")["state"] == "not released"
+    assert status("som")["state"] == "available"
     assert status("warm-up", WARM_UP)["next"] == "gabarito roster import FILE"
     write_roster(tmp_path, [Student("a", "A")])
     assert status("warm-up")["next"] == "gabarito release warm-up"
@@ -40,20 +40,43 @@ def test_each_step_of_an_assignment_names_the_next(status, gabarito, tmp_path):
     assert status("warm-up")["counts"] == {"graded": 1, "needs-review": 1}
     assert "gabarito settle warm-up" in status("warm-up")["next"]
     gabarito("settle", "warm-up", "b", "--points", "0")
+    assert status("warm-up")["next"] == "gabarito grade warm-up (1 with feedback out of date)"
+    gabarito("grade", "warm-up")
     assert status("warm-up")["next"].startswith("gabarito export grades")
     assert "2 graded" in gabarito("status").out
+
+    write_roster(tmp_path, [Student("a", "A"), Student("b", "B"), Student("c", "C")])
+    gabarito("release", "warm-up")
+    assert status("warm-up")["next"].startswith("gabarito export grades")
+    assert status("warm-up", WARM_UP + "extensions.c = 2999-01-01")["next"].startswith("gabarito collect")
+    gabarito("new", "exercise", "rnn-parameter-count")
+    assert status("warm-up")["next"].startswith("gabarito grade warm-up (1 marked before")
+
+
+def test_an_exam_names_what_would_keep_students_out(status, gabarito, tmp_path):
+    assert status("exam", '[quizzes.exam]\nquestions = ["som-update"]')["next"] == "gabarito roster import FILE"
+    write_roster(tmp_path, [Student("a", "A")])
+    assert status("exam")["next"] == "gabarito codes issue (1 without a code)"
+    assert not (tmp_path / "gabarito.db").exists()  # an empty store would say that everyone was absent
+    gabarito("codes", "issue")
+    write_roster(tmp_path, [Student("a", "A"), Student("b", "B")])
+    assert status("exam")["next"] == "gabarito codes issue (1 without a code)"
+    assert "belongs in a notebook" in status("exam", '[quizzes.exam]\nquestions = ["bptt"]')["next"]
 
 
 @pytest.mark.parametrize(
     ("settings", "state", "step"),
     [
-        ("opens = 2999-01-01T09:00:00", "opens 2999-01-01 09:00", "gabarito codes issue"),
+        ("opens = 2999-01-01T09:00:00", "opens 2999-01-01 09:00", "gabarito quiz"),
         ("closes = 2999-01-01T09:00:00", "open until 2999-01-01 09:00", "gabarito quiz"),
+        ("closes = 2001-01-01T09:00:00", "closed 2001-01-01 09:00", "gabarito export grades"),
+        ("closes = 2001-01-01T09:00:00\nextensions.a = 2999-01-01", "closed 2001-01-01 09:00", "gabarito quiz"),
         ("online = false", "on paper", "gabarito export paper exam"),
     ],
 )
-def test_an_exam_stands_by_the_clock(status, tmp_path, settings, state, step):
+def test_an_exam_stands_by_the_clock(status, gabarito, tmp_path, settings, state, step):
     write_roster(tmp_path, [Student("a", "A")])
+    gabarito("codes", "issue")
     row = status("exam", f'[quizzes.exam]\nquestions = ["som-update"]\n{settings}')
     assert row["state"] == state and row["next"].startswith(step)
 

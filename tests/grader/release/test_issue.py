@@ -1,6 +1,9 @@
 import json
 import re
 import shutil
+import sqlite3
+import sysconfig
+from contextlib import closing
 
 import nbformat
 import pytest
@@ -72,6 +75,19 @@ def test_releasing_again_keeps_what_was_issued_and_adds_late_enrolments(course):
     assert (done.new, done.kept, done.outdated) == (("s3",), ("s1", "s2"), True)
     assert before.items() < snapshot(course.root).items()
     assert "som-update-answer" in course.handout("s3", "mine").read_text("utf-8")
+
+
+def test_a_new_gradebook_is_the_one_that_nbgrader_would_make(course, tmp_path, monkeypatch):
+    def layout(path):
+        with closing(sqlite3.connect(path)) as db:
+            tables = db.execute("select sql from sqlite_master order by name").fetchall()
+            return tables, db.execute("select * from alembic_version").fetchall()
+
+    monkeypatch.setenv("PATH", "")  # as when the environment is not activated
+    release(own_lesson(course.root, "# Um\n::: som-update\n"), "mine")
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"))
+    Gradebook(f"sqlite:///{tmp_path}/theirs.db").close()
+    assert layout(course.root / "gradebook.db") == layout(tmp_path / "theirs.db")
 
 
 def test_deleted_notebooks_come_back_the_same(course):

@@ -61,6 +61,7 @@ def test_stock_autograde_gives_each_student_the_same_marks(course):
     nbgrader(stock, "generate_feedback", "rnn", "--student", "partly")
     page = (stock / "feedback/partly/rnn/rnn.html").read_text("utf-8")
     assert read_issued(stock, "rnn", "partly").variant_id in page
+    assert "for the marker" not in page
 
 
 def test_stock_validate_passes_a_solution_and_fails_a_handout(course):
