@@ -89,8 +89,12 @@ def _add(*terms: float) -> float:
     return total
 
 
-_OPERATIONS: dict[object, Callable[..., float]] = {
-    sympy.Add: _add,
-    sympy.Mul: lambda *factors: math.prod(factors),
-    sympy.Pow: math.pow,
-}
+def _multiply(*factors: float) -> float:
+    return math.prod(factors)
+
+
+def _power(*operands: float) -> float:
+    return math.pow(*operands)
+
+
+_OPERATIONS = {sympy.Add: _add, sympy.Mul: _multiply, sympy.Pow: _power}
