@@ -1,6 +1,7 @@
 """The visible checks. Each handout carries a copy of this file below this line, so it needs NumPy alone."""
 
 import copy
+import traceback
 from typing import Any
 
 import numpy as np
@@ -19,12 +20,16 @@ class Checks:
     def say(self, key: str, **values: Any) -> str:
         return self.words[key].format(**values)
 
-    def numbers(self, name: str, shape: tuple[int, ...]) -> tuple[str, bool, str]:
+    def numbers(self, name: str, shape: tuple[int, ...], whole: bool = False) -> tuple[str, bool, str]:
         value = self.array(self.namespace.get(name))
         if value is None or np.isnan(value).any():
             return name, False, self.say("check-not-numbers")
+        if value.size != np.empty(shape).size:
+            return name, False, self.say("check-count", found=value.size, wanted=np.empty(shape).size)
         if value.squeeze().shape != np.empty(shape).squeeze().shape:
             return name, False, self.say("check-shape", found=value.shape, wanted=shape)
+        if whole and not np.allclose(value, value.round(), rtol=0, atol=1e-6):
+            return name, False, self.say("check-whole")
         return name, True, self.say("check-well-formed")
 
     def letter(self, name: str, letters: str) -> tuple[str, bool, str]:
@@ -42,12 +47,12 @@ class Checks:
         except NotImplementedError:
             return name, False, self.say("check-blank")
         except Exception as error:
-            return name, False, self.say("check-raised", error=f"{type(error).__name__}: {error}")
+            return name, False, self.say("check-raised", error=self.described(error))
         if len(expected) == 1:
             returned = [returned]
-        elif isinstance(returned, dict):
-            returned = [returned[key] for key in (expected if set(expected) <= set(returned) else returned)]
-        if not np.iterable(returned) or len(list(returned)) != len(expected):
+        elif isinstance(returned, np.ndarray):
+            returned = returned.tolist()
+        if not isinstance(returned, (tuple, list)) or len(returned) != len(expected):
             return name, False, self.say("check-outputs", outputs=", ".join(expected))
         for (output, wanted), got, tolerance in zip(expected.items(), returned, within, strict=True):
             value = self.array(got)
@@ -61,9 +66,18 @@ class Checks:
                 return name, False, self.say("check-differs", output=output, got=got, wanted=np.array(wanted))
         return name, True, self.say("check-example")
 
+    def described(self, error: Exception) -> str:
+        """The error, and the line of the student's function at which it arose."""
+        frames = traceback.extract_tb(error.__traceback__)[1:]
+        lines = [f"\n    {frame.line}" for frame in frames if frame.filename == frames[0].filename and frame.line]
+        return f"{type(error).__name__}: {error}" + "".join(lines[-1:])
+
     def array(self, value: Any) -> Any:
         try:
-            return None if value is None else np.real_if_close(np.asarray(value, dtype=complex))
+            if value is None or np.asarray(value).dtype.kind in "US":
+                return None
+            numbers = np.asarray(value, dtype=complex)
+            return None if numbers.imag.any() else numbers.real
         except (TypeError, ValueError, OverflowError):
             return None
 

@@ -1,6 +1,8 @@
 """An exercise's three cells: the prompt, the student's answer and the visible checks."""
 
 import ast
+import pprint
+import textwrap
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, Literal
@@ -26,24 +28,22 @@ def exercise_cells(variant: Variant, number: int, points: float, lang: str, form
     answer, check = cell_id(variant.id, "answer"), cell_id(variant.id, "check")
     if variant.exercise.kind == "written":
         return [*cells, cell(answer, "markdown", _written(variant, lang, form), solution=True, points=points)]
-    return [
-        *cells,
-        cell(answer, "code", f"{marker(variant.id, 'answer')}\n{answer_code(variant, lang, form)}", solution=True),
-        cell(check, "code", f"{marker(variant.id, 'check')}\n{check_code(variant)}", points=points),
-    ]
+    code = f"{marker(variant.id, 'answer')}\n{answer_code(variant, lang, form)}"
+    checks = cell(check, "code", f"{marker(variant.id, 'check')}\n{check_code(variant)}", points=points)
+    checks["metadata"]["tags"] = ["raises-exception"]  # so that Jupyter's Run All goes on past an unfinished exercise
+    return [*cells, cell(answer, "code", code, solution=True), checks]
 
 
 def _asked(variant: Variant, lang: str) -> Iterator[str]:
     for part in variant.parts:
         label = variant.label(part, lang)
+        if label:
+            yield say("part", lang, name=part.name, label=label)
         if part.options:
-            yield f"**`{part.name}`** {label}".strip()
             yield "\n".join(
                 f"- **({option.letter})** " + variant.option_text(part, option, lang).replace("\n", "\n  ")
                 for option in part.options
             )
-        elif label:
-            yield f"**`{part.name}`**: {label}"
 
 
 def _written(variant: Variant, lang: str, form: Form) -> str:
@@ -78,7 +78,8 @@ def _tip(part: Asked, lang: str) -> str:
     if part.options:
         return say("tip-letter", lang, letters=", ".join(f'"{option.letter}"' for option in part.options))
     if isinstance(part.kind, Numeric):
-        return say(("tip-number", "tip-list", "tip-rows")[part.key.ndim], lang)
+        form = say(("tip-number", "tip-list", "tip-rows")[part.key.ndim], lang)
+        return say("tip-whole" if part.kind.whole else "tip-decimal", lang, form=form)
     return say("tip-text", lang)
 
 
@@ -97,7 +98,7 @@ def _checks(part: Asked, variant: Variant) -> Iterator[str]:
     if part.options:
         yield f'letter("{part.name}", "{"".join(option.letter for option in part.options)}")'
     elif isinstance(part.kind, Numeric):
-        yield f'numbers("{part.name}", shape={part.key.shape})'
+        yield f'numbers("{part.name}", shape={part.key.shape}{", whole=True" * part.kind.whole})'
     elif isinstance(part.kind, Code):
         names = _parameters(variant.solution_code)[part.name].split(", ")
         for arguments, results in zip(part.examples, part.example_results, strict=True):
@@ -106,14 +107,14 @@ def _checks(part: Asked, variant: Variant) -> Iterator[str]:
             lines = [
                 f'"{part.name}",',
                 "arguments=(",
-                *(f"    {_source(value)},  # {name}" for value, name in zip(arguments, names, strict=False)),
+                *(f"{_source(value, '    ')},  # {name}" for value, name in zip(arguments, names, strict=False)),
                 "),",
                 "expected={",
-                *(f'    "{name}": {_source(_rounded(value))},' for name, value in outputs.items()),
+                *(_source(_rounded(value), f'    "{name}": ') + "," for name, value in outputs.items()),
                 "},",
                 f"within={within},",
             ]
-            yield "function(\n" + "".join(f"        {line}\n" for line in lines) + "    )"
+            yield "function(\n" + textwrap.indent("\n".join(lines), 8 * " ") + "\n    )"
     else:
         yield f'formula("{part.name}")'
 
@@ -122,7 +123,11 @@ def _rounded(value: Any) -> Any:
     return value if isinstance(value, str) else (np.round(value, 7) + 0.0).tolist()
 
 
-def _source(value: Any) -> str:
+def _source(value: Any, before: str) -> str:
+    """The value as Python, folded into aligned rows where it would run off the screen."""
     if isinstance(value, np.ndarray):
-        return f"np.array({_source(value.tolist())})"
-    return repr(value) if isinstance(value, str) else repr(value).replace("inf", "np.inf")
+        return _source(value.tolist(), f"{before}np.array(") + ")"
+    if isinstance(value, str):
+        return before + repr(value)
+    folded = pprint.pformat(value, width=max(40, 80 - len(before)), compact=True)
+    return before + folded.replace("inf", "np.inf").replace("\n", "\n" + " " * len(before))
