@@ -38,6 +38,13 @@ def clipped(g: Given, theta: float) -> Array:
     return np.concatenate([part.ravel() for part in bptt.clip(grads(g), theta)])
 
 
+def carried(g: Given, theta: float, stated_norm: float) -> Array:
+    """Without this, stating a tiny norm would earn the clipped vectors' points for copying the prompt."""
+    if stated_norm <= g.tight:
+        raise ValueError("no slip makes the norm that small")
+    return np.asarray(np.array(g.gradient) * min(1, theta / stated_norm))
+
+
 exercise = Exercise[Given](
     topic="rnn-gradients",
     draw=draw,
@@ -51,7 +58,7 @@ exercise = Exercise[Given](
         "clipped_tight": Part(
             answer=Numeric(decimals=2),
             solve=lambda g: clipped(g, g.tight),
-            follow=lambda g, earlier: np.array(g.gradient) * min(1, g.tight / earlier["gradient_norm"]),
+            follow=lambda g, earlier: carried(g, g.tight, earlier["gradient_norm"]),
             mistakes={
                 "clips-each-entry": lambda g: np.clip(g.gradient, -g.tight, g.tight),
                 "normalises-to-one": lambda g: clipped(g, 1),
@@ -61,7 +68,7 @@ exercise = Exercise[Given](
         "clipped_loose": Part(
             answer=Numeric(decimals=2),
             solve=lambda g: clipped(g, g.loose),
-            follow=lambda g, earlier: np.array(g.gradient) * min(1, g.loose / earlier["gradient_norm"]),
+            follow=lambda g, earlier: carried(g, g.loose, earlier["gradient_norm"]),
             mistakes={
                 "always-rescales": lambda g: np.array(g.gradient) * g.loose / norm(g),
                 "normalises-to-one": lambda g: clipped(g, 1),

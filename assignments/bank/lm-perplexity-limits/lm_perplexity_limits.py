@@ -38,7 +38,7 @@ exercise = Exercise[Given](
             points=0.5,
         ),
         "perplexity_one_miss": Part(
-            answer=Numeric(decimals=2),
+            answer=Numeric(significant=3),
             solve=lambda g: one_miss(g, 10.0**-g.digits),
             mistakes={
                 "stops-at-cross-entropy": lambda g: math.log(one_miss(g, 10.0**-g.digits)),

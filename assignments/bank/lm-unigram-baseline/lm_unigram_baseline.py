@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from assignments import Exercise, Numeric
-from assignments._rnn.draws import between
+from assignments._rnn.draws import between, pick
 from reference._shapes import Array
 from reference.language_model import perplexity, unigram_perplexity
 
@@ -17,7 +17,9 @@ class Given:
 
 def draw(rng: Generator) -> Given:
     letters = rng.permutation(list("abc"))
-    training = rng.permutation(np.repeat(letters, [between(rng, 6, 9), between(rng, 3, 5), between(rng, 1, 2)]))
+    # The counts add up to 20 or 25 once smoothed, so the probabilities need no rounding.
+    length, rarer = pick(rng, (16, 21)), [between(rng, 3, 5), between(rng, 1, 2)]
+    training = rng.permutation(np.repeat(letters, [length - sum(rarer), *rarer]))
     return Given("".join(training), "".join(rng.permutation([letters[0], *rng.choice(letters, 2), "d"])))
 
 
@@ -39,5 +41,5 @@ exercise = Exercise[Given](
         "averages-probabilities": lambda g: (len(g.training) + 4) / (counts(g) + 1).mean(),
     },
     steps=lambda g: {"smoothed": counts(g) + 1, "total": len(g.training) + 4},
-    textbook=Given(training="abaacabaabab", held_out="abad"),
+    textbook=Given(training="abaacabaababaaba", held_out="abad"),
 )

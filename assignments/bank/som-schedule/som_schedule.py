@@ -22,7 +22,8 @@ class Given:
 def draw(rng: np.random.Generator) -> Given:
     while True:
         T = int(rng.choice([21, 26, 41, 51]))
-        etas = rng.integers(4, 10) / 10, float(rng.choice([0.01, 0.02, 0.05]))
+        tenths, percent = rng.integers(4, 10), rng.choice([2, 5, 10])  # so that eta_f / eta_0 needs no rounding
+        etas = tenths / 10, tenths * percent / 1000
         g = Given(T, int(rng.integers(4, T - 3)), *etas, int(rng.integers(3, 7)), rng.integers(2, 6) / 10)
         # Well clear of a whole number, so that logarithms to three places give the right step.
         if 0.2 < crossing(g) % 1 < 0.8:

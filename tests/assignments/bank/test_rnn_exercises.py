@@ -247,3 +247,9 @@ def test_a_wrong_state_carried_back_through_time_costs_only_its_own_points():
     result = marked(BANK.textbook("bptt-by-hand"), answers)
     assert [part.verdict for part in result.parts] == ["wrong", "follow-through", "follow-through"]
     assert result.mistakes == ("starts-at-zero",)
+
+
+def test_copying_the_gradient_is_not_following_through_from_a_tiny_norm():
+    variant = BANK.textbook("gradient-clipping")
+    assert verdicts(variant, [1, variant.given.gradient, variant.given.gradient]) == ["wrong", "wrong", "right"]
+    assert verdicts(variant, [20, np.divide(variant.given.gradient, 10), None])[1] == "follow-through"
