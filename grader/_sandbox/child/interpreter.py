@@ -86,7 +86,8 @@ class Interpreter:
         os.chdir(folder / "work")
         tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(folder / "home")
         self._shell.db = self._store(str(folder / "home" / ".ipython"))  # `%cd` and `%store` write there
-        sys.path.insert(0, "")
+        # As in Jupyter, a file beside the notebook comes after the standard library and before installed packages.
+        sys.path.insert(next((n for n, entry in enumerate(sys.path) if entry.endswith("-packages")), 0), "")
         sys.dont_write_bytecode = True
         importlib.invalidate_caches()
         np.random.seed()  # or every fork would draw the same "random" numbers

@@ -29,7 +29,12 @@ def sandbox():
     scope="module", params=[pytest.param(True, marks=needs_sandbox, id="sandbox"), pytest.param(False, id="plain")]
 )
 def session(request, sandbox):
-    files = {"helper.py": b"answer = 42", "given.sh": b"echo ran", "data/ação.txt": "número".encode()}
+    files = {
+        "helper.py": b"answer = 42",
+        "given.sh": b"echo ran",
+        "filecmp.py": b"",
+        "data/ação.txt": "número".encode(),
+    }
     with Sandbox(confined=False) as plain, (sandbox if request.param else plain).session(files) as session:
         yield session
 
@@ -81,6 +86,7 @@ def test_a_cell_that_ignores_the_interrupt_is_killed(session):
         ("import tempfile, sqlite3; print(sqlite3.connect(tempfile.mktemp()).execute('create table t(a)'))", "Cursor"),
         ("%cd data\n%cd ..\n%autosave 0\nkept = 1\n%store kept", "Stored 'kept'"),
         ("!./given.sh", "ran"),
+        ("import filecmp; print(filecmp.cmp)", "function"),
         ("import os; print(os.cpu_count(), os.cpu_count.__name__)", "2 <lambda>"),
         ("import os\nif os.fork(): os.wait(); print('once')", "once"),
     ],
