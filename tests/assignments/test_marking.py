@@ -7,7 +7,6 @@ from assignments._errors import InputError
 from assignments._marking import Marked, PartMark, mark
 from tests.assignments.authoring import CHAIN, FUNCTION, FUNCTION_SOLUTION, PRODUCT, write
 
-
 DIVIDED = """
 exercise = Exercise(**book, parts={
     "first": Part(answer=Numeric(decimals=2), solve=lambda g: g.b / g.a, mistakes={"inverts": lambda g: g.a / g.b}),

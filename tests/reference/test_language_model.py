@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
+from reference import bptt, rnn
 from reference import language_model as lm
-from reference import rnn
 
 TRAINING = """The ferry left the harbour before the sun was up. On the deck a woman counted the crates of oranges, and
 then she counted them again, because the first number had seemed too good. The captain said that the weather would hold
@@ -45,8 +45,17 @@ def test_the_concatenated_form_gives_the_same_state():
 def test_temperature_and_top_reshape_the_distribution():
     np.testing.assert_allclose(lm.next_probabilities(np.log([2, 1, 3]), temperature=0.5), np.array([4, 1, 9]) / 14)
     np.testing.assert_allclose(lm.next_probabilities(np.log([2, 1, 3]), top=2), [0.4, 0, 0.6])
+    assert lm.next_probabilities([2, 1, 3], top=1).tolist() == [0, 0, 1]
     with pytest.raises(ValueError, match="positive"):
         lm.next_probabilities([1, 2], temperature=0)
+
+
+@pytest.mark.parametrize(("options", "share"), [({}, 3 / 4), ({"temperature": 0.5}, 9 / 10)])
+def test_characters_are_sampled_as_often_as_the_temperature_says(options, share):
+    model = lm.Model("ab", rnn.Params([[0, 0, 0]], [[0]], [0], [[0], [0], [0]], np.log([9, 3, 1])))
+    assert lm.sample(model, "?", 600, np.random.default_rng(0), **options).count("a") / 600 == pytest.approx(
+        share, abs=0.04
+    )
 
 
 def test_the_unigram_baseline_by_hand():
@@ -86,3 +95,17 @@ def test_one_update_moves_the_weights_by_eta_times_the_clipped_norm():
     before = rnn.initialise(len(after.b_y), 8, len(after.b_y), np.random.default_rng(0))
     moved = sum(((a - b) ** 2).sum() for a, b in zip(after, before, strict=True))
     assert math.sqrt(moved) == pytest.approx(0.02)
+
+
+def test_training_takes_mean_gradient_steps_over_streams_whose_state_crosses_windows():
+    text = "abcabbcac"  # two streams of four steps, read in windows of three and one
+    streams = np.eye(4)[[[1, 2, 3, 1, 2], [2, 2, 3, 1, 3]]]
+    params, h = rnn.initialise(4, 3, 4, np.random.default_rng(0)), None
+    for start, stop in [(0, 3), (3, 4), (0, 3)]:
+        h = None if start == 0 else h
+        X, Y = streams[:, start:stop], streams[:, start + 1 : stop + 1]
+        grads, h = bptt.gradients(params, X, Y, h, output="softmax")[1], rnn.forward(params, X, h)[1][:, -1]
+        params = rnn.Params(*(p - 0.3 * g / (2 * (stop - start)) for p, g in zip(params, grads, strict=True)))
+    model = lm.train(text, np.random.default_rng(0), d_h=3, window=3, batch=2, updates=3, eta=0.3, theta=99)
+    for ours, expected in zip(model.params, params, strict=True):
+        np.testing.assert_allclose(ours, expected)

@@ -22,9 +22,17 @@ def params(rng):
 
 def test_the_count_is_the_chapters_and_the_number_of_entries(params):
     assert rnn.count_parameters(10, 32, 5) == 1541
+    assert rnn.count_parameters(1, 1, 1) == 5
     assert rnn.count_parameters(D_X, D_H, D_Y) == sum(p.size for p in params)
     with pytest.raises(ValueError, match="at least 1"):
         rnn.count_parameters(3, 0, 2)
+
+
+def test_initial_weights_have_the_spread_asked_for_and_biases_are_zero(rng):
+    for scale, params in [(0.1, rnn.initialise(40, 50, 30, rng)), (2, rnn.initialise(40, 50, 30, rng, 2))]:
+        assert not params.b_h.any() and not params.b_y.any()
+        for W in (params.W_xh, params.W_hh, params.W_hy):
+            assert stats.kstest(W.ravel(), stats.norm(0, scale).cdf).pvalue > 0.001
 
 
 def test_forward_follows_the_equations_one_column_at_a_time(params, rng):
@@ -53,6 +61,7 @@ def test_masked_steps_are_as_good_as_absent_whatever_they_hold(params, rng):
 def test_outputs_and_losses_agree_with_scipy(rng):
     O, labels = rng.normal(size=(B, T, D_Y)), rng.integers(D_Y, size=(B, T))
     Y = np.eye(D_Y)[labels]
+    np.testing.assert_array_equal(rnn.predict(O), O)
     np.testing.assert_allclose(rnn.predict(O, "sigmoid"), special.expit(O))
     np.testing.assert_allclose(rnn.predict(O, "softmax"), special.softmax(O, axis=-1))
     assert rnn.loss(O, Y) == pytest.approx(np.linalg.norm(O - Y) ** 2 / 2)

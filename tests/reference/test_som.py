@@ -32,6 +32,7 @@ def test_the_chapters_worked_update():
 
 def test_positions_go_row_by_row():
     assert som.grid_positions(2, 3).tolist() == [[0, 0], [0, 1], [0, 2], [1, 0], [1, 1], [1, 2]]
+    assert som.grid_positions(2, 1).tolist() == [[0, 0], [1, 0]]
 
 
 @pytest.mark.parametrize("grid", GRIDS)
@@ -95,12 +96,32 @@ def test_kernels_and_metrics(metric, d):
         assert_allclose(trained, [[0], [1 - 0.5 * expected[kernel]]])
 
 
+def test_the_defaults_are_a_gaussian_of_euclidean_distance_and_eight_neighbours():
+    R = [(1, 1), (4, 5)]
+    assert_allclose([som.grid_distances(R, 0), som.neighbourhood(R, 0, 5)], [[0, 5], [1, math.exp(-0.5)]])
+    assert som.adjacent(som.grid_positions(3, 3))[4].sum() == 8
+
+
+def test_a_tie_goes_to_the_lowest_index():
+    W, R = [[1]] * 4 + [[0]] * 2 + [[1]] * 7 + [[0]] * 27, som.grid_positions(1, 40)
+    R[13:] *= 2  # of the nearest units, only 4 and 5 touch
+    assert som.best_matching_unit([0], W) == 4 and som.topographic_error([[0]], W, R) == 0
+
+
+def test_each_epoch_is_shuffled_afresh_if_a_generator_is_given():
+    X, W, R, _ = pair(2, 3)
+    rng = np.random.default_rng(0)
+    expected = som.epoch(np.vstack([rng.permutation(X), rng.permutation(X)]), W, R, 0.5, 1)
+    assert_allclose(som.train(X, W, R, 2, (0.5, 0.5), (1, 1), np.random.default_rng(0)), expected)
+
+
 def test_a_vanishing_radius_moves_only_the_winner():
     assert_allclose(som.step(x, W2, som.grid_positions(1, 2), 0.5, 1e-9)[1], [(0.65, 0.65, 0.60), W2[1]])
 
 
 def test_schedules_reach_both_ends():
     assert_allclose(som.schedule(0.8, 0.1, 4), [0.8, 0.4, 0.2, 0.1])
+    assert_allclose(som.schedule(0.8, 0.1, 2), [0.8, 0.1])
     assert_allclose(som.schedule(0.8, 0.1, 1), [0.8])
 
 
@@ -109,6 +130,7 @@ def test_standardising():
     root = math.sqrt(1.5)
     assert_allclose(som.standardise(X), [[-root, -root, 0], [root, root, 0], [0, 0, 0]], atol=1e-12)
     assert_allclose(som.standardise([[4, 300, 1.1]], like=X), [[2 * root, 0, 1]])
+    assert_allclose(som.standardise([[0.1], [0.3]]), [[-1], [1]])
 
 
 def test_random_and_sampled_prototypes_lie_among_the_data():
@@ -124,7 +146,7 @@ def test_random_and_sampled_prototypes_lie_among_the_data():
 def test_principal_prototypes_put_the_long_side_on_the_first_component(grid):
     X = np.random.default_rng(0).normal(size=(200, 3)) @ [[3, 1, 0], [0, 1, 1], [0, 0, 0.2]] + 7
     variances, vectors = np.linalg.eigh(np.cov(X.T, bias=True))
-    W = som.principal_prototypes(X, som.grid_positions(*grid)).reshape(*grid, 3)
+    W = som.principal_prototypes(X, som.grid_positions(*grid) + np.array([3, -8])).reshape(*grid, 3)
     W = W if grid[0] == 5 else W.swapaxes(0, 1)
     assert_allclose(W.mean(axis=(0, 1)), X.mean(axis=0))
     assert_allclose(abs((W[-1, 0] - W[0, 0]) @ vectors), [0, 0, 2 * variances[2] ** 0.5], atol=1e-9)
@@ -133,6 +155,7 @@ def test_principal_prototypes_put_the_long_side_on_the_first_component(grid):
 
 def test_principal_prototypes_of_one_feature_on_a_line():
     assert_allclose(sorted(som.principal_prototypes([[1], [5]], som.grid_positions(1, 3)).ravel()), [1, 3, 5])
+    assert_allclose(sorted(som.principal_prototypes([[1, 2], [5, 2]], [[0, 0], [0, 1]]).tolist()), [[1, 2], [5, 2]])
 
 
 def test_training_orders_a_map_only_if_the_radius_starts_wide():
@@ -178,6 +201,7 @@ def test_arguments_are_never_written_to_or_returned():
         (lambda: som.neighbourhood([[0]], 0, 1, kernel="hat"), "gaussian"),
         (lambda: som.neighbourhood([[0]], 0, 1, metric="cosine"), "euclidean"),
         (lambda: som.schedule(1, 0, 5), "positive"),
+        (lambda: som.schedule(0, 1, 5), "positive"),
         (lambda: som.grid_positions(0, 3), "one row"),
     ],
 )
