@@ -37,7 +37,13 @@ class Shown:
         if np.ndim(self.value) == 2:
             rows = r" \\ ".join(" & ".join(self._tex_digits(x, lang) for x in row) for row in entries)
             return rf"\begin{{bmatrix}} {rows} \end{{bmatrix}}"
-        return self._nested(lambda x: self._tex_digits(x, lang), r";\ " if lang == "pt" else r",\ ", "()")
+
+        def entry(x: float) -> str:
+            digits = self._tex_digits(x, lang)
+            # Without braces, a minus after the separator is spaced as a subtraction.
+            return f"{{{digits}}}" if isinstance(entries, list) and digits.startswith("-") else digits
+
+        return self._nested(entry, r";\ " if lang == "pt" else r",\ ", "()")
 
     def _nested(self, number: Callable[[float], str], separator: str, brackets: str) -> str:
         def written(entries: Any, ends: str) -> str:
