@@ -35,12 +35,14 @@ def grades(
     as_json: JsonFlag = False,
 ) -> None:
     """Write the marks of every assignment and exam. Work with no final mark stays blank."""
+    import sys
     from collections import Counter
     from dataclasses import asdict
 
     from assignments._errors import InputError
     from grader._course.files import write_whole
     from grader._grading.marks import enrolled, open_course
+    from grader._grading.staleness import stale
     from grader._lms.fill import fill
     from grader._lms.grades import Zeros, as_csv, as_xlsx, assessments, table
 
@@ -63,6 +65,10 @@ def grades(
     else:
         content, filled = (as_xlsx if workbook else as_csv)(table(students, found, wanted)), None
     write_whole(output, content)
+    for name in (each.name for each in found if each.name not in course.settings.quizzes):
+        if old := stale(course, name).marks:
+            cause = f"{len(old)} mark(s) of {name} were given before an exercise, test or limit changed"
+            print(f"Warning: {cause}. Run `gabarito grade {name}`, and export again.", file=sys.stderr)
     statuses = {each.name: Counter(mark.status for mark in each.marks.values()) for each in found}
     if as_json:
         return print_json({"output": output, "statuses": statuses, "into": filled and asdict(filled)})

@@ -55,6 +55,12 @@ def test_from_moodle_and_back_without_editing_a_file(gabarito, course, tmp_path)
     assert run("export", "feedback", "hw", "--output", out, "--json").json["no_file"] == ["wei"]
     assert as_moodle_reads(out) == {ids[s]: ("hw.html", course.feedback(s, "hw").read_bytes()) for s in ("ana", "bia")}
 
+    assert not run("export", "grades", "--output", tmp_path / "marks.csv").err
+    with (course.root / "course.toml").open("a") as settings:
+        settings.write("[limits]\ncell_seconds = 99\n")
+    assert "2 mark(s) of hw were given before" in run("export", "grades", "--output", tmp_path / "marks.csv").err
+    assert "2 feedback page(s)" in gabarito("export", "feedback", "hw", "-o", out, cwd=course.root, expect=2).err
+
 
 def test_participant_ids_belong_to_one_assignment(gabarito, course, tmp_path):
     sheet, out = worksheet(tmp_path / "sheet.csv", (501, "ana@uni.example", "-")), tmp_path / "out.zip"
