@@ -17,7 +17,7 @@ from grader._ci.templating import requirement
 from grader._ci.workflows import write_instructor_workflows
 from grader._course.folder import Course
 from grader._course.settings import Settings
-from tests.grader.ci.helpers import URL, edited, git, run_workflow, tools, validate_workflows
+from tests.grader.ci.helpers import URL, edited, git, run_workflow, script, tools, validate_workflows
 from tests.grader.sandbox.helpers import needs_sandbox
 
 GRADE = {"github": ".github/workflows/grade.yml", "gitlab": ".gitlab-ci.yml"}
@@ -73,16 +73,24 @@ def test_a_fresh_clone_gives_the_marks_of_the_instructors_machine(course, gabari
         "joão": ("0", "graded"),
     }
     secret = course.secret.decode()
-    for service, workflow in GRADE.items():
-        git("clone", root, clone := tmp_path / service, cwd=tmp_path)
-        code, log, artifacts = run_workflow(clone / workflow, clone, {"PATH": tools(tmp_path / "bin")}, secret)
-        assert code == 0, log
-        assert f"install --quiet git+{URL}\n" in log and "exercises hold" in log
-        assert artifacts["marks/grades.csv"] == (tmp_path / "here.csv").read_bytes()
-        assert artifacts["feedback/ana/hw/hw.html"] == (root / "feedback/ana/hw/hw.html").read_bytes()
-        assert b'tests="5"' in artifacts["marks/junit-hw.xml"]
-        assert secret not in log
-        assert not [path for path in clone.rglob("*") if path.is_file() and secret.encode() in path.read_bytes()]
+    git("clone", root, clone := tmp_path / "clone", cwd=tmp_path)
+    code, log, artifacts = run_workflow(clone / GRADE["github"], clone, {"PATH": tools(tmp_path / "bin")}, secret)
+    assert code == 0, log
+    assert f"install --quiet git+{URL}\n" in log and "exercises hold" in log
+    assert artifacts["marks/grades.csv"] == (tmp_path / "here.csv").read_bytes()
+    assert artifacts["feedback/ana/hw/hw.html"] == (root / "feedback/ana/hw/hw.html").read_bytes()
+    assert b'tests="5"' in artifacts["marks/junit-hw.xml"]
+    assert secret not in log
+    assert not [path for path in clone.rglob("*") if path.is_file() and secret.encode() in path.read_bytes()]
+
+
+def test_gitlab_runs_the_steps_that_github_runs(tmp_path):
+    write_instructor_workflows(tmp_path)
+    script(tmp_path / ".ci" / "grade.sh", 'mkdir -p marks; echo "$1" >> marks/steps')
+    for workflow in GRADE.values():
+        *_, artifacts = run_workflow(tmp_path / workflow, tmp_path, {})
+        assert artifacts["marks/steps"].split() == [b"install", b"verify", b"collect", b"grade", b"export"]
+        shutil.rmtree(tmp_path / "marks")
 
 
 @pytest.mark.parametrize("service", GRADE)
