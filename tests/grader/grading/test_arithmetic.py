@@ -8,9 +8,10 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from grader._course.marks import Mark
-from grader._course.settings import LatePolicy
+from grader._course.settings import LatePolicy, Settings
 from grader._grading.gradebook import NO_ENTRY
-from grader._grading.late import ABBREVIATIONS, DAY, describe_lateness, read_timestamp, share_lost
+from grader._grading.late import ABBREVIATIONS, DAY, describe_lateness, penalty_rule, read_timestamp, share_lost
+from grader._grading.nbconfig import Config
 from grader._grading.standing import Standing, Timing, spread, weigh
 from grader._marking.job import Note, Outcome, Score
 
@@ -105,6 +106,36 @@ def test_a_settled_mark_is_spread_over_the_cells_that_nobody_marked():
 
 def test_a_penalty_stops_at_the_whole_mark():
     assert [share_lost(LatePolicy(percent_per_day=40), days * DAY) for days in (0, 2, 3)] == [0, 0.8, 1]
+
+
+class Hourly:
+    def __init__(self, config):
+        self.excused = config["excused"]
+
+    def late_submission_penalty(self, student, points, seconds):
+        return None if student in self.excused else min(points, seconds / 3600)
+
+
+ZERO = {("LateSubmissionPlugin", "penalty_method"): "zero"}
+HOURLY = {("AssignLatePenalties", "plugin_class"): Hourly}
+COURSE_POLICY = {"late": {"percent_per_day": 25}}
+
+
+@pytest.mark.parametrize(
+    ("settings", "nbgraders", "penalties"),
+    [
+        ({}, {}, None),
+        ({}, ZERO, [8, 8]),
+        ({}, ZERO | HOURLY, [3, None]),
+        (COURSE_POLICY, HOURLY, [2, 2]),
+        (COURSE_POLICY | {"assignments": {"hw": {"late": {"percent_per_day": 50}}}}, {}, [4, 4]),
+        (COURSE_POLICY | {"assignments": {"hw": {"late": {}}}}, ZERO, [0, 0]),
+    ],
+)
+def test_the_most_specific_late_policy_applies(tmp_path, settings, nbgraders, penalties):
+    course = SimpleNamespace(root=tmp_path, settings=Settings.model_validate(settings))
+    rule = penalty_rule(course, "hw", Config(nbgraders, {"excused": ["bo"]}))
+    assert (rule and [rule(student, 8, 3 * 3600) for student in ("ana", "bo")]) == penalties
 
 
 def test_each_abbreviation_has_the_offset_that_the_time_zone_database_gives_it():

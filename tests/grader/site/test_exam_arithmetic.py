@@ -6,13 +6,15 @@ from types import SimpleNamespace
 
 import pytest
 
+from grader._course.folder import Course
 from grader._course.marks import Mark
 from grader._course.site_settings import Quiz
+from grader._site import adjustments
 from grader._site.exam_marks import exam_marks, mark_of
 from grader._site.items import Findings, Item
 from grader._site.sittings import Sitting
 from grader._site.timing import Window, last_close, window
-from tests.grader.site.helpers import NINE, configure, exam_table
+from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, configure, exam_table, make_course, sit
 
 QUIZ = Quiz(questions=("a", "b"), pools=({"questions": ("c",), "points": 3},))
 UTC_COURSE = SimpleNamespace(moment=lambda moment: moment)
@@ -132,3 +134,32 @@ def test_a_student_is_missing_only_once_their_own_time_is_over(site):
 
     assert first_two(60) == [Mark("ana", "unmarked", 2), Mark("bia", "missing", 2)]
     assert first_two(75) == [Mark("ana", "missing", 2), Mark("bia", "missing", 2)]
+
+
+def test_marks_from_the_store_follow_the_clock_grants_and_voids(site):
+    configure(site, exam_table("closes = 2027-03-01 10:00:00\nminutes = 30"))
+    sit(site, ANA, right=lambda number: number == 1, submit=False)
+    for student in (ANA, BIA):
+        adjustments.grant_time(site, TEACHER, "exam", student.id, 10, "Power cut")
+
+    def first_two(minutes):
+        marks = exam_marks(site.course, "exam", at(minutes))[:2]
+        return [mark.status if mark.points is None else mark.points for mark in marks]
+
+    assert [first_two(minutes) for minutes in (39, 40, 69, 70)] == [
+        ["unmarked", "unmarked"],
+        [1, "unmarked"],
+        [1, "unmarked"],
+        [1, "missing"],
+    ]
+    assert exam_marks(site.course, "exam", at(40))[0].mistakes == (("f1", "green"),)
+    adjustments.void(site, TEACHER, "exam", "f1", "Ambiguous")
+    assert first_two(40)[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("extra", "minutes", "status"), [("", 59, "unmarked"), ("", 60, "needs-review"), ("online = false", 60, "unmarked")]
+)
+def test_without_a_store_nobody_is_missing(tmp_path, extra, minutes, status):
+    course = Course.open(make_course(tmp_path, exam_table(f"closes = 2027-03-01 10:00:00\n{extra}")))
+    assert replace(exam_marks(course, "exam", at(minutes))[0], reason="") == Mark("ana", status, 2)
