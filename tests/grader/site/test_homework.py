@@ -21,7 +21,7 @@ due = 2027-03-01T10:00:00
 
 @pytest.fixture(autouse=True)
 def released(site, monkeypatch):
-    monkeypatch.setattr(issue, "_register", lambda *_, **__: None)  # the gradebook plays no part here, and is slow
+    monkeypatch.setattr(issue, "register", lambda *_, **__: None)  # the gradebook plays no part here, and is slow
     configure(site, TABLE)
     issue.release(site.course, "hw")
 
