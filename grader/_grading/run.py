@@ -136,7 +136,7 @@ class _Run:
             self.skipped += 1
             standing = ledger.by(case, result)
             review = ledger.review(case, standing.mark.penalty)
-            if self.options.dry_run or self._shows(student, result, _key(review, case.handin)):
+            if self.options.dry_run or self._shows(student, result, review_key(review, case.handin)):
                 self._finish(case, standing, self._before(case))
                 return None
             task = Task(job, review, replace(result.outcome, notebooks=notebooks))
@@ -171,7 +171,9 @@ class _Run:
         ledger, layout = self.ledger, self.ledger.layout
         review = ledger.review(case, result.penalty)
         page = done.page if done.page and review == task.review else self._render(task.job, done.outcome, review)
-        write_result(ledger.result_path(case.student), replace(result, review=_key(review, handin), page=digest(page)))
+        write_result(
+            ledger.result_path(case.student), replace(result, review=review_key(review, handin), page=digest(page))
+        )
         if task.outcome is None:
             write_autograded(layout, task.job, done.outcome.notebooks, handin.stamps)
         elif done.outcome.notebooks:
@@ -233,5 +235,5 @@ class _Run:
         self.advance()
 
 
-def _key(review: Review, handin: HandIn) -> str:
+def review_key(review: Review, handin: HandIn) -> str:
     return digest(repr(review), digest_files(handin.stamps))

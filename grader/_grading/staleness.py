@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from grader._course.folder import Course
 from grader._grading.jobs import Paper
 from grader._grading.ledger import Ledger
-from grader._grading.run import _key as review_key
+from grader._grading.run import review_key
 
 
 @dataclass(frozen=True)

@@ -132,7 +132,7 @@ class Outcome:
             "repairs": tuple(Note(**note) for note in stored["repairs"]),
             "scores": tuple(Score(**{**score, "mistakes": tuple(score["mistakes"])}) for score in stored["scores"]),
             "unanswered": tuple(map(tuple, stored["unanswered"])),
-            "remarks": tuple(stored["remarks"]),
+            "remarks": tuple(stored.get("remarks", ())),
         }
         return cls(**{**stored, **rebuilt})
 

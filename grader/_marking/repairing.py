@@ -66,7 +66,7 @@ class Repaired:
 def repair(found: Located, keep_edits: bool = False) -> Repaired:
     """With `keep_edits`, a locked cell that the student changed also stays, as a cell of their own."""
     pieces: list[Piece] = []
-    notes = [Note("found-by-content", {"cells": _ids(found.by_content)})] if found.by_content else []
+    notes = [Note("found-by-content", {"count": str(len(found.by_content))})] if found.by_content else []
     if found.copies:
         notes.append(Note("copied", {"cells": _ids(list(found.copies.values()))}))
     for place, cell in enumerate(found.cells):

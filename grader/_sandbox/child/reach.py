@@ -18,7 +18,7 @@ _SYSTEM = (
     *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu", "/sys/devices/system/node"),
     # Libraries open these whenever they exist, and do not expect to be refused.
     *(f"/sys/fs/cgroup/{name}" for name in ("cpu.max", "cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us", "memory.max")),
-    *mimetypes.knownfiles,
+    *map(str, mimetypes.knownfiles),
 )
 
 

@@ -4,7 +4,7 @@ import base64
 import dataclasses
 import math
 import numbers
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Set, ValuesView
 from decimal import Decimal
 from typing import Any
 
@@ -59,12 +59,10 @@ def _encode(value: Any, budget: _Budget, depth: int) -> Any:
         return {"complex": [float(value.real), float(value.imag)]}
     if isinstance(value, tuple):
         return {"tuple": each(value)}
-    if isinstance(value, list | range):
+    if isinstance(value, list | range | Set | ValuesView | Iterator):
         return each(value)
     if isinstance(value, Mapping):
         return {"keys": each(value.keys()), "values": each(value.values())}
-    if isinstance(value, Set):
-        return each(value)
     if isinstance(value, type):
         raise NotPlain("a class")
     if dataclasses.is_dataclass(value):

@@ -1,14 +1,7 @@
 """Against nbgrader itself, on the sample course that it ships."""
 
 import csv
-import json
-import os
-import secrets
 import shutil
-import subprocess
-import sys
-import time
-import urllib.request
 from pathlib import Path
 
 import nbgrader
@@ -22,6 +15,7 @@ from grader._grading.marks import open_course
 from grader._grading.nbconfig import importing_from, read_config
 from grader._grading.run import Options, grade
 from grader._sandbox import unavailable
+from tests.formgrader import serving
 from tests.grader.grading.helpers import RIGHT, copy, hand_in, marks, page, points, sql
 
 GUIDE = Path(nbgrader.__file__).parent / "docs/source/user_guide"
@@ -112,38 +106,8 @@ def test_a_later_stock_run_counts_and_stock_feedback_opens_ours(graded):
 
 @pytest.fixture
 def formgrader(graded, tmp_path):
-    """Asks a real Jupyter server, on loopback, that has only the formgrader loaded."""
-    token, home = secrets.token_hex(), tmp_path / "jupyter"
-    (home / "config").mkdir(parents=True)
-    server = {
-        **{"ip": "127.0.0.1", "port": 0, "allow_root": True, "open_browser": False, "terminals_enabled": False},
-        "jpserver_extensions": {"nbgrader.server_extensions.formgrader": True},
-    }
-    settings = {"ServerApp": server, "IdentityProvider": {"token": token}}
-    (home / "config/jupyter_server_config.json").write_text(json.dumps(settings))
-    (graded / "nbgrader_config.py").write_text(f"c.Exchange.root = {str(home)!r}")
-    folders = {f"JUPYTER_{kind.upper()}_DIR": str(home / kind) for kind in ("config", "runtime", "data")}
-    only_ours = "from jupyter_server.serverapp import ServerApp as A; A.launch_instance([], find_extensions=False)"
-    with subprocess.Popen([sys.executable, "-c", only_ours], cwd=graded, env=os.environ | folders) as process:
-        try:
-            while not any(path.stat().st_size for path in home.glob("runtime/jpserver-*-open.html")):
-                assert process.poll() is None
-                time.sleep(0.1)
-            port = json.loads(next(home.glob("runtime/jpserver-*.json")).read_text())["port"]
-
-            def ask(path, body=None):
-                request = urllib.request.Request(
-                    f"http://127.0.0.1:{port}/formgrader/{path}",
-                    body and json.dumps(body).encode(),
-                    {"Authorization": f"token {token}", "Cookie": "_xsrf=ab", "X-XSRFToken": "ab"},
-                    method="PUT" if body else "GET",
-                )
-                with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=120) as reply:
-                    return json.load(reply) if path.startswith("api/") else reply.read().decode()
-
-            yield ask
-        finally:
-            process.kill()
+    with serving(graded, tmp_path / "jupyter") as ask:
+        yield ask
 
 
 def test_the_formgrader_opens_our_results_and_its_marks_count(formgrader, graded, run):

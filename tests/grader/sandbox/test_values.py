@@ -1,5 +1,6 @@
 import contextlib
 import dataclasses
+import itertools
 import json
 from decimal import Decimal
 from fractions import Fraction
@@ -49,6 +50,8 @@ def test_arrays_arrive_unchanged_in_any_layout(array):
         (Fraction(1, 4), 0.25),
         (Decimal("0.48"), 0.48),
         (range(2), [0, 1]),
+        ((n for n in (1, 2)), [1, 2]),
+        ({"a": 1}.values(), [1]),
         (np.array([1, None]), [1, None]),
         (dataclasses.make_dataclass("Pair", ["a"])(1), {"a": 1}),
         (10**400, 10**400),
@@ -61,7 +64,7 @@ def test_near_relatives_become_plain(value, expected):
 def test_what_is_not_plain_or_is_too_large_is_refused():
     loop = []
     loop.append(loop)
-    for value in (object(), np.ndarray, loop, range(10**12), np.broadcast_to(0.0, (10**6, 10**6)), 10**5000):
+    for value in (object(), np.ndarray, loop, itertools.count(), np.broadcast_to(0.0, (10**6, 10**6)), 10**5000):
         with pytest.raises(ValueError):
             encode(value)
     for dtype, shape in (("object", [1]), ("float64", [10**9, 0]), ("float64", ["x" * 10**6, 10**9])):
