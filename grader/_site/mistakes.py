@@ -1,5 +1,6 @@
 """The mistakes that most students make, wherever they made them."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -50,7 +51,12 @@ def _in_notebooks(course: Course) -> Iterator[Made]:
     from grader._grading.marks import assignment_marks, assignment_names
 
     for name in assignment_names(course):
-        for mark in assignment_marks(course, name):
+        try:
+            marks = assignment_marks(course, name)
+        except InputError as error:  # such as in a fresh clone, which has no gradebook yet
+            logging.getLogger("gabarito").warning("The common mistakes leave out %s: %s", name, error)
+            continue
+        for mark in marks:
             yield from (("notebooks", mark.student, exercise, mistake) for exercise, mistake in mark.mistakes)
 
 

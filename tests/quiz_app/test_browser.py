@@ -1,9 +1,11 @@
 """The site in Chromium, served by the real command."""
 
 import re
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from assignments._bank import CHAPTER_QUIZ
@@ -53,8 +55,15 @@ def options(scope):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).fill(option)
-    page.get_by_role("option", name=option).click()
+    """The list closes if the page scrolls or is redrawn under it, so it may have to be opened again."""
+    box = page.get_by_role("combobox", name=label)
+    for _ in range(20):
+        box.click()
+        box.fill("")
+        box.fill(option)
+        with suppress(PlaywrightTimeout):
+            return page.get_by_role("option", name=option).click(timeout=4000)
+    pytest.fail(f"{label} never offered {option}")
 
 
 def test_a_guest_takes_the_chapter_quiz_by_keyboard_and_changes_language_midway(page, server, site):
