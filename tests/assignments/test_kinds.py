@@ -53,12 +53,16 @@ def test_an_answer_of_the_wrong_form_is_refused_not_marked(answer):
     [
         ([1541, 2], "1.541; 2"),
         ([[1541, 2], [3, 4]], "1.541 2\n3 4"),
-        ([[1, 2], [3, 4]], "[1,2;3,4]"),
         ([[1, 2**64], [3, 4]], [[1, 2**64], [3, 4]]),
     ],
 )
 def test_the_keys_form_settles_how_an_answer_is_read(key, answer):
     assert credit(Numeric(whole=True), key, answer) == 1
+
+
+def test_the_keys_shape_settles_what_a_comma_means():
+    kind = Numeric(decimals=1)
+    assert credit(kind, [[1, 2], [3, 4]], "1,2\n3,4") == credit(kind, [[1.2], [3.4]], "1,2\n3,4") == 1
 
 
 def test_true_and_false_are_compared_as_one_and_zero():

@@ -43,6 +43,13 @@ def test_one_slip_costs_points_once(chain, ratio, side, scaled, verdicts, earned
     assert (marked.earned, marked.points, marked.mistakes) == (pytest.approx(earned), 4, mistakes)
 
 
+def test_an_unrounded_right_answer_is_followed_beside_an_undiagnosed_wrong_one(tmp_path):
+    variant = write(
+        tmp_path, CHAIN.replace('"swaps": lambda g: "left"', "").replace("else -5", "else -len(earlier['side'])")
+    ).textbook("sample")
+    assert mark(variant, {"ratio": 23.33, "side": "a", "scaled": [2333.33, -len("left"), 0]}).earned == 3
+
+
 def test_following_a_zero_to_a_zero_earns_nothing(tmp_path):
     variant = write(tmp_path, CHAIN.replace('5 if earlier["side"] == "right" else -5', "0")).textbook("sample")
     assert mark(variant, {"ratio": 0, "scaled": [0, 0, 0]}).earned == 0

@@ -54,7 +54,7 @@ def assert_matches_autograd(params, X, Y, h0, mask, scored, window, activation, 
 @pytest.mark.parametrize("output", LOSS)
 @pytest.mark.parametrize("activation", PHI)
 def test_every_activation_and_loss_matches_autograd(activation, output):
-    for window in (None, 2):
+    for window in (None, 1, 2):
         assert_matches_autograd(*problem(1), window, activation, output)
 
 

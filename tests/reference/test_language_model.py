@@ -97,15 +97,16 @@ def test_one_update_moves_the_weights_by_eta_times_the_clipped_norm():
     assert math.sqrt(moved) == pytest.approx(0.02)
 
 
-def test_training_takes_mean_gradient_steps_over_streams_whose_state_crosses_windows():
-    text = "abcabbcac"  # two streams of four steps, read in windows of three and one
+@pytest.mark.parametrize(("window", "spans"), [(3, [(0, 3), (3, 4), (0, 3)]), (1, [(0, 1), (1, 2), (2, 3)])])
+def test_training_takes_mean_gradient_steps_over_streams_whose_state_crosses_windows(window, spans):
+    text = "abcabbcac"  # two streams of four steps
     streams = np.eye(4)[[[1, 2, 3, 1, 2], [2, 2, 3, 1, 3]]]
     params, h = rnn.initialise(4, 3, 4, np.random.default_rng(0)), None
-    for start, stop in [(0, 3), (3, 4), (0, 3)]:
+    for start, stop in spans:
         h = None if start == 0 else h
         X, Y = streams[:, start:stop], streams[:, start + 1 : stop + 1]
         grads, h = bptt.gradients(params, X, Y, h, output="softmax")[1], rnn.forward(params, X, h)[1][:, -1]
         params = rnn.Params(*(p - 0.3 * g / (2 * (stop - start)) for p, g in zip(params, grads, strict=True)))
-    model = lm.train(text, np.random.default_rng(0), d_h=3, window=3, batch=2, updates=3, eta=0.3, theta=99)
+    model = lm.train(text, np.random.default_rng(0), d_h=3, window=window, batch=2, updates=3, eta=0.3, theta=99)
     for ours, expected in zip(model.params, params, strict=True):
         np.testing.assert_allclose(ours, expected)

@@ -77,6 +77,10 @@ def test_huge_scores_do_not_overflow(output):
     assert math.isclose(rnn.loss(O, [[[0, 1]]], output=output), 2e4)
 
 
+def test_softmax_treats_each_step_alone():
+    np.testing.assert_allclose(rnn.predict([[1e4, 1e4], [0, math.log(3)]], "softmax"), [[0.5, 0.5], [0.25, 0.75]])
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -103,9 +103,15 @@ def test_the_defaults_are_a_gaussian_of_euclidean_distance_and_eight_neighbours(
 
 
 def test_a_tie_goes_to_the_lowest_index():
-    W, R = [[1]] * 4 + [[0]] * 2 + [[1]] * 7 + [[0]] * 27, som.grid_positions(1, 40)
-    R[13:] *= 2  # of the nearest units, only 4 and 5 touch
-    assert som.best_matching_unit([0], W) == 4 and som.topographic_error([[0]], W, R) == 0
+    R = som.grid_positions(1, 40)
+    for W in np.random.default_rng(0).integers(2, size=(20, 40, 1)):
+        first, second = np.flatnonzero(W == 0)[:2]
+        assert som.best_matching_unit([0], W) == first
+        assert som.topographic_error([[0]], W, R) == (second - first > 1)
+
+
+def test_pixels_do_not_wrap_around():
+    assert som.squared_distances(np.uint8([0]), np.uint8([[200]])) == [40_000]
 
 
 def test_each_epoch_is_shuffled_afresh_if_a_generator_is_given():
