@@ -15,7 +15,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,8 +51,13 @@ class Server:
 
 
 @contextmanager
-def running(course: Path, port: int = 0, env: Mapping[str, str] | None = None) -> Iterator[Server]:
-    arguments = [sys.executable, "-m", "grader", "quiz", "--port", str(port)]
+def running(
+    course: Path,
+    port: int = 0,
+    env: Mapping[str, str] | None = None,
+    gabarito: Sequence[str] = (sys.executable, "-m", "grader"),
+) -> Iterator[Server]:
+    arguments = [*gabarito, "quiz", "--port", str(port)]
     with subprocess.Popen(arguments, cwd=course, stdout=subprocess.PIPE, text=True, env=env) as command:
         try:
             assert command.stdout

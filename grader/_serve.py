@@ -18,6 +18,10 @@ _EVERY_INTERFACE = {"0.0.0.0": LOOPBACK, "::": "::1"}
 def serve(course: Course, port: int = DEFAULT_PORT, host: str = LOOPBACK) -> None:
     """Serves until Ctrl+C or SIGTERM. Port 0 takes any free port."""
     _ = course.secret, course.roster  # a fault in either is reported before anything starts
+    if course.settings.oidc:
+        from grader._site import oidc
+
+        oidc.client(course.settings.oidc)  # raises if the extra is not installed
     port = _free_port(host, port)
     # -P keeps the course folder off the import path. The child stops when its standard input closes.
     command = [sys.executable, "-P", "-m", "quiz_app", str(course.root), host, str(port)]

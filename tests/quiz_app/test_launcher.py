@@ -23,6 +23,14 @@ def test_a_busy_port_is_reported(site, gabarito):
     assert "another --port" in run.err
 
 
+def test_a_provider_without_its_extra_is_reported_at_once(gabarito, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "authlib.integrations.starlette_client", None)
+    gabarito("init", "course")
+    with (tmp_path / "course/course.toml").open("a") as settings:
+        settings.write('[oidc]\nissuer = "http://127.0.0.1:9"\nclient_id = "x"\nsite_url = "http://127.0.0.1:9"\n')
+    assert "`oidc` extra" in gabarito("quiz", "--port", 0, cwd=tmp_path / "course", expect=2).err
+
+
 def test_it_needs_a_course(gabarito):
     assert "course.toml" in gabarito("quiz", expect=2).err
 
