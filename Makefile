@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-wheel lint
 
 demo: .venv/installed
 	$(BIN)/gabarito demo $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+# A whole term, against the wheel installed with no extras outside the checkout.
+test-wheel: .venv/installed-dev
+	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
+	$(BIN)/uv build --quiet --wheel --python $(BIN)/python --out-dir "$$scratch" && \
+	$(BIN)/uv venv --quiet --python $(BIN)/python "$$scratch/env" && \
+	$(BIN)/uv pip install --quiet --python "$$scratch/env" --compile-bytecode "$$scratch"/*.whl && \
+	GABARITO_COMMAND="$$scratch/env/bin/gabarito" $(BIN)/python -m pytest tests/test_term.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
