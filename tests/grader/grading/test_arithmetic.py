@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from assignments._errors import InputError
 from grader._course.marks import Mark
 from grader._course.settings import LatePolicy, Settings
 from grader._grading.gradebook import NO_ENTRY
@@ -101,6 +102,7 @@ def test_a_mark_given_to_an_earlier_answer_waits_until_it_is_changed_or_confirme
 
 def test_a_settled_mark_is_spread_over_the_cells_that_nobody_marked():
     assert spread(7, WORTH, entry({ESSAY: 4}, {A: 0.5})) == {A: 1, B: 1.5, ESSAY: 0}
+    assert spread(5, WORTH, entry({A: 1})) == {A: 0, B: 1.5, ESSAY: 2.5}
     assert spread(10, WORTH, entry(WORTH)) == dict.fromkeys(WORTH, 0)
 
 
@@ -136,6 +138,17 @@ def test_the_most_specific_late_policy_applies(tmp_path, settings, nbgraders, pe
     course = SimpleNamespace(root=tmp_path, settings=Settings.model_validate(settings))
     rule = penalty_rule(course, "hw", Config(nbgraders, {"excused": ["bo"]}))
     assert (rule and [rule(student, 8, 3 * 3600) for student in ("ana", "bo")]) == penalties
+
+
+def test_a_plugin_is_found_in_the_course_folder_and_its_failure_is_no_mark(tmp_path):
+    source = "class Rule:\n    def __init__(self, config): pass\n"
+    source += "    def late_submission_penalty(self, student, points, seconds): return 1 / points\n"
+    (tmp_path / "reciprocal_penalty.py").write_text(source)
+    config = Config({("AssignLatePenalties", "plugin_class"): "reciprocal_penalty.Rule"})
+    rule = penalty_rule(SimpleNamespace(root=tmp_path, settings=Settings()), "hw", config)
+    assert rule("ana", 4, 60) == 0.25
+    with pytest.raises(InputError, match="ZeroDivisionError"):
+        rule("ana", 0, 60)
 
 
 def test_each_abbreviation_has_the_offset_that_the_time_zone_database_gives_it():

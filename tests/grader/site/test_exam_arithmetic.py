@@ -8,13 +8,16 @@ import pytest
 
 from grader._course.folder import Course
 from grader._course.marks import Mark
+from grader._course.roster import write_roster
 from grader._course.site_settings import Quiz
-from grader._site import adjustments
+from grader._site import adjustments, exams, sittings
 from grader._site.exam_marks import exam_marks, mark_of
 from grader._site.items import Findings, Item
 from grader._site.sittings import Sitting
 from grader._site.timing import Window, last_close, window
-from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, configure, exam_table, make_course, sit
+from grader._site.views import Attempt
+from grader._store import tables
+from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, configure, exam_table, make_course, reply, sit
 
 QUIZ = Quiz(questions=("a", "b"), pools=({"questions": ("c",), "points": 3},))
 UTC_COURSE = SimpleNamespace(moment=lambda moment: moment)
@@ -155,10 +158,49 @@ def test_marks_from_the_store_follow_the_clock_grants_and_voids(site):
     assert exam_marks(site.course, "exam", at(40))[0].mistakes == (("f1", "green"),)
     adjustments.void(site, TEACHER, "exam", "f1", "Ambiguous")
     assert first_two(40)[0] == 2
+    with site.store.snapshot() as db:
+        assert (sittings.granted(db, "exam", "ana"), sittings.voided(db, "exam")) == ({"ana": 10}, {"f1"})
+
+
+def test_an_attempt_has_its_students_own_time_and_can_be_reopened(site, clock):
+    configure(site, exam_table("minutes = 30\nextra_minutes = {ana = 15}"))
+    begun = exams.start(site, ANA, "exam")
+    assert begun == Attempt(begun.id, "exam", "ana", 1, NINE, at(45), None, (False, False), None, None)
+    clock.advance(100)
+    adjustments.grant_time(site, TEACHER, "exam", "ana", 5, "Power cut")
+    exams.save(site, ANA, begun.id, 1, reply(exams.question(site, ANA, begun.id, 1, "en")), "en")
+    assert [exam_marks(site.course, "exam", at(minutes))[0].points for minutes in (104, 105)] == [None, 1]
+
+
+def test_an_attempt_is_found_however_many_came_before_it(site):
+    configure(site, exam_table("attempts = 2"))
+    exams.start(site, ANA, "exam")
+    with site.store.writing("ana") as db:
+        row = db.execute(tables.attempts.select()).one()
+        db.execute(tables.attempts.insert(), {**row._asdict(), "id": 2**31 - 1, "number": 2})
+        assert sittings.sitting(db, site.course, NINE, 2**31 - 1).number == 2
+
+
+def test_a_student_who_has_left_the_roster_keeps_their_mark(site):
+    configure(site, exam_table())
+    sit(site, ANA)
+    write_roster(site.root, [site.course.roster["bia"]])
+    assert exam_marks(Course.open(site.root), "exam", NINE)[0] == Mark("ana", "graded", 2, 2, 2)
+
+
+def test_an_attempt_shows_its_points_only_once_they_may_be_seen():
+    views = [attempt(item(1), BLANK).view(QUIZ, marked) for marked in (True, False)]
+    assert [(view.answered, view.points) for view in views] == [((True, False), 2.5), ((True, False), None)]
 
 
 @pytest.mark.parametrize(
-    ("extra", "minutes", "status"), [("", 59, "unmarked"), ("", 60, "needs-review"), ("online = false", 60, "unmarked")]
+    ("extra", "minutes", "status"),
+    [
+        ("", 59, "unmarked"),
+        ("extra_minutes = {ana = 1}", 60, "unmarked"),
+        ("", 60, "needs-review"),
+        ("online = false", 60, "unmarked"),
+    ],
 )
 def test_without_a_store_nobody_is_missing(tmp_path, extra, minutes, status):
     course = Course.open(make_course(tmp_path, exam_table(f"closes = 2027-03-01 10:00:00\n{extra}")))
