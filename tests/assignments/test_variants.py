@@ -32,7 +32,7 @@ def test_a_seed_always_gives_the_same_variant(tmp_path):
     assert bank.textbook("sample").stored() == bank.textbook("sample").stored()
 
 
-@pytest.mark.parametrize(("shuffle", "firsts"), [(True, {"a", "b", "c", "d", "e"}), (False, {"a"})])
+@pytest.mark.parametrize(("shuffle", "firsts"), [("", {"a", "b", "c", "d", "e"}), ("shuffle=False", {"a"})])
 def test_options_are_shuffled_unless_told_not_to_and_never_in_the_textbook(tmp_path, shuffle, firsts):
     bank = write(tmp_path, f"exercise = Exercise(answer=Choice(tuple('abcde'), {shuffle}), solve=lambda g: 'c')")
     variants = [bank.restore(bank.draw("sample", seed).stored()) for seed in range(30)]
@@ -123,3 +123,8 @@ def test_only_a_solution_can_name_the_key(tmp_path, section):
     assert variant.text("solution", "en") == "210"
     with pytest.raises(Exception, match="'key' is undefined"):
         variant.text(section, "en")
+
+
+def test_a_solution_may_use_the_authors_steps(tmp_path):
+    logic = "exercise = Exercise(answer=Written(), steps=lambda g: {'half': 0.5})"
+    assert write(tmp_path, logic, "# T\n## solution\n<< half >>").textbook("sample").text("solution", "en") == "0.5"

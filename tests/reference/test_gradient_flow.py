@@ -52,6 +52,10 @@ def test_the_spectral_radius_sets_the_long_run_rate(radius):
     assert flow.jacobian_norms(W, 200)[-1] ** (1 / 200) == pytest.approx(radius, rel=0.02)
 
 
+def test_relu_has_slope_zero_at_zero():
+    assert flow.jacobian(np.eye(3), [-1, 0, 1], activation="relu").diagonal().tolist() == [0, 0, 1]
+
+
 def test_saturation_makes_gradients_vanish_despite_a_large_radius():
     rng = np.random.default_rng(2)
     assert flow.jacobian_norms(flow.recurrent_matrix(6, 1.5, rng), 40, rng.normal(0, 3, (40, 6)))[-1] < 1e-6

@@ -21,7 +21,7 @@ def test_every_spelling_of_a_number_is_read_in_every_language(lang):
         0.48: "0,48|0.48|.48|,48|12/25|12 / 25|4.8e-1|4,8E-1|4,8×10^-1|4.8 x 10^(-1)|4.8·10⁻¹|4.8*10**-1|０．４８"
         "|0。48|\xa00.48 |+0.48|(0.48)|w = 0.48|≈0,48|0.48.|np.float64(0.48)|\u200b0.48",
         -0.5: "−0.5|- 0,5|–1/2|－０，５|-½",
-        0.001: "10^-3|10^{-3}|0,001",
+        0.001: "10^-3|10^{-3}|0,001|1e- 3|1/1 000",
         1.541: "1.541|1,541",
         1234.5: "1,234.5|1.234,5|1 234,5",
         1234567: "1,234,567|1.234.567|1\u202f234\u202f567",
@@ -30,7 +30,9 @@ def test_every_spelling_of_a_number_is_read_in_every_language(lang):
         assert {text: parse_number(text, lang) for text in texts.split("|")} == dict.fromkeys(texts.split("|"), value)
 
 
-@pytest.mark.parametrize("text", ["1541", "1.541", "1,541", "1 541", "1541.0", "1.541,00", "1.541e3", "3082/2"])
+@pytest.mark.parametrize(
+    "text", ["1541", "1.541", "1,541", "1 541", "1541.0", "1.541,00", "1.541e3", "3082/2", "1.541.000/1.000"]
+)
 def test_whole_numbers_may_group_thousands(text):
     assert parse_number(text, "pt", whole=True) == 1541
 
@@ -101,13 +103,30 @@ def test_only_a_length_settles_ambiguous_commas(text, readings):
     assert [parse_vector(text, "en", length=len(reading)) for reading in readings] == readings
 
 
+@pytest.mark.parametrize(
+    ("text", "vector"),
+    [
+        ("1; 2\n3", (1, 2, 3)),
+        ("1 234,5; 2", (1234.5, 2)),
+        ("1 234.5, 2", (1234.5, 2)),
+        ("- 1 3 / 4", (-1, 0.75)),
+        ("(1/2), 3", (0.5, 3)),
+        ("1,05", (1.05,)),
+        ("1,2,3,4", (1, 2, 3, 4)),
+    ],
+)
+def test_texts_with_one_reading_need_no_length(text, vector):
+    assert parse_vector(text, "pt") == vector
+
+
 def test_spaces_and_commas_between_hundreds_separate():
     assert parse_vector("100 200 300", "en") == parse_vector("100,200,300", "en") == (100, 200, 300)
+    assert parse_vector("1,234.5, 2,345.5", "en", length=4) == (1, 234.5, 2, 345.5)
     assert parse_vector("1,5 300,2", "pt") == (1.5, 300.2)
     assert parse_vector("1 541; 1.541", "pt", whole=True) == (1541, 1541)
 
 
-@pytest.mark.parametrize("text", ["()", "1;;2", "(1, 2", "1 - 2", "1, x", "[[1, 2], [3, 4]]", "1 2 3"])
+@pytest.mark.parametrize("text", ["()", "1;;2", "(1, 2", "1 - 2", "1, x", "[[1, 2], [3, 4]]", "1 2 3", "(1) 5 (2)"])
 def test_malformed_vectors_are_refused(text):
     with pytest.raises(ValueError, match=r"missing|number|calculation|expected"):
         parse_vector(text, "en", length=2)
@@ -124,6 +143,8 @@ def test_every_spelling_of_a_matrix_is_read(text):
 def test_a_matrix_keeps_its_shape():
     assert parse_matrix("[[1; 2]]", "pt") == ((1, 2),)
     assert parse_matrix("[[1]; [2]]", "pt") == parse_matrix("[1; 2]", "pt") == ((1,), (2,))
+    assert parse_matrix("[1; 2;]", "pt", shape=(2, 1)) == ((1,), (2,))
+    assert parse_matrix("[1.541; 2]", "pt", whole=True, shape=(1, 2)) == ((1541, 2),)
     with pytest.raises(ValueError, match="different lengths"):
         parse_matrix("1 2\n3", "en")
     with pytest.raises(ValueError, match="3×2"):

@@ -64,6 +64,7 @@ def test_the_questions_that_count_make_up_the_whole(items, points):
         ([attempt(item(1)), attempt(item(0.2), submitted=False)], 5, 1),
         ([attempt(item(1)), attempt(item(0), finished=False)], "unmarked", "unmarked"),
         ([attempt(item(1), finished=False)], "unmarked", "unmarked"),
+        ([attempt(item(1), BROKEN)], "needs-review", "needs-review"),
         ([attempt(BROKEN), attempt(item(1))], "needs-review", 5),
         ([attempt(item(1, voided=True))], "needs-review", "needs-review"),
         ([TIMED_OUT, attempt(item(0))], 0, 0),
@@ -170,6 +171,12 @@ def test_an_attempt_has_its_students_own_time_and_can_be_reopened(site, clock):
     adjustments.grant_time(site, TEACHER, "exam", "ana", 5, "Power cut")
     exams.save(site, ANA, begun.id, 1, reply(exams.question(site, ANA, begun.id, 1, "en")), "en")
     assert [exam_marks(site.course, "exam", at(minutes))[0].points for minutes in (104, 105)] == [None, 1]
+
+
+def test_time_granted_before_the_start_is_that_students_alone(site):
+    configure(site, exam_table("minutes = 30"))
+    adjustments.grant_time(site, TEACHER, "exam", "ana", 5, "Needs")
+    assert [exams.start(site, who, "exam").deadline for who in (ANA, BIA)] == [at(35), at(30)]
 
 
 def test_an_attempt_is_found_however_many_came_before_it(site):
