@@ -31,6 +31,8 @@ def test_a_solution_earns_every_point_and_a_handout_none(mark, class_):
     blank = mark(class_.cells("handouts"))
     assert (blank.status, set(scores(blank).values()), blank.mistakes) == ("graded", {0}, ())
     assert len(blank.unanswered) == len(FULL)
+    assert {score.notebook for score in blank.scores} == {"hw"}
+    assert {part["verdict"] for score in blank.scores for part in score.details.get("parts", ())} == {"blank"}
 
 
 def test_the_job_needs_no_course_folder(sandbox, class_, tmp_path):
