@@ -107,6 +107,7 @@ def test_only_a_length_settles_ambiguous_commas(text, readings):
     ("text", "vector"),
     [
         ("1; 2\n3", (1, 2, 3)),
+        ("[1. 2.\n 3.]", (1, 2, 3)),
         ("1 234,5; 2", (1234.5, 2)),
         ("1 234.5, 2", (1234.5, 2)),
         ("- 1 3 / 4", (-1, 0.75)),
