@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/gabarito demo $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # A whole term, against the wheel installed with no extras outside the checkout.
 test-wheel: .venv/installed-dev

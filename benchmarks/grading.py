@@ -218,6 +218,7 @@ def main() -> None:
     if set(options.scenarios) - set(SCENARIOS) or options.students < SAMPLES[1]:
         parser.error(f"the scenarios are {', '.join(SCENARIOS)}, and N is at least {SAMPLES[1]}")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]  # nbgrader runs `alembic`
     os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"  # as in a kernel
     compile_bytecode()
     figures: Figures = {"machine": {"cores": len(os.sched_getaffinity(0)), "python": platform.python_version()}}

@@ -1,6 +1,5 @@
 """The server process that `gabarito quiz` starts: `python -m quiz_app COURSE HOST PORT`."""
 
-import gc
 import os
 import signal
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 from assignments._errors import InputError
 from grader._site.site import Site
 from quiz_app._server import build_app, settings
+from quiz_app._tuning import tune
 
 
 def _stop_with_parent() -> None:
@@ -28,8 +28,7 @@ def main() -> None:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
     app = build_app(site)
-    gc.freeze()  # collections need not walk the imported libraries again and again
-    gc.set_threshold(20_000)
+    tune(int(port))
     with site:
         app.run(config=settings(host, int(port)))
 

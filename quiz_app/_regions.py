@@ -38,6 +38,7 @@ def region(visit: Visit, draw: Callable[[], None], every: float | None = None, *
     alone, drawn_in = False, _surroundings(turns)
 
     @st.fragment(run_every=every)
+    @visit.site.holding_course()
     def run() -> None:
         if alone:
             if sessions.identify(visit.site, st.context.cookies) != visit.who or _surroundings(turns) != drawn_in:

@@ -48,7 +48,8 @@ def settings(host: str, port: int) -> dict[str, object]:
 
 def build_app(site: Site) -> st.App:
     def script() -> None:
-        draw(site)
+        with site.holding_course():
+            draw(site)
 
     assets = Mount("/site", StaticFiles(directory=Path(__file__).with_name("static")))
     return st.App(script, routes=[*routes(site), assets], middleware=[Middleware(OwnOriginOnly)])

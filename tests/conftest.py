@@ -1,6 +1,7 @@
 import contextlib
 import json
 import os
+import sysconfig
 from dataclasses import dataclass
 
 import pytest
@@ -9,11 +10,19 @@ from hypothesis import settings
 from grader.cli import main
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]  # stock nbgrader runs `alembic`
 for name in ("GABARITO_SECRET", "GABARITO_DATABASE_URL"):
     os.environ.pop(name, None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+LONGEST = {"test_browser.py", "test_term.py", "test_stock_nbgrader.py", "test_stock.py", "test_installs.py"}
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that the workers finish together."""
+    items.sort(key=lambda item: item.path.name not in LONGEST)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,9 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -22,6 +24,7 @@ class Site:
         self.root = (root or Path.cwd()).resolve()
         self.now = clock
         self.problem = ""
+        self._held: ContextVar[Course | None] = ContextVar("course", default=None)
         self._reloading = threading.Lock()
         self._shelf = (-float("inf"), 0)
         self._stamp = self._look()
@@ -32,6 +35,8 @@ class Site:
     @property
     def course(self) -> Course:
         """A slip while editing must not stop an exam, so the last good settings stay until it is mended."""
+        if held := self._held.get():
+            return held
         if self._look() != self._stamp:
             with self._reloading:
                 if (stamp := self._look()) != self._stamp:
@@ -45,6 +50,15 @@ class Site:
                         logging.getLogger("gabarito").warning(self.problem)
                     self._stamp = stamp
         return self._course
+
+    @contextmanager
+    def holding_course(self) -> Iterator[None]:
+        """For one request: it sees one state of the course, whose files are looked at once."""
+        token = self._held.set(self.course)
+        try:
+            yield
+        finally:
+            self._held.reset(token)
 
     def close(self) -> None:
         self.store.close()
