@@ -8,7 +8,7 @@ from pathlib import Path
 from assignments._errors import InputError
 from grader._course.folder import Course
 from grader._course.roster import Student
-from grader._lms.grades import Assessment, Zeros, exported_points
+from grader._lms.grades import Assessment, Zeros
 from grader._lms.moodle import Participants, assignment_of
 from grader._lms.people import Directory, Listing, plain, read_people
 from grader._lms.sheets import Csv, Sheet, number_text, with_numbers
@@ -182,7 +182,7 @@ def _fill_column(
     written, unearned, replaced, left, over = 0, 0, [], [], []
     for student, row in rows.items():
         mark, old = assessment.marks.get(student), sheet.cell(row, column)
-        points, blank = exported_points(mark, zeros) if mark else None, old in ("", "-")
+        points, blank = assessment.points(mark, zeros) if mark else None, old in ("", "-")
         if plain(old) in _EXCUSED:
             left.append(f"{student}: the sheet says {old}")
         elif mark is None or points is None or (mark.status != "graded" and not blank):

@@ -3,7 +3,8 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Literal
 
 from assignments._errors import InputError
@@ -21,11 +22,17 @@ class Assessment:
     name: str
     title: str | None
     marks: Mapping[str, Mark]  # by student
+    spared: Mapping[str, str] = field(default_factory=dict)  # why a student's missing work is no zero
+
+    def points(self, mark: Mark, zeros: Zeros) -> float | None:
+        if mark.status == "graded":
+            return mark.points
+        return 0.0 if zeros == "all" or (zeros == mark.status and mark.student not in self.spared) else None
 
 
 def assessments(course: Course, only: Sequence[str] = ()) -> list[Assessment]:
     """Released assignments, then the exams that are taken online."""
-    from grader._grading.marks import assignment_marks, assignment_names
+    from grader._grading.marks import assignment_marks, assignment_names, spared_a_zero
 
     assignments = assignment_names(course)
     exams = {name: quiz for name, quiz in course.settings.quizzes.items() if quiz.online}
@@ -41,17 +48,12 @@ def assessments(course: Course, only: Sequence[str] = ()) -> list[Assessment]:
         if name in exams:
             from grader._site.exam_marks import exam_marks
 
-            title, marks = exams[name].title, exam_marks(course, name)
+            title, marks, spared = exams[name].title, exam_marks(course, name), {}
         else:
             title, marks = course.settings.assignment(name).title, assignment_marks(course, name)
-        found.append(Assessment(name, title, {mark.student: mark for mark in marks}))
+            spared = spared_a_zero(course, name, marks, datetime.now(UTC))
+        found.append(Assessment(name, title, {mark.student: mark for mark in marks}, spared))
     return found
-
-
-def exported_points(mark: Mark, zeros: Zeros) -> float | None:
-    if mark.status == "graded":
-        return mark.points
-    return 0.0 if zeros == "all" or zeros == mark.status else None
 
 
 def table(students: Mapping[str, Student], found: Sequence[Assessment], zeros: Zeros) -> list[list[Cell]]:
@@ -63,7 +65,7 @@ def table(students: Mapping[str, Student], found: Sequence[Assessment], zeros: Z
         row: list[Cell] = [id_, student.name, student.email]
         for assessment in found:
             mark = assessment.marks.get(id_)
-            row += [exported_points(mark, zeros), mark.max_points, mark.status] if mark else [None, None, "missing"]
+            row += [assessment.points(mark, zeros), mark.max_points, mark.status] if mark else [None, None, "missing"]
         rows.append(row)
     return rows
 

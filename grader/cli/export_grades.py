@@ -30,8 +30,8 @@ def grades(
     out_of: Annotated[
         float | None, typer.Option(metavar="N", help="With --into, the maximum of columns for which it states none.")
     ] = None,
-    zeros: Annotated[bool, typer.Option("--zeros", help="Write 0 for missing work.")] = False,
-    zeros_all: Annotated[bool, typer.Option("--zeros-all", help="Write 0 for unmarked and held work too.")] = False,
+    zeros: Annotated[bool, typer.Option("--zeros", help="Write 0 for missing work, unless it is not yet due.")] = False,
+    zeros_all: Annotated[bool, typer.Option("--zeros-all", help="Write 0 for all that has no final mark.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Write the marks of every assignment and exam. Work with no final mark stays blank."""
@@ -70,13 +70,16 @@ def grades(
             cause = f"{len(old)} mark(s) of {name} were given before an exercise, test or limit changed"
             print(f"Warning: {cause}. Run `gabarito grade {name}`, and export again.", file=sys.stderr)
     statuses = {each.name: Counter(mark.status for mark in each.marks.values()) for each in found}
+    spared = {each.name: each.spared for each in found if each.spared and wanted == "missing"}
     if as_json:
-        return print_json({"output": output, "statuses": statuses, "into": filled and asdict(filled)})
+        return print_json({"output": output, "statuses": statuses, "spared": spared, "into": filled and asdict(filled)})
     if filled:
         _print_filled(filled)
     else:
         for name, counts in statuses.items():
             print(f"{name}: " + (", ".join(f"{count} {status}" for status, count in counts.items()) or "no students"))
+    for name, reasons in spared.items():
+        print_list(f"Missing from {name}, and given no zero", [f"{id_}: {why}" for id_, why in reasons.items()])
     print(f"Wrote {output}.")
 
 
@@ -85,7 +88,7 @@ def _print_filled(filled: "Filled") -> None:
         scale = f"scaled to a maximum of {column.out_of:g}" if column.out_of else UNSCALED
         print(f"{column.assessment} -> {column.heading!r}: {column.written} marks, {scale}.")
         if column.zeros:
-            print(f"Zeros for work that has no mark: {column.zeros}. Is all of it due, and collected?")
+            print(f"Zeros for work that has no mark: {column.zeros}. Is all of it collected?")
         print_list("Replaced", column.replaced)
         print_list("Left as it was", column.left)
         print_list("Over the maximum, which Moodle does not import", column.over)
