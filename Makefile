@@ -6,8 +6,9 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/gabarito demo $(ARGS)
 
+# The whole term is left to test-wheel.
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/python -m pytest -n 3 --dist loadfile --no-loadscope-reorder --ignore tests/test_term.py $(ARGS)
 
 # A whole term, against the wheel installed with no extras outside the checkout.
 test-wheel: .venv/installed-dev

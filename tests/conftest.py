@@ -17,7 +17,7 @@ for name in ("GABARITO_SECRET", "GABARITO_DATABASE_URL"):
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
-LONGEST = {"test_browser.py", "test_term.py", "test_stock_nbgrader.py", "test_stock.py", "test_installs.py"}
+LONGEST = {"test_browser.py", "test_parity.py", "test_stock_nbgrader.py", "test_stock.py", "test_installs.py"}
 
 
 def pytest_collection_modifyitems(items):
