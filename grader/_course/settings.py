@@ -62,6 +62,9 @@ class Settings(Section):
     quizzes: dict[Name, Quiz] = Field(default_factory=dict)
     oidc: Oidc | None = None
 
+    def late_policy(self, name: str) -> LatePolicy:
+        return self.assignment(name).late or self.late
+
     def assignment(self, name: str) -> Assignment:
         return self.assignments.get(name, Assignment())
 

@@ -183,6 +183,8 @@ def _fill_column(
     for student, row in rows.items():
         mark, old = assessment.marks.get(student), sheet.cell(row, column)
         points, blank = assessment.points(mark, zeros) if mark else None, old in ("", "-")
+        if blank and student in assessment.spared:
+            continue  # listed apart, with the reason
         if plain(old) in _EXCUSED:
             left.append(f"{student}: the sheet says {old}")
         elif mark is None or points is None or (mark.status != "graded" and not blank):

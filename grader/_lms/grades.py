@@ -30,9 +30,10 @@ class Assessment:
         return 0.0 if zeros == "all" or (zeros == mark.status and mark.student not in self.spared) else None
 
 
-def assessments(course: Course, only: Sequence[str] = ()) -> list[Assessment]:
+def assessments(course: Course, only: Sequence[str] = (), zeros: Zeros = "none") -> list[Assessment]:
     """Released assignments, then the exams that are taken online."""
-    from grader._grading.marks import assignment_marks, assignment_names, spared_a_zero
+    from grader._grading.marks import assignment_marks, assignment_names
+    from grader._lms.spared import spared_a_zero
 
     assignments = assignment_names(course)
     exams = {name: quiz for name, quiz in course.settings.quizzes.items() if quiz.online}
@@ -51,7 +52,7 @@ def assessments(course: Course, only: Sequence[str] = ()) -> list[Assessment]:
             title, marks, spared = exams[name].title, exam_marks(course, name), {}
         else:
             title, marks = course.settings.assignment(name).title, assignment_marks(course, name)
-            spared = spared_a_zero(course, name, marks, datetime.now(UTC))
+            spared = spared_a_zero(course, name, marks, datetime.now(UTC)) if zeros == "missing" else {}
         found.append(Assessment(name, title, {mark.student: mark for mark in marks}, spared))
     return found
 

@@ -7,7 +7,6 @@ from assignments._notebook.cells import carried_ids
 from assignments._notebook.handout import notebook_text
 from grader._course.folder import Course
 from grader._course.issued import Issued, issued_path, read_issued, read_plan, released
-from grader._course.settings import LatePolicy
 from grader._lms.handins import Version, store_handin, versions
 from grader._marking.reading import Unreadable, read_notebook
 from grader._site.identity import Identity, student_id
@@ -49,7 +48,7 @@ def hand_in(site: Site, who: Identity, name: str, content: bytes) -> Receipt:
     student = issued.student
     _require_own_notebook(content, issued)
     # The last version is the one graded, so these would replace a good mark with a zero or with a copy of the key.
-    due, cutoff = _due(course, student, name), _policy(course, name).cutoff_days
+    due, cutoff = _due(course, student, name), course.settings.late_policy(name).cutoff_days
     if due and cutoff is not None and _is_late(course, student, name, now) and now > due + timedelta(days=cutoff):
         raise Refused("past-cutoff")
     if course.settings.assignment(name).publish_solutions and _has_feedback(course, student, name):
@@ -93,13 +92,9 @@ def _due(course: Course, student: str, name: str) -> datetime | None:
     )
 
 
-def _policy(course: Course, name: str) -> LatePolicy:
-    return course.settings.assignment(name).late or course.settings.late
-
-
 def _is_late(course: Course, student: str, name: str, when: datetime | None) -> bool:
     due = _due(course, student, name)
-    return bool(due and when and when > due + timedelta(minutes=_policy(course, name).grace_minutes))
+    return bool(due and when and when > due + timedelta(minutes=course.settings.late_policy(name).grace_minutes))
 
 
 def _receipt(course: Course, student: str, name: str, number: int, version: Version) -> Receipt:

@@ -54,12 +54,12 @@ def grades(
     if out_of is not None and not (into and 0 < out_of <= 1e6):
         raise InputError("--out-of goes with --into, and takes a positive number such as 10 or 100.")
     course = open_course()
-    students, found = enrolled(course), assessments(course, only or ())
+    wanted: Zeros = "all" if zeros_all else "missing" if zeros else "none"
+    students, found = enrolled(course), assessments(course, only or (), wanted)
     chosen = {name.strip(): heading for name, _, heading in (pair.partition("=") for pair in column or ())}
     if chosen and not (into and all(chosen.values()) and chosen.keys() <= {each.name for each in found}):
         names = ", ".join(each.name for each in found)
         raise InputError(f"--column goes with --into and reads NAME=HEADING, where NAME is one of: {names}.")
-    wanted: Zeros = "all" if zeros_all else "missing" if zeros else "none"
     if into:
         content, filled = fill(course, students, found, into, chosen, wanted, out_of)
     else:
@@ -70,7 +70,7 @@ def grades(
             cause = f"{len(old)} mark(s) of {name} were given before an exercise, test or limit changed"
             print(f"Warning: {cause}. Run `gabarito grade {name}`, and export again.", file=sys.stderr)
     statuses = {each.name: Counter(mark.status for mark in each.marks.values()) for each in found}
-    spared = {each.name: each.spared for each in found if each.spared and wanted == "missing"}
+    spared = {each.name: each.spared for each in found if each.spared}
     if as_json:
         return print_json({"output": output, "statuses": statuses, "spared": spared, "into": filled and asdict(filled)})
     if filled:
