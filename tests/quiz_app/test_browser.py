@@ -240,8 +240,11 @@ def test_an_instructor_reads_the_class_and_adjusts_an_exam(page, server, site):
     exams.save(site, ze, attempt.id, 2, {choice.name: wrong}, "en")
     exams.submit(site, ze, attempt.id)
 
-    def view(name):
+    def view(name, sign):
+        """The last view's widgets stay on the page until the new one, which `sign` belongs to, is drawn whole."""
         page.locator(".st-key-view").get_by_text(name).click()
+        expect(sign).to_be_visible()
+        settled(page)
 
     sign_in(page, f"{server.url}/dashboard", codes.instructor(site, TEACHER.id))
     choose(page, "Exam", "final")
@@ -249,10 +252,9 @@ def test_an_instructor_reads_the_class_and_adjusts_an_exam(page, server, site):
     expect(rows).to_contain_text(["could not be read", re.compile(r"Finished2\s/\s20\s/\s2")])
     expect(page.get_by_text(re.compile("too few", re.IGNORECASE))).to_be_visible()
     assert fits_the_phone(page)
-    view("Questions")
-    expect(page.get_by_role("cell", name="✓")).to_be_visible()
+    view("Questions", page.get_by_role("cell", name="✓"))
 
-    view("Attempts")
+    view("Attempts", page.get_by_role("textbox", name="Your answer"))
     expect(page.get_by_role("textbox", name="Your answer")).to_have_value("![i](/probe)<img src=/probe>")
     page.get_by_text("Override a mark").click()
     page.get_by_role("textbox", name="Points").fill("0,5")
@@ -260,7 +262,7 @@ def test_an_instructor_reads_the_class_and_adjusts_an_exam(page, server, site):
     button(page, "Override").click()
     expect(page.get_by_text("Points: 0.5 / 2")).to_be_visible()
 
-    view("Adjustments")
+    view("Adjustments", page.get_by_role("textbox", name="Minutes"))
     choose(page, "Student", "s03")
     page.get_by_role("textbox", name="Minutes").fill("15")
     page.get_by_role("textbox", name="Reason").first.fill("Power cut")
@@ -275,6 +277,5 @@ def test_an_instructor_reads_the_class_and_adjusts_an_exam(page, server, site):
     assert [entry.action for entry in adjustments.audit(site, TEACHER, "final")] == ["void", "grant-time", "override"]
     assert exams.exam(site, Identity("student", "s03"), "final").minutes == 75
 
-    view("Mistakes")
+    view("Mistakes", page.get_by_text(re.compile("Students: |No mistakes")).first)
     expect(page.locator(".st-key-exam")).to_have_count(0)
-    expect(page.get_by_text(re.compile("Students: |No mistakes")).first).to_be_visible()
