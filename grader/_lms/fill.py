@@ -8,7 +8,7 @@ from pathlib import Path
 from assignments._errors import InputError
 from grader._course.folder import Course
 from grader._course.roster import Student
-from grader._lms.grades import Assessment, Zeros
+from grader._lms.grades import Assessment
 from grader._lms.moodle import Participants, assignment_of
 from grader._lms.people import Directory, Listing, plain, read_people
 from grader._lms.sheets import Csv, Sheet, number_text, with_numbers
@@ -50,7 +50,6 @@ def fill(
     found: Sequence[Assessment],
     path: Path,
     chosen: Mapping[str, str],
-    zeros: Zeros,
     out_of: float | None = None,
 ) -> tuple[bytes, Filled]:
     """The filled file and a report. `chosen` names headings; `out_of` is for columns with no maximum."""
@@ -69,7 +68,7 @@ def fill(
     rows = _rows(listing, students, participants)
     numbers: dict[tuple[int, int], float] = {}
     reports = [
-        _fill_column(listing, rows, assessment, columns[assessment.name], zeros, out_of, numbers)
+        _fill_column(listing, rows, assessment, columns[assessment.name], out_of, numbers)
         for assessment in found
         if assessment.name in columns
     ]
@@ -174,7 +173,6 @@ def _fill_column(
     rows: Mapping[str, int],
     assessment: Assessment,
     column: int,
-    zeros: Zeros,
     out_of: float | None,
     numbers: dict[tuple[int, int], float],
 ) -> Column:
@@ -182,7 +180,7 @@ def _fill_column(
     written, unearned, replaced, left, over = 0, 0, [], [], []
     for student, row in rows.items():
         mark, old = assessment.marks.get(student), sheet.cell(row, column)
-        points, blank = assessment.points(mark, zeros) if mark else None, old in ("", "-")
+        points, blank = assessment.points(mark) if mark else None, old in ("", "-")
         if blank and student in assessment.spared:
             continue  # listed apart, with the reason
         if plain(old) in _EXCUSED:

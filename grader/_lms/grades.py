@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -22,15 +22,16 @@ class Assessment:
     name: str
     title: str | None
     marks: Mapping[str, Mark]  # by student
-    spared: Mapping[str, str] = field(default_factory=dict)  # why a student's missing work is no zero
+    zeros: Zeros
+    spared: Mapping[str, str]  # why a student's missing work is no zero
 
-    def points(self, mark: Mark, zeros: Zeros) -> float | None:
+    def points(self, mark: Mark) -> float | None:
         if mark.status == "graded":
             return mark.points
-        return 0.0 if zeros == "all" or (zeros == mark.status and mark.student not in self.spared) else None
+        return 0.0 if self.zeros == "all" or (self.zeros == mark.status and mark.student not in self.spared) else None
 
 
-def assessments(course: Course, only: Sequence[str] = (), zeros: Zeros = "none") -> list[Assessment]:
+def assessments(course: Course, only: Sequence[str], zeros: Zeros) -> list[Assessment]:
     """Released assignments, then the exams that are taken online."""
     from grader._grading.marks import assignment_marks, assignment_names
     from grader._lms.spared import spared_a_zero
@@ -53,11 +54,11 @@ def assessments(course: Course, only: Sequence[str] = (), zeros: Zeros = "none")
         else:
             title, marks = course.settings.assignment(name).title, assignment_marks(course, name)
             spared = spared_a_zero(course, name, marks, datetime.now(UTC)) if zeros == "missing" else {}
-        found.append(Assessment(name, title, {mark.student: mark for mark in marks}, spared))
+        found.append(Assessment(name, title, {mark.student: mark for mark in marks}, zeros, spared))
     return found
 
 
-def table(students: Mapping[str, Student], found: Sequence[Assessment], zeros: Zeros) -> list[list[Cell]]:
+def table(students: Mapping[str, Student], found: Sequence[Assessment]) -> list[list[Cell]]:
     """A header, then a row for each student who is enrolled or has handed something in."""
     rows: list[list[Cell]] = [["id", "name", "email"]]
     rows[0] += [f"{assessment.name}{suffix}" for assessment in found for suffix in ("", " max", " status")]
@@ -66,7 +67,7 @@ def table(students: Mapping[str, Student], found: Sequence[Assessment], zeros: Z
         row: list[Cell] = [id_, student.name, student.email]
         for assessment in found:
             mark = assessment.marks.get(id_)
-            row += [assessment.points(mark, zeros), mark.max_points, mark.status] if mark else [None, None, "missing"]
+            row += [assessment.points(mark), mark.max_points, mark.status] if mark else [None, None, "missing"]
         rows.append(row)
     return rows
 

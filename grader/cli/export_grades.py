@@ -61,9 +61,9 @@ def grades(
         names = ", ".join(each.name for each in found)
         raise InputError(f"--column goes with --into and reads NAME=HEADING, where NAME is one of: {names}.")
     if into:
-        content, filled = fill(course, students, found, into, chosen, wanted, out_of)
+        content, filled = fill(course, students, found, into, chosen, out_of)
     else:
-        content, filled = (as_xlsx if workbook else as_csv)(table(students, found, wanted)), None
+        content, filled = (as_xlsx if workbook else as_csv)(table(students, found)), None
     write_whole(output, content)
     for name in (each.name for each in found if each.name not in course.settings.quizzes):
         if old := stale(course, name).marks:

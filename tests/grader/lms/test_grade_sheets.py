@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
@@ -25,7 +26,7 @@ MARKS = {
     "9": Mark("9", "unmarked", 20, provisional=12),
     "10": Mark("10", "graded", 20, 0),
 }
-RNN, SOM = Assessment("rnn", "Redes recorrentes", MARKS), Assessment("som", None, MARKS)
+RNN, SOM = Assessment("rnn", "Redes recorrentes", MARKS, "none", {}), Assessment("som", None, MARKS, "none", {})
 
 CANVAS = """\ufeffStudent;ID;SIS User ID;SIS Login ID;Section;RNN quiz (5);Homework 1: RNN (901);Current Score\r
 ;;;;;;Manual Posting;\r
@@ -51,14 +52,15 @@ def filled(tmp_path):
     def run(content, found=(RNN,), chosen=None, zeros="none"):
         path = tmp_path / "sheet"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return fill(Course.open(tmp_path), STUDENTS, found, path, chosen or {}, zeros)
+        found = [replace(each, zeros=zeros) for each in found]
+        return fill(Course.open(tmp_path), STUDENTS, found, path, chosen or {})
 
     return run
 
 
 @pytest.mark.parametrize(("zeros", "missing", "unmarked"), [("none", "", ""), ("missing", "0", ""), ("all", "0", "0")])
 def test_zeros_come_only_on_request(filled, zeros, missing, unmarked):
-    rows = csv.DictReader(io.StringIO(as_csv(table(STUDENTS, [RNN], zeros)).decode("utf-8-sig")))
+    rows = csv.DictReader(io.StringIO(as_csv(table(STUDENTS, [replace(RNN, zeros=zeros)])).decode("utf-8-sig")))
     assert {row["id"]: (row["rnn"], row["rnn max"], row["rnn status"]) for row in rows} == {
         "007": ("15.5", "20", "graded"),
         "8": (missing, "20", "missing"),
@@ -71,7 +73,7 @@ def test_zeros_come_only_on_request(filled, zeros, missing, unmarked):
 
 
 def test_names_stay_text():
-    rows = table(STUDENTS, [RNN], "none")
+    rows = table(STUDENTS, [RNN])
     names = [row[1] for row in csv.reader(io.StringIO(as_csv(rows).decode("utf-8-sig")))]
     assert names == ["name", "Lima, Ana", "Davi", '\'=HYPERLINK("x")', "张伟"]
     tab = load_workbook(io.BytesIO(as_xlsx(rows))).active
@@ -155,7 +157,7 @@ def test_where_the_sheet_shows_no_decimals_moodle_gets_a_point(filled, sheet, ma
 
 
 def test_extra_credit_that_moodle_would_skip_is_reported(filled):
-    extra = Assessment("rnn", None, {"007": Mark("007", "graded", 20, 21)})
+    extra = Assessment("rnn", None, {"007": Mark("007", "graded", 20, 21)}, "none", {})
     assert filled(WORKSHEET.format(""), [extra])[1].columns[0].over == ("007: 105",)
 
 
