@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from assignments import _drawing
-from assignments._entry import Entry, described, load
 from assignments._errors import InputError
+from assignments._loading import LoadedExercise, described, load
 from assignments._variant import Variant
 
 BUILT_IN = Path(__file__).with_name("bank")
@@ -23,7 +23,7 @@ class Bank:
 
     def __init__(self, course_root: Path | None = None) -> None:
         self.course_root = course_root
-        self._loaded: dict[str, Entry] = {}
+        self._loaded: dict[str, LoadedExercise] = {}
 
     @cached_property
     def _folders(self) -> dict[str, Path]:
@@ -37,10 +37,10 @@ class Bank:
     def __contains__(self, exercise: str) -> bool:
         return exercise in self._folders
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[LoadedExercise]:
         return (self[exercise] for exercise in self.ids)
 
-    def __getitem__(self, exercise: str) -> Entry:
+    def __getitem__(self, exercise: str) -> LoadedExercise:
         if exercise not in self._loaded:
             folder = self.folder(exercise)
             self._loaded[exercise] = (_load_built_in if folder.parent == BUILT_IN else load)(folder)
@@ -67,7 +67,7 @@ class Bank:
 
 
 @contextmanager
-def blamed(entry: Entry) -> Iterator[None]:
+def blamed(entry: LoadedExercise) -> Iterator[None]:
     """Turns an exception in an author's code or words into an error that names the exercise."""
     try:
         yield

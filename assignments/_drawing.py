@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from assignments._entry import Entry
 from assignments._errors import InputError
 from assignments._kinds.choice import Choice
 from assignments._kinds.code import Code
+from assignments._loading import LoadedExercise
 from assignments._variant import KEY, Asked, Variant, map_cases, restored_argument
 
 MAX_DRAWS = 500
 MAX_DISTRACTORS = 4
 
 
-def draw(entry: Entry, seed: int, as_choice: bool = False) -> Variant:
+def draw(entry: LoadedExercise, seed: int, as_choice: bool = False) -> Variant:
     """Draws again until zero fails and each mistake can be told from the key and from the other mistakes."""
     rng = np.random.default_rng(seed)
     for _ in range(MAX_DRAWS):
@@ -29,12 +29,12 @@ def draw(entry: Entry, seed: int, as_choice: bool = False) -> Variant:
     raise InputError(f"{entry.id}: no fair variant in {MAX_DRAWS} draws; in the last, {fault}.")
 
 
-def textbook(entry: Entry) -> Variant:
+def textbook(entry: LoadedExercise) -> Variant:
     """The book's own numbers and order of options. Mistakes that these numbers hide are not diagnosed."""
     return _variant(entry, entry.logic.textbook, np.random.default_rng(0), shuffle=False)
 
 
-def restore(entry: Entry, stored: Mapping[str, Any]) -> Variant:
+def restore(entry: LoadedExercise, stored: Mapping[str, Any]) -> Variant:
     changed = f"{entry.id} no longer fits a variant that was issued"
     try:
         given = entry.givens.validate_python(stored["given"])
@@ -59,7 +59,7 @@ def restore(entry: Entry, stored: Mapping[str, Any]) -> Variant:
     return variant
 
 
-def _variant(entry: Entry, drawn: Any, rng: np.random.Generator, shuffle: bool) -> Variant:
+def _variant(entry: LoadedExercise, drawn: Any, rng: np.random.Generator, shuffle: bool) -> Variant:
     # Passing through the stored form now means that what is marked later is exactly what was asked.
     given = entry.givens.validate_python(_plain(drawn))
     order, cases, examples = {}, {}, {}

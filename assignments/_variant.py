@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from assignments._entry import Entry
 from assignments._exercise import Part
 from assignments._kinds.base import Kind
 from assignments._kinds.choice import Choice
 from assignments._kinds.code import Arguments, Code, Results
+from assignments._loading import LoadedExercise
 from assignments._words import fill, fill_code
 
 KEY = "key"  # names the right option where a number or formula is asked as multiple choice
@@ -96,7 +96,7 @@ class Asked:
 class Variant:
     """Holds only what was drawn. Keys are worked out from it, so that fixing an exercise fixes its marks."""
 
-    exercise: Entry
+    exercise: LoadedExercise
     given: Any
     order: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     cases: Mapping[str, tuple[Arguments, ...]] = field(default_factory=dict)

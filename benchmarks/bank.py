@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grading_classes import quietly, student_ids
 
-from grader._course.create import create_course
+from grader._admin.create import create_course
 from grader._course.roster import Student, write_roster
 
 

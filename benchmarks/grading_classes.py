@@ -10,9 +10,9 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
+from grader._admin.simulation import Effort, simulated_notebook
 from grader._course.folder import Course
 from grader._course.issued import Issued, issued_path
-from grader._simulation import Effort, simulated_notebook
 
 SOLVED = 0.7  # the chance of each plain answer being filled in
 EFFORTS: tuple[Effort, ...] = (*["right", "partly right"] * 4, "right", "blank")  # of `rnn` students, in turn

@@ -18,10 +18,10 @@ from pathlib import Path
 
 from openpyxl import Workbook
 
-from grader._course.create import create_course
+from grader._admin.create import create_course
 from grader._course.folder import Course
 from grader._course.roster import Student, write_roster
-from grader._release import release
+from grader._homework.release import release
 
 ROSTER_SECONDS_PER_10000 = 10
 COLLECT_SECONDS_PER_1000 = 15

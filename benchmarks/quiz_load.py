@@ -23,11 +23,12 @@ from pathlib import Path
 from site_driver import Server, Tab, running, sign_in
 
 from assignments._variant import Asked
-from grader._course.create import create_course
+from grader._access import codes
+from grader._access.identity import Identity
+from grader._access.site import Site
+from grader._admin.create import create_course
 from grader._course.roster import Student, write_roster
-from grader._site import codes, exams, papers
-from grader._site.identity import Identity
-from grader._site.site import Site
+from grader._quizzes import draw, exams
 
 QUESTIONS = ["rnn-parameter-count", "vanishing-gradient", "som-update", *(f"chapter-{n:02}" for n in range(1, 8))]
 PATIENCE = 60  # seconds, after which an answer counts as lost
@@ -56,7 +57,7 @@ def make_course(root: Path, students: int) -> list[Sitter]:
     write_roster(root, [Student(f"s{n:04}", f"Simulated student {n}") for n in range(students)])
     with Site(root) as site:
         return [
-            Sitter(student, code, [q.variant.parts for q in papers.draw_paper(site.course, "load", student)])
+            Sitter(student, code, [q.variant.parts for q in draw.draw_paper(site.course, "load", student)])
             for student, code in codes.issue(site).items()
         ]
 

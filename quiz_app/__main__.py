@@ -6,8 +6,8 @@ import sys
 import threading
 from pathlib import Path
 
-from assignments._errors import InputError
-from grader._site.site import Site
+from assignments.internal import InputError
+from grader._access.site import Site
 from quiz_app._server import build_app, settings
 from quiz_app._tuning import tune
 

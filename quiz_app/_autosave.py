@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from grader._site import exams
-from grader._site.refusals import Refused
-from grader._site.views import Question
+from grader._access.refusals import Refused
+from grader._quizzes import exams
+from grader._quizzes.views import Question
 from quiz_app._fields import on_screen
 from quiz_app._visit import Visit
 

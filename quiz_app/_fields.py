@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from grader._site.views import Field, FieldReview, Question, Review
+from grader._quizzes.views import Field, FieldReview, Question, Review
 from quiz_app._show import html, prose, tag
 from quiz_app._visit import Visit
 

@@ -7,9 +7,9 @@ from typing import cast
 
 import streamlit as st
 
-from assignments._messages import LANGUAGES, Language
-from grader._site import sessions
-from grader._site.site import Site
+from assignments.internal import LANGUAGES, Language
+from grader._access import sessions
+from grader._access.site import Site
 from quiz_app import _autosave
 from quiz_app._pages import account, attempt, dashboard, exams, explorers, homework, practice
 from quiz_app._regions import guarded, region

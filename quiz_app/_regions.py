@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from grader._site import sessions
-from grader._site.refusals import Refused
+from grader._access import sessions
+from grader._access.refusals import Refused
 from quiz_app import _autosave
 from quiz_app._show import notice
 from quiz_app._visit import Visit

@@ -10,9 +10,9 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from grader._site import homework
+from grader._access.site import Site
+from grader._homework import uploads
 from grader._site.routes import routes
-from grader._site.site import Site
 from quiz_app._frame import draw
 
 # Whatever a text in the bank links to, the browser loads nothing from another host.
@@ -26,7 +26,7 @@ def settings(host: str, port: int) -> dict[str, object]:
         "server.headless": True,
         "server.baseUrlPath": "",
         "server.enableAgentApi": False,
-        "server.maxUploadSize": -(-homework.MAX_BYTES // 2**20),
+        "server.maxUploadSize": -(-uploads.MAX_BYTES // 2**20),
         "server.maxWidgetStateSize": 1,
         "server.disconnectedSessionTTL": 1800,  # a phone disconnects whenever its owner turns to a calculator
         # Each of the next two costs more CPU than all the rest of an answer.

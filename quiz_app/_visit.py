@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from assignments._messages import Language, Messages
-from grader._site.identity import Identity
-from grader._site.site import Site
+from assignments.internal import Language, Messages
+from grader._access.identity import Identity
+from grader._access.site import Site
 
 _messages = Messages(__file__)
 

@@ -35,7 +35,7 @@ _PAIR = r"(\d{1,4})(?: ?[-–~] ?\d{1,4})?[ .):、–-]{0,3}([a-h]{1,20})[ .,;�
 
 
 @dataclass(frozen=True)
-class Entry:
+class KeyLine:
     line: int
     number: int | None
     answer: int
@@ -49,7 +49,7 @@ class Key:
 
     line: int
     lang: str
-    entries: list[Entry]
+    entries: list[KeyLine]
     end: int
 
 
@@ -71,8 +71,8 @@ def read_key(lines: Sequence[Line], at: int) -> Key | None:
     return Key(lines[at].number, lang, entries, end) if entries else None
 
 
-def _entries(lines: Sequence[Line], start: int) -> tuple[list[Entry], int]:
-    entries: list[Entry] = []
+def _entries(lines: Sequence[Line], start: int) -> tuple[list[KeyLine], int]:
+    entries: list[KeyLine] = []
     waiting: list[Line] = []
     styles, end = _STYLES, start
     for at in range(start, len(lines)):
@@ -102,11 +102,11 @@ def _entries(lines: Sequence[Line], start: int) -> tuple[list[Entry], int]:
     return entries, end
 
 
-def _row(line: Line) -> list[Entry]:
+def _row(line: Line) -> list[KeyLine]:
     """Several answers on a line: `b a d`, `1-b, 2-a` or `1-5 BAADC`."""
     text = line.narrow.lower()
     if re.fullmatch(r"[a-h](?:[ ,;、]+[a-h])+\.?", text):
-        return [Entry(line.number, None, position(letter)) for letter in re.findall("[a-h]", text)]
+        return [KeyLine(line.number, None, position(letter)) for letter in re.findall("[a-h]", text)]
     if not re.fullmatch(f"(?:{_PAIR})++", text):
         return []
     entries = []
@@ -114,11 +114,11 @@ def _row(line: Line) -> list[Entry]:
         last = int(re.findall(r"\d+", pair[0])[-1])
         if len(pair[2]) != last - int(pair[1]) + 1:
             return []
-        entries += [Entry(line.number, n, position(letter)) for n, letter in enumerate(pair[2], int(pair[1]))]
+        entries += [KeyLine(line.number, n, position(letter)) for n, letter in enumerate(pair[2], int(pair[1]))]
     return entries if len(entries) > 1 else []
 
 
-def _entry(line: Line, style: re.Pattern[str]) -> list[Entry]:
+def _entry(line: Line, style: re.Pattern[str]) -> list[KeyLine]:
     plain = Line(line.number, line.text.replace("**", "", 2), code=line.code)
     if not (found := style.fullmatch(plain.narrow)):
         return []
@@ -126,4 +126,4 @@ def _entry(line: Line, style: re.Pattern[str]) -> list[Entry]:
         raise InputError(f"line {line.number}: the key names more than one option, but a question has one right one.")
     number = found.groupdict().get("number")
     comment = plain.text[found.start("comment") :]
-    return [Entry(line.number, int(number) if number else None, position(found["answer"]), comment)]
+    return [KeyLine(line.number, int(number) if number else None, position(found["answer"]), comment)]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from assignments._errors import InputError
-from assignments._import.key import Entry, Key, read_key
+from assignments._import.key import Key, KeyLine, read_key
 from assignments._import.layout import Candidate, find_candidates
 from assignments._import.lines import LETTERS, paragraphs, read_lines
 
@@ -98,7 +98,7 @@ def _answered_by(key: Key, candidates: list[Candidate]) -> list[Candidate]:
     return chosen
 
 
-def _in_order(key: Key, chosen: list[Candidate]) -> list[Entry]:
+def _in_order(key: Key, chosen: list[Candidate]) -> list[KeyLine]:
     """A numbered key is matched by number, never by position."""
     if all(entry.number is None for entry in key.entries):
         return key.entries
@@ -114,7 +114,7 @@ def _in_order(key: Key, chosen: list[Candidate]) -> list[Entry]:
     return entries
 
 
-def _question(candidate: Candidate, entry: Entry) -> Question:
+def _question(candidate: Candidate, entry: KeyLine) -> Question:
     count, comment = len(candidate.options), paragraphs(entry.comment, entry.more)
     if entry.answer > count:
         raise InputError(

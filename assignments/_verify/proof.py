@@ -9,9 +9,9 @@ from pathlib import Path
 
 from assignments import _drawing
 from assignments._bank import Bank, blamed
-from assignments._entry import Entry
 from assignments._errors import InputError
 from assignments._kinds.code import Code
+from assignments._loading import LoadedExercise
 from assignments._variant import Variant
 from assignments._verify import answering, wording
 
@@ -73,7 +73,7 @@ def prove(course_root: Path | None, exercise: str, seeds: int) -> Proof:
 class _Seen:
     """Variants count as distinct by what a student sees of them."""
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: LoadedExercise) -> None:
         self.lang = entry.languages[0]
         self.keys: dict[str, Variant] = {}
         self.mistakes: set[str] = set()
@@ -88,7 +88,7 @@ class _Seen:
                 yield f"another variant reads the same and has another {part.name}; the prompt leaves something out"
 
 
-def _faults(entry: Entry, seed: int | str, thorough: bool, seen: _Seen) -> list[str]:
+def _faults(entry: LoadedExercise, seed: int | str, thorough: bool, seen: _Seen) -> list[str]:
     try:
         with blamed(entry):
             variant = _drawing.textbook(entry) if isinstance(seed, str) else _drawing.draw(entry, seed)

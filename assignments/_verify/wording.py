@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from jinja2 import TemplateError
 
-from assignments._entry import Entry
 from assignments._html import MARKDOWN, mathml
 from assignments._kinds.choice import Choice
+from assignments._loading import LoadedExercise
 from assignments._variant import Variant
 
 
-def sections_fit(entry: Entry) -> Iterator[str]:
+def sections_fit(entry: LoadedExercise) -> Iterator[str]:
     options = [name for part in entry.parts.values() if isinstance(part.answer, Choice) for name in part.answer.options]
     needed = {"title", "prompt", *(f"mistake {name}" for name in entry.mistakes), *(f"option {x}" for x in options)}
     needed |= set() if entry.conceptual else {"solution"}

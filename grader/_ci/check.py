@@ -4,13 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from assignments._errors import InputError
-from assignments._messages import LANGUAGES, Messages
-from assignments._notebook import exercise_cells
-from assignments._notebook.cells import marked_ids, only_illustrates
-from grader._marking.job import Files
-from grader._marking.reading import MAX_NOTEBOOK_MB, Cell, Notebook, Unreadable, read_folder, read_notebook, rows, table
-from grader._marking.scoring import TooManyPoints, points_of, reports_on_stderr
+from assignments.internal import LANGUAGES, InputError, Messages, marked_ids, only_illustrates
+from assignments.internal.exercises import notebook_words
+from grader._judge.job import Files
+from grader._judge.repair.reading import (
+    MAX_NOTEBOOK_MB,
+    Cell,
+    Notebook,
+    Unreadable,
+    read_folder,
+    read_notebook,
+    rows,
+    table,
+)
+from grader._judge.scoring import TooManyPoints, points_of, reports_on_stderr
 from grader._sandbox import CellResult, Limits, Sandbox, Session, uses_plots
 
 say = Messages(__file__)
@@ -76,7 +83,7 @@ def language_of(notebook: Notebook) -> str:
     """Editors drop metadata, but the setup cell's first comment stays."""
     stated = table(notebook.metadata.get("gabarito")).get("language")
     for lang in LANGUAGES:
-        if stated == lang or any(exercise_cells.say("run-first", lang) in cell.source for cell in notebook.cells):
+        if stated == lang or any(notebook_words("run-first", lang) in cell.source for cell in notebook.cells):
             return lang
     return "en"
 

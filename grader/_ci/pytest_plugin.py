@@ -27,7 +27,7 @@ class NotebookFile(pytest.File):
     checks: dict[str, "Check"]
 
     def collect(self) -> Iterator[pytest.Item]:
-        from assignments._errors import InputError
+        from assignments.internal import InputError
         from grader._ci.check import check_names, open_notebook
 
         try:
@@ -38,7 +38,7 @@ class NotebookFile(pytest.File):
             yield ExerciseItem.from_parent(self, name=name)
 
     def setup(self) -> None:
-        from assignments._errors import InputError
+        from assignments.internal import InputError
         from grader._ci.check import check_file
 
         try:

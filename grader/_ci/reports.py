@@ -7,7 +7,7 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
-from assignments._errors import InputError
+from assignments.internal import InputError
 from grader._ci.check import Check, Checked, say
 from grader._ci.junit import Case, junit_xml
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from assignments._errors import InputError
-from assignments._notebook.handout import notebook_text
+from assignments.internal import InputError
+from assignments.internal.exercises import notebook_text
 from grader._ci.check import say
 from grader._ci.templating import render, requirement
 from grader._course.files import write_whole

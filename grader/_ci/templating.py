@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from assignments._errors import InputError
+from assignments.internal import InputError
 from grader._course.folder import Course
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from assignments._errors import InputError
+from assignments.internal import InputError
 
 
 def write_whole(path: Path, content: str | bytes, durable: bool = False) -> None:

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
-from assignments._errors import InputError
+from assignments.internal import InputError
 from grader._course.roster import Student, read_roster
 from grader._course.settings import Settings, read_settings
 
 if TYPE_CHECKING:
-    from assignments._bank import Bank
+    from assignments.internal.exercises import Bank
 
 SECRET_FILE = ".gabarito-secret"
 MIN_SECRET_LENGTH = 16
@@ -41,7 +41,7 @@ class Course:
 
     @cached_property
     def bank(self) -> "Bank":
-        from assignments._bank import Bank
+        from assignments.internal.exercises import Bank
 
         return Bank(self.root)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from assignments._lesson import Lesson
+from assignments.internal.exercises import Lesson
 from grader._course.files import parse_record, read_record, write_record
 
 

@@ -7,8 +7,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field, ValidationError
 
-from assignments._errors import InputError, invalid
-from assignments._messages import Language
+from assignments.internal import InputError, Language, invalid
 from grader._course.section import Deadline, Name, Section
 from grader._course.site_settings import Oidc, Quiz
 

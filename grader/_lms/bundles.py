@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from assignments._errors import InputError
-from assignments._notebook.handout import notebook_text
+from assignments.internal import InputError
+from assignments.internal.exercises import notebook_text
 from grader._course.folder import Course
 from grader._course.issued import read_issued
-from grader._grading.staleness import stale
+from grader._homework.staleness import stale
 from grader._lms.moodle import Participants, read_worksheet
 
 

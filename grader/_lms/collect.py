@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 
-from assignments._errors import InputError
-from grader._course import issued
+from assignments.internal import InputError
+from grader._course import handins, issued
 from grader._course.folder import Course
-from grader._lms import handins
 from grader._lms.downloads import MAX_FILE_BYTES, open_download
 from grader._lms.moodle import Participants, read_worksheet, submission_times
 from grader._lms.parcels import Item, commit_time, copy_number, parcels

@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from assignments._errors import InputError
-from grader._lms.handins import MAX_DEPTH
+from assignments.internal import InputError
+from grader._course.handins import MAX_DEPTH
 
 MAX_FILES = 200_000
 MAX_FILE_BYTES = 100_000_000
@@ -25,7 +25,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Unicod
 
 
 @dataclass(frozen=True)
-class Entry:
+class DownloadedFile:
     path: PurePosixPath
     size: int
     modified: tuple[int, ...]  # says when a file was copied, not when it was handed in; it only breaks ties
@@ -34,7 +34,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Download:
-    entries: tuple[Entry, ...]
+    entries: tuple[DownloadedFile, ...]
     skipped: tuple[tuple[str, str], ...] = ()  # (path, reason)
     repositories: frozenset[PurePosixPath] = frozenset()
 
@@ -48,19 +48,19 @@ def open_download(path: Path) -> Iterator[Download]:
     elif path.suffix.lower() == ".ipynb":
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path} is over {MAX_FILE_BYTES // 10**6} MB. Clear its outputs.")
-        yield Download((Entry(PurePosixPath(path.name), path.stat().st_size, (), path.read_bytes),))
+        yield Download((DownloadedFile(PurePosixPath(path.name), path.stat().st_size, (), path.read_bytes),))
     else:
         with path.open("rb") as stream:
             yield Download(_unzip(stream, str(path), path.stat().st_size, MAX_TOTAL_BYTES))
 
 
-def unpacked(entry: Entry) -> tuple[Entry, ...]:
+def unpacked(entry: DownloadedFile) -> tuple[DownloadedFile, ...]:
     """The files of a zip that a student handed in. Zips inside that one stay closed."""
     inner = _unzip(io.BytesIO(entry.read()), entry.path.name, entry.size, MAX_FILE_BYTES)
     return tuple(replace(found, path=entry.path.parent / found.path) for found in inner)
 
 
-def _unzip(stream: IO[bytes], name: str, packed: int, limit: int) -> tuple[Entry, ...]:
+def _unzip(stream: IO[bytes], name: str, packed: int, limit: int) -> tuple[DownloadedFile, ...]:
     try:
         archive = zipfile.ZipFile(stream)
     except _DAMAGE as error:
@@ -77,7 +77,9 @@ def _unzip(stream: IO[bytes], name: str, packed: int, limit: int) -> tuple[Entry
         if problem := _problem(member, path):
             raise InputError(f"{name} is refused: {member.filename[:200]!r} {problem}. Take that file out of it.")
         if not member.filename.endswith(("/", "\\")) and path.parts and not any(map(_is_clutter, path.parts)):
-            entries.append(Entry(path, member.file_size, member.date_time, partial(_read, archive, member, name)))
+            entries.append(
+                DownloadedFile(path, member.file_size, member.date_time, partial(_read, archive, member, name))
+            )
     return tuple(entries)
 
 
@@ -138,7 +140,7 @@ def _walk(root: Path) -> Download:
             else:
                 dated = not tracked and repositories.isdisjoint((here / name).parents)
                 modified = (int(status.st_mtime),) if dated else ()
-                entries.append(Entry(here / name, status.st_size, modified, path.read_bytes))
+                entries.append(DownloadedFile(here / name, status.st_size, modified, path.read_bytes))
         if len(entries) > MAX_FILES:
             raise InputError(f"{root} holds over {MAX_FILES:,} files. Give the folder that holds just the hand-ins.")
     return Download(tuple(entries), tuple(skipped), frozenset(repositories))

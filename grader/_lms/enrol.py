@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from assignments._errors import InputError
+from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._course.roster import Student, id_problem, read_roster, write_roster
 from grader._lms.people import Directory, Listing, Person, plain, read_people

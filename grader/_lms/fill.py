@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from assignments._errors import InputError
+from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._course.roster import Student
-from grader._lms.grades import Assessment
 from grader._lms.moodle import Participants, assignment_of
 from grader._lms.people import Directory, Listing, plain, read_people
 from grader._lms.sheets import Csv, Sheet, number_text, with_numbers
+from grader._marks.assessments import Assessment
 
 _GRADE = {"grade", "nota", "avaliacao", "成绩", "评分", "分数"}
 _MAXIMUM = {"maximumgrade", "notamaxima", "avaliacaomaxima", "最高成绩", "最高分", "最高分数"}

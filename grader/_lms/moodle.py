@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from assignments._errors import InputError
+from assignments.internal import InputError
 from grader._course.files import read_record, write_record
 from grader._course.folder import Course
 from grader._lms.people import Directory, Listing, Person, plain, read_people

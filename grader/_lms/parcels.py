@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from grader._lms.downloads import Download, Entry
+from grader._lms.downloads import Download, DownloadedFile
 
 Origin = Literal["moodle", "canvas", "repository", "folder", "file"]
 
@@ -22,7 +22,7 @@ _COPY = re.compile(r" ?\(([0-9]{1,4})\)$")
 
 @dataclass(frozen=True, eq=False)
 class Item:
-    entry: Entry
+    entry: DownloadedFile
     name: PurePosixPath  # within the parcel, without the LMS's prefix
     serial: int | None = None  # Canvas's file id, which rises with time
     late: bool = False
@@ -55,7 +55,7 @@ def parcels(download: Download, is_student: Callable[[str], bool]) -> list[Parce
 
 
 def _sort(
-    entry: Entry, repositories: frozenset[PurePosixPath], is_student: Callable[[str], bool]
+    entry: DownloadedFile, repositories: frozenset[PurePosixPath], is_student: Callable[[str], bool]
 ) -> tuple[Origin, str, PurePosixPath, Item]:
     """The outermost clue wins, since students choose the names further in."""
     parts = entry.path.parts

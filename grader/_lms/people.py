@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from assignments._errors import InputError
+from assignments.internal import InputError
 from grader._course.roster import Student
 from grader._lms.sheets import Csv, Row, Sheet, read_sheet
 

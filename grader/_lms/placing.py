@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from assignments._errors import InputError
-from assignments._notebook.cells import carried_ids
+from assignments.internal import InputError, carried_ids
 from grader._course import issued
 from grader._course.folder import Course
 from grader._lms.downloads import unpacked

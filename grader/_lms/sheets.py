@@ -13,8 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from assignments._encoding import guess_encoding
-from assignments._errors import InputError
+from assignments.internal import InputError, guess_encoding
 
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 200_000_000

@@ -1,5 +1,1 @@
-"""Issues assignments, and lets stock nbgrader mark them."""
-
-from grader._release.issue import Release, release
-
-__all__ = ["Release", "release"]
+"""Module names that stored courses hold, in `nbgrader_config.py` and in graded notebooks. They must keep importing."""

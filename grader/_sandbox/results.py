@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from assignments._errors import InputError
+from assignments.internal import InputError
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from assignments._errors import InputError
+from assignments.internal import InputError
 
 from .child.usage import remove, walk
 

@@ -15,12 +15,13 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
+from grader._access import codes, oidc, sessions
+from grader._access.identity import Identity
+from grader._access.refusals import Refused
+from grader._access.site import Site
 from grader._course.site_settings import Oidc
-from grader._site import codes, homework, oidc, sessions
-from grader._site.identity import Identity
-from grader._site.refusals import Refused
-from grader._site.site import Site
-from grader._site.views import Download
+from grader._homework import uploads
+from grader._homework.uploads import Download
 
 MAX_FORM_BYTES = 8192
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
@@ -44,8 +45,8 @@ def routes(site: Site) -> list[Route]:
         Route("/auth/sign-out", partial(_sign_out, site), methods=["POST"]),
         Route("/auth/oidc", partial(_to_provider, site), methods=["GET"], middleware=[flow]),
         Route(oidc.CALLBACK, partial(_from_provider, site), methods=["GET"], middleware=[flow]),
-        Route("/files/handout/{name}", partial(_file, site, homework.handout), methods=["GET"]),
-        Route("/files/feedback/{name}", partial(_file, site, homework.feedback), methods=["GET"]),
+        Route("/files/handout/{name}", partial(_file, site, uploads.handout), methods=["GET"]),
+        Route("/files/feedback/{name}", partial(_file, site, uploads.feedback), methods=["GET"]),
     ]
 
 

@@ -13,7 +13,7 @@ from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, inspect, make_url, select, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from assignments._errors import InputError
+from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._store import tables
 

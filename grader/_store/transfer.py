@@ -2,7 +2,7 @@
 
 from sqlalchemy import func, select
 
-from assignments._errors import InputError
+from assignments.internal import InputError
 from grader._store import tables
 from grader._store.store import Store
 

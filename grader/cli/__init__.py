@@ -67,7 +67,7 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         build()(arguments, prog_name="gabarito")
     except (ValueError, OSError) as error:
-        from assignments._errors import InputError
+        from assignments.internal import InputError
 
         if not isinstance(error, InputError | OSError):
             raise

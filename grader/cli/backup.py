@@ -16,8 +16,8 @@ def register(app: typer.Typer) -> None:
 
 def backup(file: Path, as_json: JsonFlag = False) -> None:
     """Write the whole course, with its secret and store, to a zip. The site may keep running."""
+    from grader._admin.backup import back_up
     from grader._course.folder import Course
-    from grader._store.backup import back_up
 
     made = back_up(Course.open(), file)
     if as_json:
@@ -32,7 +32,7 @@ def backup(file: Path, as_json: JsonFlag = False) -> None:
 
 def restore(file: Path, folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: JsonFlag = False) -> None:
     """Unpack a backup into a new course folder."""
-    from grader._store.backup import restore
+    from grader._admin.backup import restore
 
     found = restore(file, folder)
     if as_json:
@@ -49,7 +49,7 @@ def copy_store(
     as_json: JsonFlag = False,
 ) -> None:
     """Copy gabarito.db into an empty PostgreSQL database. Stop the site first."""
-    from assignments._errors import InputError
+    from assignments.internal import InputError
     from grader._course.folder import Course
     from grader._store import transfer
     from grader._store.store import STORE_FILE, Store

@@ -10,7 +10,7 @@ import typer
 from grader.cli._output import JsonFlag, print_json, print_table
 
 if TYPE_CHECKING:
-    from assignments._bank import Bank
+    from assignments.internal.exercises import Bank
 
 Language = Annotated[Literal["en", "pt", "zh"] | None, typer.Option(help="By default, the course's.")]
 
@@ -25,7 +25,7 @@ def register(app: typer.Typer) -> None:
 
 
 def _here() -> tuple["Bank", str]:
-    from assignments._bank import Bank
+    from assignments.internal.exercises import Bank
     from grader._course.folder import Course
 
     if not Path("course.toml").exists():
@@ -54,8 +54,8 @@ def show(
     as_json: JsonFlag = False,
 ) -> None:
     """Show one variant of an exercise, with its key and worked solution."""
-    from assignments._bank import blamed
-    from assignments._sheet import sheet, sheet_text
+    from assignments.internal.exercises import blamed
+    from assignments.internal.tools import sheet, sheet_text
 
     if textbook and seed is not None:
         raise typer.BadParameter("give --seed or --textbook, not both")
@@ -72,7 +72,7 @@ def verify(
     as_json: JsonFlag = False,
 ) -> None:
     """Prove that every exercise marks as it should."""
-    from assignments._verify import proof
+    from assignments.internal.tools import proof
 
     bank, _ = _here()
     ids = [bank.folder(name).name for name in exercises or bank.ids]
@@ -95,7 +95,7 @@ def verify(
 
 def exercise(name: str, lang: Language = None) -> None:
     """Start an exercise from a working example, or copy a built-in one to change it."""
-    from assignments._scaffold import new_exercise
+    from assignments.internal.tools import new_exercise
     from grader._course.folder import Course
 
     course = Course.open()

@@ -28,7 +28,7 @@ def check(
     import os
     import sys
 
-    from assignments._errors import InputError
+    from assignments.internal import InputError
     from grader._ci import reports
     from grader._ci.check import check_file
     from grader._course.files import write_whole

@@ -8,7 +8,7 @@ import typer
 from grader.cli._output import JsonFlag, print_json, print_table
 
 if TYPE_CHECKING:
-    from grader._site.site import Site
+    from grader._access.site import Site
 
 Output = Annotated[Path | None, typer.Option(help="Write a .csv or .xlsx file, for a mail merge, instead of printing.")]
 
@@ -22,9 +22,9 @@ def register(app: typer.Typer) -> None:
 
 def issue(output: Output = None, as_json: JsonFlag = False) -> None:
     """Give a code to each student who has none, and show those new codes."""
-    from assignments._errors import InputError
-    from grader._site import codes
-    from grader._site.site import Site
+    from assignments.internal import InputError
+    from grader._access import codes
+    from grader._access.site import Site
 
     with Site() as site:
         if not site.course.roster:
@@ -35,8 +35,8 @@ def issue(output: Output = None, as_json: JsonFlag = False) -> None:
 
 def export(output: Output = None, as_json: JsonFlag = False) -> None:
     """Show every student's current code."""
-    from grader._site import codes
-    from grader._site.site import Site
+    from grader._access import codes
+    from grader._access.site import Site
 
     with Site() as site:
         _show(site, codes.export(site), output, as_json, "No student has a code. Run `gabarito codes issue`.")
@@ -44,8 +44,8 @@ def export(output: Output = None, as_json: JsonFlag = False) -> None:
 
 def reset(student: str, as_json: JsonFlag = False) -> None:
     """Replace a student's code, and sign them out everywhere. Their work stays."""
-    from grader._site import codes
-    from grader._site.site import Site
+    from grader._access import codes
+    from grader._access.site import Site
 
     with Site() as site:
         _show(site, {student: codes.reset(site, student)}, None, as_json)
@@ -57,8 +57,8 @@ def instructor(
     as_json: JsonFlag = False,
 ) -> None:
     """Give an instructor a new code, shown this once. NAME signs their changes to marks."""
-    from grader._site import codes
-    from grader._site.site import Site
+    from grader._access import codes
+    from grader._access.site import Site
 
     with Site() as site:
         if remove:

@@ -14,11 +14,11 @@ def register(app: typer.Typer) -> None:
         port: Annotated[int, typer.Option(min=0, max=65535)] = 8501,
     ) -> None:
         """Make a course of 30 simulated students, grade their notebooks and serve the quiz."""
-        from grader._demo import ASSIGNMENTS, STUDENTS, demo_course, hand_in_and_grade
-        from grader._grading.report import score
-        from grader._serve import serve
-        from grader._site import codes
-        from grader._site.site import Site
+        from grader._access import codes
+        from grader._access.site import Site
+        from grader._admin.demo import ASSIGNMENTS, STUDENTS, demo_course, hand_in_and_grade
+        from grader._admin.serve import serve
+        from grader.cli._class_table import score
 
         course = demo_course(directory)
         print(f"Releasing {' and '.join(ASSIGNMENTS)} to {len(STUDENTS)} simulated students, then grading.", flush=True)

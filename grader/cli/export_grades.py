@@ -39,12 +39,13 @@ def grades(
     from collections import Counter
     from dataclasses import asdict
 
-    from assignments._errors import InputError
+    from assignments.internal import InputError
     from grader._course.files import write_whole
-    from grader._grading.marks import enrolled, open_course
-    from grader._grading.staleness import stale
+    from grader._homework.overview import enrolled, open_course
+    from grader._homework.staleness import stale
     from grader._lms.fill import fill
-    from grader._lms.grades import Zeros, as_csv, as_xlsx, assessments, table
+    from grader._lms.grades import as_csv, as_xlsx, table
+    from grader._marks.assessments import Zeros, assessments
 
     workbook = output.suffix.lower() == ".xlsx"
     if into and workbook != (into.suffix.lower() == ".xlsx"):

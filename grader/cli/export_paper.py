@@ -23,12 +23,11 @@ def paper(
     as_json: JsonFlag = False,
 ) -> None:
     """Write each student's own paper, and its key with worked solutions. Needs the `paper` extra."""
-    from assignments._errors import InputError
-    from assignments._export.paper import Paper, typeset
-    from assignments._export.typesetting import Typesetter
+    from assignments.internal import InputError
+    from assignments.internal.paper import Paper, Typesetter, typeset
     from grader._course.files import write_whole
     from grader._course.folder import Course
-    from grader._site.papers import draw_paper, paper_id
+    from grader._quizzes.draw import draw_paper, paper_id
 
     course = Course.open()
     language, ids = lang or course.settings.language, list(dict.fromkeys(student or course.roster))

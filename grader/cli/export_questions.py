@@ -26,10 +26,8 @@ def questions(
     """Write variants of each exercise, grouped so that the LMS draws one, and list what the format loses."""
     from functools import partial
 
-    from assignments._errors import InputError
-    from assignments._export.groups import draw_group
-    from assignments._export.moodle import MOODLE
-    from assignments._export.qti import QTI
+    from assignments.internal import InputError
+    from assignments.internal.tools import MOODLE, QTI, draw_group
     from grader._course.files import write_whole
     from grader._course.folder import Course
 

@@ -33,14 +33,14 @@ def grade(
     as_json: JsonFlag = False,
 ) -> None:
     """Mark submissions and write feedback, here or in any Python nbgrader course."""
-    from grader._grading import run
-    from grader._grading.marks import open_course
-    from grader._grading.report import print_report
+    from grader._homework.overview import open_course
+    from grader._homework.run import grade as run
+    from grader.cli._class_table import print_report, progress_bar
 
     options = run.Options(tuple(student or ()), jobs, force, not no_sandbox, scheduler, dry_run)
-    report = run.grade(open_course(), _name(assignment), options)
+    report = run.grade(open_course(), _name(assignment), options, progress_bar)
     if junit:
-        from grader._grading.junit import write_junit
+        from grader.cli._junit import write_junit
 
         write_junit(junit, report)
     if as_json:
@@ -55,8 +55,8 @@ def extend(
     date: Annotated[str, typer.Argument(metavar="DATE", help="2027-03-08 or 2027-03-08T18:00, in the course's zone.")],
 ) -> None:
     """Give one student a later deadline, before or after they hand in."""
-    from grader._grading import decisions
-    from grader._grading.marks import open_course
+    from grader._homework import decisions
+    from grader._homework.overview import open_course
 
     until, mark = decisions.extend(open_course(), _name(assignment), student, date)
     print(f"The deadline of {student} is now {until:%Y-%m-%d %H:%M:%S %Z}.")
@@ -72,9 +72,9 @@ def settle(
     note: Annotated[str, typer.Option(metavar="TEXT", help="The reason. The student reads it too.")] = "",
 ) -> None:
     """Decide a submission that needs review. A later hand-in is judged afresh."""
-    from assignments._errors import InputError
-    from grader._grading import decisions
-    from grader._grading.marks import open_course
+    from assignments.internal import InputError
+    from grader._homework import decisions
+    from grader._homework.overview import open_course
 
     if (points is not None) + accept + undo != 1:
         raise InputError("Give one of --points N, --accept and --undo.")
@@ -94,7 +94,7 @@ def _name(assignment: str) -> str:
 
 
 def _tell(assignment: str, mark: "Mark") -> None:
-    from grader._grading.report import in_a_line
+    from grader.cli._class_table import in_a_line
 
     print(f"{mark.student}: {in_a_line(mark)}")
     if mark.status != "missing":

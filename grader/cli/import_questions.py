@@ -25,8 +25,7 @@ def questions(
     as_json: JsonFlag = False,
 ) -> None:
     """Turn a book's multiple-choice section into questions in the course's exercises/."""
-    from assignments._import.folders import name_for, plan, read_file, refuse_clashes
-    from assignments._import.lines import LETTERS
+    from assignments.internal.tools import LETTERS, name_for, plan, read_file, refuse_clashes
     from grader._course.files import write_whole
     from grader._course.folder import Course
 

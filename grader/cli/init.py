@@ -12,7 +12,7 @@ def register(app: typer.Typer) -> None:
         timezone: Annotated[str, typer.Option(help="Of every deadline, such as America/Sao_Paulo.")] = "UTC",
     ) -> None:
         """Start a course folder."""
-        from grader._course.create import create_course
+        from grader._admin.create import create_course
 
         course = create_course(directory, lang, timezone)
         print(f"Made the course {course.root}.")

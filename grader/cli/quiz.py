@@ -12,7 +12,7 @@ def register(app: typer.Typer) -> None:
         host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     ) -> None:
         """Serve the course site: practice, exams, hand-ins and the instructor's dashboard."""
+        from grader._admin.serve import serve
         from grader._course.folder import Course
-        from grader._serve import serve
 
         serve(Course.open(), port, host)

@@ -15,10 +15,10 @@ def register(app: typer.Typer) -> None:
         as_json: JsonFlag = False,
     ) -> None:
         """Give each student their own handout. Run it again for late enrolments."""
-        from grader import _release
         from grader._course.folder import Course
+        from grader._homework.release import release as issue
 
-        done = _release.release(Course.open(), assignment, reissue)
+        done = issue(Course.open(), assignment, reissue)
         if as_json:
             return print_json(vars(done))
         print(f"{assignment} ({done.points:g} points): {len(done.new)} new, {len(done.kept)} already issued.")

@@ -9,8 +9,8 @@ def register(app: typer.Typer) -> None:
         """Show where each assignment and exam stands, and what to do next."""
         from datetime import UTC, datetime
 
-        from grader._grading.marks import enrolled, open_course
-        from grader._status import AVAILABLE, ENROL, stages
+        from grader._homework.overview import enrolled, open_course
+        from grader._marks.status import AVAILABLE, ENROL, stages
 
         course = open_course()
         found = list(stages(course, datetime.now(UTC)))

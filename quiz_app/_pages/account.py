@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import streamlit as st
 from markupsafe import Markup
 
-from grader._site.refusals import sign_in_text
+from grader._access.refusals import sign_in_text
 from quiz_app._show import heading, html, notice, tag
 from quiz_app._visit import Visit
 

@@ -5,11 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from assignments._errors import InputError
 from assignments.answers import parse_number
-from grader._site import adjustments, exams
-from grader._site.reports import ExamReport, Progress
-from grader._site.views import Attempt
+from assignments.internal import InputError
+from grader._quizzes import adjustments, exams
+from grader._quizzes.reports import ExamReport, Progress
+from grader._quizzes.views import Attempt
 from quiz_app._pages import finish
 from quiz_app._show import heading, html, notice, table
 from quiz_app._visit import Visit

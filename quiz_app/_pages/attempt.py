@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from grader._site import exams
-from grader._site.views import Attempt, Question
+from grader._quizzes import exams
+from grader._quizzes.views import Attempt, Question
 from quiz_app import _autosave, _fields
 from quiz_app._autosave import Sheet
 from quiz_app._pages import finish

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from grader._site import dashboard, mistakes
-from grader._site.reports import ExamReport, QuestionReport
+from grader._marks import mistakes
+from grader._quizzes import dashboard
+from grader._quizzes.reports import ExamReport, QuestionReport
 from quiz_app._pages import adjust
 from quiz_app._show import cell, figures, heading, html, notice, prose, table, tag
 from quiz_app._visit import Visit

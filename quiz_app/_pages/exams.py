@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from grader._site import exams
-from grader._site.views import Attempt, Exam
+from grader._quizzes import exams
+from grader._quizzes.views import Attempt, Exam
 from quiz_app._show import heading, html, notice, tag
 from quiz_app._visit import Visit
 

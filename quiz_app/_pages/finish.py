@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from grader._site import exams
-from grader._site.views import Attempt, Field, Question, Review
+from grader._quizzes import exams
+from grader._quizzes.views import Attempt, Field, Question, Review
 from quiz_app import _fields
 from quiz_app._pages.exams import results_text
 from quiz_app._show import cell, heading, notice

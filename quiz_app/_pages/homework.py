@@ -5,15 +5,15 @@ from urllib.parse import quote
 import streamlit as st
 from markupsafe import Markup
 
-from grader._site import homework
-from grader._site.refusals import Refused
-from grader._site.views import Homework, Receipt
+from grader._access.refusals import Refused
+from grader._homework import uploads
+from grader._homework.uploads import Homework, Receipt
 from quiz_app._show import heading, html, notice, table, tag
 from quiz_app._visit import Visit
 
 
 def page(visit: Visit) -> None:
-    found = homework.assignments(visit.site, visit.who)
+    found = uploads.assignments(visit.site, visit.who)
     heading(visit.say("menu-assignments"), "" if found else visit.say("no-assignments"))
     st.html(f'<style>:root {{ --choose-file: "{visit.say("choose-file")}" }}</style>')
     for work in found:
@@ -35,7 +35,7 @@ def _assignment(visit: Visit, work: Homework) -> None:
     upload = st.file_uploader(visit.say("upload"), key=f"upload-{work.name}-{st.session_state.get(round_name, 0)}")
     if upload is not None:
         try:
-            st.session_state[outcome_name] = homework.hand_in(visit.site, visit.who, work.name, upload.getvalue())
+            st.session_state[outcome_name] = uploads.hand_in(visit.site, visit.who, work.name, upload.getvalue())
         except Refused as refusal:
             st.session_state[outcome_name] = refusal.with_traceback(None)
         st.session_state[round_name] = st.session_state.get(round_name, 0) + 1  # an empty uploader for the next version

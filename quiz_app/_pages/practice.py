@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from grader._site import practice
-from grader._site.refusals import Refused
-from grader._site.views import Review, Topic
+from grader._access.refusals import Refused
+from grader._quizzes import practice
+from grader._quizzes.views import Review, Topic
 from quiz_app import _fields
 from quiz_app._show import heading, html, notice, tag
 from quiz_app._visit import Visit

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from assignments._errors import InputError
-from grader._course.create import create_course
+from grader._admin.create import create_course
 from grader._course.files import read_record, write_record
 from grader._course.folder import Course
 

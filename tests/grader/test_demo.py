@@ -2,10 +2,10 @@ import re
 
 import pytest
 
+from grader._admin.demo import ASSIGNMENTS, CLASS
 from grader._course.folder import Course
 from grader._course.issued import read_plan
-from grader._demo import ASSIGNMENTS, CLASS
-from grader._grading.marks import assignment_marks
+from grader._homework.overview import assignment_marks
 
 
 def test_the_demo_really_grades_its_class(gabarito, tmp_path):

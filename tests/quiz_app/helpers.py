@@ -7,12 +7,13 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from grader._course.create import create_course
+from grader._access import codes
+from grader._access.identity import Identity
+from grader._access.site import Site
+from grader._admin.create import create_course
 from grader._course.files import write_whole
 from grader._course.roster import Student, write_roster
-from grader._site import codes, exams, papers
-from grader._site.identity import Identity
-from grader._site.site import Site
+from grader._quizzes import draw, exams
 
 HOSTILE = "Zé **bold** [link](http://127.0.0.1:9/a) ![i](/probe) <img src=/probe><b>x</b> $x$ :red[y]"
 NAMES = {"ana": "Ana Souza", "ze": HOSTILE} | {f"{k}{n:02}": f"Simulated {k}{n}" for k in "sp" for n in range(9)}
@@ -60,7 +61,7 @@ def make_site(root):
 
 
 def parts(site, student, number, quiz="midterm"):
-    return papers.draw_paper(site.course, quiz, student)[number - 1].variant.parts
+    return draw.draw_paper(site.course, quiz, student)[number - 1].variant.parts
 
 
 def stored(site, student, quiz="midterm"):

@@ -10,11 +10,12 @@ from playwright.sync_api import expect
 
 from assignments._bank import CHAPTER_QUIZ
 from benchmarks.site_driver import running
+from grader._access import codes
+from grader._access.identity import Identity
 from grader._course.files import write_whole
-from grader._lms.handins import store_handin, versions
-from grader._release import release
-from grader._site import adjustments, codes, exams
-from grader._site.identity import Identity
+from grader._course.handins import store_handin, versions
+from grader._homework.release import release
+from grader._quizzes import adjustments, exams
 from grader._store.tables import attempts
 from tests.quiz_app.helpers import HOSTILE, TEACHER, Watch, button, chromium, parts, saved, settled, sign_in, stored
 
@@ -187,7 +188,7 @@ def test_a_late_answer_is_refused_and_the_student_is_told(page, server, site):
 
 
 def test_a_student_hands_in_and_reaches_nothing_of_another(page, server, site, monkeypatch):
-    monkeypatch.setattr("grader._release.issue.register", lambda *_, **__: None)  # the gradebook is slow to import
+    monkeypatch.setattr("grader._homework.release.register", lambda *_, **__: None)  # the gradebook is slow to import
     release(site.course, "warm-up")
     mine, theirs = (site.course.handout(student, "warm-up") for student in ("ze", "s02"))
     for student in ("ze", "s02"):

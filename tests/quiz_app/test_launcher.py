@@ -36,5 +36,5 @@ def test_it_needs_a_course(gabarito):
 
 
 def test_the_command_imports_neither_the_app_nor_streamlit():
-    code = "import sys, grader._serve; sys.exit(bool({'quiz_app', 'streamlit'} & set(sys.modules)))"
+    code = "import sys, grader._admin.serve; sys.exit(bool({'quiz_app', 'streamlit'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

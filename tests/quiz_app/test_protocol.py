@@ -13,9 +13,10 @@ from websockets.sync.client import connect
 
 from assignments._messages import LANGUAGES
 from benchmarks.site_driver import Tab, sign_in
+from grader._access import codes
+from grader._access.identity import GUEST, Identity
 from grader._course.files import write_whole
-from grader._site import codes, exams, practice
-from grader._site.identity import GUEST, Identity
+from grader._quizzes import exams, practice
 from quiz_app._show import cell, prose
 from tests.quiz_app.helpers import COLOUR, parts, stored
 

@@ -12,8 +12,8 @@ from grader._ci.templating import render, requirement
 from grader._course.files import write_whole
 from grader._course.folder import Course
 from grader._course.issued import issued_path, issued_to, read_plan
-from grader._grading.jobs import Paper
-from grader._grading.ledger import Ledger
+from grader._homework.ledger import Ledger
+from grader._homework.run.inputs import Paper
 
 MANIFEST = "gabarito.json"
 

@@ -6,19 +6,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from assignments._errors import InputError
+from assignments.internal import InputError
 from grader._ci.check import run_checks, say
 from grader._ci.gradescope.bundle import MANIFEST
 from grader._course.files import read_record, write_whole
 from grader._course.settings import Limits
-from grader._grading.jobs import read_instructor_files
-from grader._marking.feedback.view import number
-from grader._marking.identifying import identify
-from grader._marking.job import Job, Outcome, Personal
-from grader._marking.paper import Paper, paper_of
-from grader._marking.reading import read_folder
-from grader._marking.running import limits_of, working_files
-from grader._marking.submission import mark_submission
+from grader._feedback.view import number
+from grader._homework.run.inputs import read_instructor_files
+from grader._judge.issued_notebook import Paper, paper_of
+from grader._judge.job import Job, Outcome, Personal
+from grader._judge.repair.identifying import identify
+from grader._judge.repair.reading import read_folder
+from grader._judge.running import limits_of, working_files
+from grader._judge.submission import mark_submission
 from grader._sandbox import Sandbox, SandboxFailure
 
 Test = dict[str, Any]

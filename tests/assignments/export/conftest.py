@@ -1,6 +1,6 @@
 import pytest
 
-from grader._course.create import create_course
+from grader._admin.create import create_course
 from grader._course.roster import Student, write_roster
 
 HEAD = """from dataclasses import dataclass

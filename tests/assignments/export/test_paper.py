@@ -11,7 +11,7 @@ from assignments._errors import InputError
 from assignments._export.paper import Paper, typeset
 from assignments._export.typesetting import Typesetter, convert
 from grader._course.folder import Course
-from grader._site.papers import draw_paper
+from grader._quizzes.draw import draw_paper
 
 QUIZ = """
 [quizzes.hall]
@@ -91,6 +91,6 @@ def test_bad_usage(gabarito, root, tmp_path, monkeypatch):
     assert "no [quizzes.nope]" in error("nope")
     assert "not on the roster" in error("hall", "--student", "9")
     monkeypatch.setitem(sys.modules, "typst", None)
-    for module in ("paper", "typesetting"):
-        monkeypatch.delitem(sys.modules, f"assignments._export.{module}")
+    for module in ("internal.paper", "_export.paper", "_export.typesetting"):
+        monkeypatch.delitem(sys.modules, f"assignments.{module}")
     assert "`paper` extra" in error("hall")

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import yaml
 
-from grader._course.create import create_course
+from grader._admin.create import create_course
 from grader._course.folder import Course
 from grader._course.roster import Student, write_roster
-from grader._release import release
+from grader._homework.release import release
 
 URL = "https://git.example.edu/you/gabarito.git@v1"
 EXERCISES = ["rnn-parameter-count", "rnn-forward"]

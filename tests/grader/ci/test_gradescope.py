@@ -11,7 +11,7 @@ import pytest
 
 from grader._ci.gradescope import run
 from grader._ci.gradescope.bundle import write_bundle
-from grader._marking.job import Note, Outcome
+from grader._judge.job import Note, Outcome
 from grader._sandbox import SandboxFailure
 from tests.grader.ci.helpers import URL, edited, script
 from tests.grader.sandbox.helpers import needs_sandbox

@@ -1,7 +1,7 @@
 import pytest
 
-from grader._grading.marks import open_course
-from grader._grading.run import Options, grade
+from grader._homework.overview import open_course
+from grader._homework.run.grade import Options, grade
 from grader._sandbox import unavailable
 from tests.grader.grading.helpers import copy, make_course
 
@@ -18,7 +18,7 @@ def ungraded_template(tmp_path_factory):
 @pytest.fixture(scope="session")
 def graded_template(ungraded_template, tmp_path_factory):
     root = copy(ungraded_template, tmp_path_factory.mktemp("graded") / "course")
-    grade(open_course(root), "hw", Options(jobs=1), progress=False)
+    grade(open_course(root), "hw", Options(jobs=1))
     return root
 
 

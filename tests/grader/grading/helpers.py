@@ -11,7 +11,7 @@ from pathlib import Path
 
 from nbformat import v4
 
-from grader._grading.marks import assignment_marks, open_course
+from grader._homework.overview import assignment_marks, open_course
 
 GABARITO = [sys.executable, "-m", "grader"]
 RIGHT = "def double(x):\n    return 2 * x"

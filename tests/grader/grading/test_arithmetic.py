@@ -9,12 +9,12 @@ import pytest
 
 from assignments._errors import InputError
 from grader._course.marks import Mark
+from grader._course.nbconfig import Config
 from grader._course.settings import LatePolicy, Settings
-from grader._grading.gradebook import NO_ENTRY
-from grader._grading.late import ABBREVIATIONS, DAY, describe_lateness, penalty_rule, read_timestamp, share_lost
-from grader._grading.nbconfig import Config
-from grader._grading.standing import Standing, Timing, spread, weigh
-from grader._marking.job import Note, Outcome, Score
+from grader._homework.late import ABBREVIATIONS, DAY, describe_lateness, penalty_rule, read_timestamp, share_lost
+from grader._homework.standing import Standing, Timing, spread, weigh
+from grader._judge.job import Note, Outcome, Score
+from grader._nbgrader.gradebook import NO_ENTRY
 
 A, B, ESSAY = ("one", "a"), ("one", "b"), ("two", "essay")
 WORTH = {A: 2, B: 3, ESSAY: 5}

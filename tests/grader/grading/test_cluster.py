@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from grader._grading import cluster
+from grader._homework.run import cluster
 from tests.grader.grading.helpers import GABARITO, HALF_RIGHT, RIGHT, hand_in, points, sql, stock_totals
 
 distributed = pytest.importorskip("distributed")

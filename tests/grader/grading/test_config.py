@@ -3,10 +3,10 @@ import shutil
 import pytest
 
 from assignments._errors import InputError
-from grader._grading.jobs import Paper
-from grader._grading.ledger import Ledger
-from grader._grading.marks import open_course
-from grader._grading.nbconfig import read_config, refuse_unsupported_settings
+from grader._course.nbconfig import read_config, refuse_unsupported_settings
+from grader._homework.ledger import Ledger
+from grader._homework.overview import open_course
+from grader._homework.run.inputs import Paper
 from tests.grader.grading.helpers import points
 
 

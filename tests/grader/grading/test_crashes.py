@@ -6,8 +6,9 @@ import time
 
 import pytest
 
-from grader._grading import outputs, posting, task
-from grader._grading import run as running
+from grader._homework.run import grade as running
+from grader._homework.run import outputs, task
+from grader._nbgrader import posting
 from tests.grader.grading.helpers import GABARITO, HALF_RIGHT, RIGHT, hand_in, marks, page, points, sql, stock_totals
 
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from grader._grading import run as running
+from grader._homework.run import grade as running
 from tests.grader.grading.helpers import (
     HALF_RIGHT,
     RIGHT,
@@ -220,7 +220,7 @@ def test_no_sandbox_needs_neither_fork_nor_linuxs_modules(ungraded, run, monkeyp
     blocked = "import sys\nfor name in 'pyseccomp', '_session.supervisor': sys.modules[name] = None"
     (tmp_path / "site/sitecustomize.py").write_text(blocked)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
-    monkeypatch.setattr("grader._grading.workers.sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr("grader._homework.run.workers.sys", SimpleNamespace(platform="darwin"))
     report = run("--no-sandbox", "--student", "bo")
     assert not report["sandboxed"] and points(ungraded)["bo"] == 2
 

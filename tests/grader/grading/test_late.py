@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from assignments._errors import InputError
 from grader._course.settings import LatePolicy
-from grader._grading.late import DAY, read_timestamp, share_lost
+from grader._homework.late import DAY, read_timestamp, share_lost
 from tests.grader.grading.helpers import DUE, by_hand, marks, page, points, sql, stock_totals
 
 POLICY = "[late]\npercent_per_day = 10\n"

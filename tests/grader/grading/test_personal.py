@@ -6,11 +6,11 @@ import shutil
 import pytest
 
 from assignments._bank import Bank
+from grader._admin.simulation import simulated_notebook
 from grader._course.folder import Course
 from grader._course.issued import read_issued
-from grader._grading import jobs
+from grader._homework.run import inputs as jobs
 from grader._sandbox import unavailable
-from grader._simulation import simulated_notebook
 from tests.grader.grading.helpers import marks, points, stock_totals
 
 pytestmark = pytest.mark.skipif(bool(unavailable()), reason="needs the sandbox")

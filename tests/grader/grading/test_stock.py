@@ -11,9 +11,9 @@ from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import CsvExportPlugin
 
-from grader._grading.marks import open_course
-from grader._grading.nbconfig import importing_from, read_config
-from grader._grading.run import Options, grade
+from grader._course.nbconfig import importing_from, read_config
+from grader._homework.overview import open_course
+from grader._homework.run.grade import Options, grade
 from grader._sandbox import unavailable
 from tests.formgrader import serving
 from tests.grader.grading.helpers import RIGHT, copy, hand_in, marks, page, points, sql
@@ -47,7 +47,7 @@ def twins(tmp_path_factory):
     sql(theirs, "update assignment set duedate = '2015-02-02 21:00:00.000000'")
     ours = copy(theirs, theirs.with_name("ours"))
     stock(Autograde, theirs, "ps1")
-    grade(open_course(ours), "ps1", Options(jobs=1), progress=False)
+    grade(open_course(ours), "ps1", Options(jobs=1))
     return theirs, ours
 
 

@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from grader._course.create import create_course
+from grader._admin.create import create_course
 from grader._course.folder import Course
 from grader._course.roster import Student, write_roster
-from grader._release import release
+from grader._homework.release import release
 from tests.grader.lms.helpers import SETTINGS
 
 

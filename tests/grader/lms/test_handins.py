@@ -6,7 +6,7 @@ import pytest
 
 from assignments._errors import InputError
 from grader._course.folder import Course
-from grader._lms.handins import store_handin, versions
+from grader._course.handins import store_handin, versions
 
 NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
 

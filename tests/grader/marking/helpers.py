@@ -4,7 +4,7 @@ import copy
 import json
 import re
 
-from grader._marking.job import Job, Master, Registered
+from grader._judge.job import Job, Master, Registered
 
 STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from assignments._bank import Bank
-from grader._course.create import create_course
+from grader._admin.create import create_course
 from grader._course.roster import Student, write_roster
-from grader._marking.job import Job, Personal
-from grader._marking.reading import read_folder
+from grader._judge.job import Job, Personal
+from grader._judge.repair.reading import read_folder
 from tests.grader.marking.helpers import notebook, place
 
 FULL = {"twice": 2, "shift": 3, "som-update": Bank()["som-update"].points, "explain": None}
@@ -47,7 +47,7 @@ class Class:
 
     @classmethod
     def release(cls, root):
-        from grader._release import release
+        from grader._homework.release import release
 
         course = create_course(root)
         for name, text in FILES.items():

@@ -8,10 +8,10 @@ from string import Formatter
 import pytest
 from lxml import html
 
-import grader._marking
-from grader._marking.feedback import feedback_page
-from grader._marking.job import Note, Outcome, Review
-from grader._marking.submission import mark_submission
+import grader._judge
+from grader._feedback import feedback_page
+from grader._judge.job import Note, Outcome, Review
+from grader._judge.submission import mark_submission
 from tests.grader.marking.helpers import HOMEWORK, cell, filled, job, master, place, prose
 from tests.grader.marking.personal import FULL
 
@@ -119,7 +119,7 @@ def test_a_solution_in_each_language(page, class_, lang, correct):
 
 
 def test_every_message_has_three_languages_with_the_same_blanks():
-    for path in Path(grader._marking.__file__).parent.rglob("messages.toml"):
+    for path in Path(grader._judge.__file__).parent.rglob("messages.toml"):
         for key, texts in tomllib.loads(path.read_text("utf-8")).items():
             blanks = [{name for _, name, _, _ in Formatter().parse(text) if name} for text in texts.values()]
             assert list(texts) == ["en", "pt", "zh"] and blanks[0] == blanks[1] == blanks[2], key

@@ -7,12 +7,12 @@ from dataclasses import replace
 import pytest
 
 from grader._course.settings import Limits
-from grader._marking.feedback import feedback_page
-from grader._marking.job import Personal, Review
-from grader._marking.repairing import Piece
-from grader._marking.skipping import left_out
-from grader._marking.submission import mark_submission
-from grader._marking.template import Slot
+from grader._feedback import feedback_page
+from grader._judge.job import Personal, Review
+from grader._judge.repair.repairing import Piece
+from grader._judge.repair.template import Slot
+from grader._judge.skipping import left_out
+from grader._judge.submission import mark_submission
 from tests.grader.marking.helpers import cell, keys, place, stripped
 from tests.grader.marking.personal import FULL, scores
 

@@ -6,8 +6,8 @@ import pytest
 
 from assignments._errors import InputError
 from grader._course.settings import Limits
-from grader._marking.masters import refuse_unsupported
-from grader._marking.submission import mark_submission
+from grader._judge.masters import refuse_unsupported
+from grader._judge.submission import mark_submission
 from grader._sandbox import SandboxFailure, unavailable
 from tests.grader.marking.helpers import (
     FULL,

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assignments._errors import InputError
-from grader._marking import reading
-from grader._marking.job import Outcome
-from grader._marking.locating import locate
-from grader._marking.masters import template_of
-from grader._marking.repairing import repair
-from grader._marking.submission import mark_submission
+from grader._judge.job import Outcome
+from grader._judge.masters import template_of
+from grader._judge.repair import reading
+from grader._judge.repair.locating import locate
+from grader._judge.repair.repairing import repair
+from grader._judge.submission import mark_submission
 from tests.grader.marking.helpers import (
     FULL,
     HOMEWORK,

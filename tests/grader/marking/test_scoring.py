@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader._marking.scoring import TooManyPoints, points_of, reports_on_stderr
+from grader._judge.scoring import TooManyPoints, points_of, reports_on_stderr
 
 WARNING = "/tmp/cell.py:3: RuntimeWarning: overflow encountered in exp\n  return np.exp(x)\n"
 

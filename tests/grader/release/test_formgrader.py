@@ -9,12 +9,12 @@ from nbconvert import HTMLExporter
 from nbformat import v4
 from nbgrader.server_extensions.formgrader import handlers
 
-from grader._course.create import create_course
+from grader._admin.create import create_course
 from grader._course.files import write_whole
 from grader._course.folder import Course
+from grader._course.nbconfig import read_config
 from grader._course.roster import Student, write_roster
-from grader._grading.nbconfig import read_config
-from grader._release import release
+from grader._homework.release import release
 
 SCRIPT = "<script>planted()</script><img src=x onerror=planted()>"
 BREAKOUT = 'AAAA" onerror="planted()'

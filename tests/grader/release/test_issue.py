@@ -14,11 +14,11 @@ from nbgrader.utils import compute_checksum
 from assignments._errors import InputError
 from assignments._lesson import lesson_folders, read_lesson
 from assignments._notebook.cells import carried_ids
-from grader._course.create import create_course
+from grader._admin.create import create_course
 from grader._course.folder import Course
 from grader._course.issued import owners
 from grader._course.roster import Student, write_roster
-from grader._release import release
+from grader._homework.release import release
 
 
 def enrol(root, *ids):

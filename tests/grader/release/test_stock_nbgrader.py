@@ -10,14 +10,14 @@ import pytest
 from nbgrader.api import Gradebook
 
 from assignments._notebook.handout import notebook_text
-from grader._course.create import create_course
+from grader._admin.create import create_course
+from grader._admin.simulation import simulated_notebook
 from grader._course.files import write_whole
 from grader._course.folder import Course
 from grader._course.issued import read_issued
 from grader._course.roster import Student, write_roster
-from grader._grading.run import grade
-from grader._release import release
-from grader._simulation import simulated_notebook
+from grader._homework.release import release
+from grader._homework.run.grade import grade
 
 CLASS = {"right": "right", "partly": "partly right", "blank": "blank"}
 
@@ -48,7 +48,7 @@ def course(tmp_path_factory):
 
 def test_stock_autograde_gives_each_student_the_same_marks(course):
     stock = shutil.copytree(course.root, course.root.with_name("copy"))
-    marks = {mark.student: mark.points for mark in grade(course, "rnn", progress=False).marks}
+    marks = {mark.student: mark.points for mark in grade(course, "rnn").marks}
     nbgrader(stock, "autograde", "rnn")
     assert scores(stock) == scores(course.root)
     assert all(got == most for cell, (got, most) in scores(stock)["right"].items() if cell.endswith("-check"))

@@ -44,7 +44,7 @@ def test_only_libraries_are_readable(editable, tmp_path):
         shutil.copytree(SOURCE / package, home / package)
     for package in ("grader", "assignments"):
         write(home / package / "__init__.py")
-    shutil.copy(SOURCE / "assignments" / "_errors.py", home / "assignments")
+    shutil.copy(SOURCE / "assignments" / "_errors.py", home / "assignments" / "internal.py")
     write(libraries / "gabarito-0.dist-info" / "METADATA")
     write(libraries / "paths.pth", f"{sysconfig.get_path('purelib')}\n{tmp_path}\n")
     (libraries / "shortcut").symlink_to(home / "reference")
@@ -52,7 +52,7 @@ def test_only_libraries_are_readable(editable, tmp_path):
     neighbour = write(libraries / "neighbour.py")
     secrets = [
         home / "reference" / "__init__.py",
-        home / "assignments" / "_errors.py",
+        home / "assignments" / "internal.py",
         libraries / "shortcut" / "__init__.py",
         write(home / "reference" / "__pycache__" / "rnn.pyc"),
         write(tmp_path / ".git" / "objects" / "pack"),

@@ -1,6 +1,6 @@
 import pytest
 
-from grader._site.site import Site
+from grader._access.site import Site
 from tests.grader.site import postgres
 from tests.grader.site.helpers import Clock, make_course
 

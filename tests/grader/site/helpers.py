@@ -4,12 +4,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from grader._access import sessions
+from grader._access.identity import Identity
+from grader._access.refusals import Refused
 from grader._course.files import write_whole
 from grader._course.roster import Student, write_roster
-from grader._site import exams, sessions
-from grader._site.exam_marks import exam_marks
-from grader._site.identity import Identity
-from grader._site.refusals import Refused
+from grader._quizzes import exams
+from grader._quizzes.exam_marks import exam_marks
 
 SITE_URL = "https://course.test"
 ANA = Identity("student", "ana", "Ana *Souza* <b>")

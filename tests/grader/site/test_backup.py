@@ -6,10 +6,11 @@ from contextlib import closing
 import pytest
 from sqlalchemy import select
 
+from grader._access import codes, sessions
+from grader._access.site import Site
 from grader._course.files import write_whole
-from grader._lms.handins import store_handin, versions
-from grader._site import adjustments, codes, exams, practice, sessions
-from grader._site.site import Site
+from grader._course.handins import store_handin, versions
+from grader._quizzes import adjustments, exams, practice
 from grader._store import tables
 from tests.grader.site.helpers import ANA, BIA, CLASS, NINE, TEACHER, configure, exam_table, mark_of, sit
 

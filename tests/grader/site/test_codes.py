@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import func, select
 
+from grader._access import codes, sessions
+from grader._access.identity import GUEST
+from grader._access.site import Site
 from grader._course.roster import Student, write_roster
-from grader._site import codes, sessions
-from grader._site.identity import GUEST
-from grader._site.site import Site
 from grader._store import tables
 from tests.grader.site.helpers import ANA, BIA, TEACHER, outcome, refused
 

@@ -3,7 +3,8 @@ import pytest
 from scipy import stats
 
 from grader._course.marks import Mark
-from grader._site import adjustments, dashboard, exams, mistakes, practice
+from grader._marks import mistakes
+from grader._quizzes import adjustments, dashboard, exams, practice
 from tests.grader.site.helpers import ANA, BIA, CLASS, TEACHER, configure, exam_table, reply, sit
 
 RNG = np.random.default_rng(1)
@@ -72,8 +73,8 @@ def test_too_few_are_said_to_be_too_few(site, count):
 def test_common_mistakes_count_each_student_once_across_places(either_database, site, monkeypatch):
     configure(site, exam_table())
     graded = [Mark(student, "graded", 1, 0, mistakes=(("product", "adds"),)) for student in ("ana", "s00")]
-    monkeypatch.setattr("grader._grading.marks.assignment_names", lambda course: ["hw"])
-    monkeypatch.setattr("grader._grading.marks.assignment_marks", lambda course, name: graded)
+    monkeypatch.setattr("grader._homework.overview.assignment_names", lambda course: ["hw"])
+    monkeypatch.setattr("grader._homework.overview.assignment_marks", lambda course, name: graded)
     sit(site, ANA, right=lambda number: False)
     for ticket in ("product.1", "product.2"):
         practice.answer(site, BIA, ticket, reply(practice.question(site, BIA, ticket, "en"), right=False), "en")

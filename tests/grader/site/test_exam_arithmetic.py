@@ -10,12 +10,12 @@ from grader._course.folder import Course
 from grader._course.marks import Mark
 from grader._course.roster import write_roster
 from grader._course.site_settings import Quiz
-from grader._site import adjustments, exams, sittings
-from grader._site.exam_marks import exam_marks, mark_of
-from grader._site.items import Findings, Item
-from grader._site.sittings import Sitting
-from grader._site.timing import Window, last_close, window
-from grader._site.views import Attempt
+from grader._quizzes import adjustments, exams, sittings
+from grader._quizzes.exam_marks import exam_marks, mark_of
+from grader._quizzes.items import Findings, Item
+from grader._quizzes.sittings import Sitting
+from grader._quizzes.timing import Window, last_close, window
+from grader._quizzes.views import Attempt
 from grader._store import tables
 from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, configure, exam_table, make_course, reply, sit
 

@@ -6,11 +6,11 @@ import pytest
 from sqlalchemy import text
 
 from assignments._errors import InputError
+from grader._access.identity import GUEST
+from grader._access.site import Site
 from grader._course.roster import Student, write_roster
-from grader._site import adjustments, dashboard, exams
-from grader._site.identity import GUEST
-from grader._site.papers import draw_paper
-from grader._site.site import Site
+from grader._quizzes import adjustments, dashboard, exams
+from grader._quizzes.draw import draw_paper
 from tests.grader.site.helpers import (
     ANA,
     BIA,

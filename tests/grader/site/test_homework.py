@@ -3,10 +3,10 @@ from datetime import timedelta
 
 import pytest
 
+from grader._access.identity import GUEST
 from grader._course.files import write_whole
-from grader._release import issue
-from grader._site import homework
-from grader._site.identity import GUEST
+from grader._homework import release as issue
+from grader._homework import uploads
 from tests.grader.site.helpers import ANA, BIA, NINE, browser, configure, outcome
 
 TABLE = """[late]
@@ -27,29 +27,29 @@ def released(site, monkeypatch):
 
 
 def edited(site, who, note):
-    notebook = json.loads(homework.handout(site, who, "hw").content)
+    notebook = json.loads(uploads.handout(site, who, "hw").content)
     notebook["cells"].append({"cell_type": "markdown", "metadata": {}, "source": note})
     return json.dumps(notebook).encode()
 
 
 def test_every_version_is_kept_with_a_receipt(site, clock):
-    first = homework.hand_in(site, ANA, "hw", edited(site, ANA, "one"))
+    first = uploads.hand_in(site, ANA, "hw", edited(site, ANA, "one"))
     clock.advance(65)
-    assert homework.hand_in(site, ANA, "hw", edited(site, ANA, "one")) == first
-    in_grace = homework.hand_in(site, ANA, "hw", edited(site, ANA, "two"))
+    assert uploads.hand_in(site, ANA, "hw", edited(site, ANA, "one")) == first
+    in_grace = uploads.hand_in(site, ANA, "hw", edited(site, ANA, "two"))
     clock.advance(1)
-    late = homework.hand_in(site, ANA, "hw", edited(site, ANA, "three"))
+    late = uploads.hand_in(site, ANA, "hw", edited(site, ANA, "three"))
     assert (first.received_at, [each.late for each in (first, in_grace, late)]) == (NINE, [False, False, True])
-    [listed] = homework.assignments(site, ANA)
+    [listed] = uploads.assignments(site, ANA)
     assert (listed.title, listed.due, listed.receipts) == ("First", NINE + timedelta(hours=1), (first, in_grace, late))
     assert (site.root / "submitted/ana/hw/hw.ipynb").read_bytes() == edited(site, ANA, "three")
     assert len(list(site.root.glob("history/ana/hw/*/hw.ipynb"))) == 3
     configure(site, TABLE + "extensions = {ana = 2027-03-02}")
-    assert not any(receipt.late for receipt in homework.assignments(site, ANA)[0].receipts)
+    assert not any(receipt.late for receipt in uploads.assignments(site, ANA)[0].receipts)
 
 
 def test_notebooks_as_other_editors_save_them_are_accepted(site):
-    own = homework.handout(site, ANA, "hw").content.decode()
+    own = uploads.handout(site, ANA, "hw").content.decode()
     stripped = {"cells": [{"cell_type": c["cell_type"], "source": c["source"]} for c in json.loads(own)["cells"]]}
     saved = [
         own.encode("utf-8-sig"),
@@ -57,7 +57,7 @@ def test_notebooks_as_other_editors_save_them_are_accepted(site):
         own.replace("\n", "\r\n").encode(),
         json.dumps(stripped).encode(),
     ]
-    assert [homework.hand_in(site, ANA, "hw", content).version for content in saved] == [1, 2, 3, 4]
+    assert [uploads.hand_in(site, ANA, "hw", content).version for content in saved] == [1, 2, 3, 4]
 
 
 def test_what_is_not_my_readable_notebook_is_refused(site):
@@ -69,26 +69,26 @@ def test_what_is_not_my_readable_notebook_is_refused(site):
         (b"", "not-a-notebook"),
         (b"%PDF-1.7\xff", "not-a-notebook"),
         (b"[" * 100_000, "not-a-notebook"),
-        (own + b" " * homework.MAX_BYTES, "file-too-large"),
+        (own + b" " * uploads.MAX_BYTES, "file-too-large"),
     ]:
-        assert outcome(homework.hand_in, site, ANA, "hw", content) == reason
-    assert outcome(homework.hand_in, site, GUEST, "hw", own) == "students-only"
-    assert outcome(homework.hand_in, site, ANA, "../issued/hw", own) == "no-assignment"
+        assert outcome(uploads.hand_in, site, ANA, "hw", content) == reason
+    assert outcome(uploads.hand_in, site, GUEST, "hw", own) == "students-only"
+    assert outcome(uploads.hand_in, site, ANA, "../issued/hw", own) == "no-assignment"
     assert not (site.root / "submitted").exists()
 
 
 def test_hand_ins_end_at_the_limits(site, clock, monkeypatch):
-    monkeypatch.setattr(homework, "VERSIONS_A_DAY", 1)
-    homework.hand_in(site, ANA, "hw", edited(site, ANA, "one"))
+    monkeypatch.setattr(uploads, "VERSIONS_A_DAY", 1)
+    uploads.hand_in(site, ANA, "hw", edited(site, ANA, "one"))
     second = edited(site, ANA, "two")
-    assert outcome(homework.hand_in, site, ANA, "hw", second) == "too-many-uploads"
+    assert outcome(uploads.hand_in, site, ANA, "hw", second) == "too-many-uploads"
     clock.advance(2 * 24 * 60 + 61)
-    assert outcome(homework.hand_in, site, ANA, "hw", second) == "past-cutoff"
+    assert outcome(uploads.hand_in, site, ANA, "hw", second) == "past-cutoff"
     clock.advance(-1)
-    assert homework.hand_in(site, ANA, "hw", second).late
+    assert uploads.hand_in(site, ANA, "hw", second).late
     write_whole(site.course.feedback("ana", "hw"), "the solutions")
     configure(site, TABLE + "publish_feedback = true\npublish_solutions = true")
-    assert outcome(homework.hand_in, site, ANA, "hw", second) == "solutions-published"
+    assert outcome(uploads.hand_in, site, ANA, "hw", second) == "solutions-published"
 
 
 def test_files_reach_only_their_student_and_feedback_only_once_published(site):

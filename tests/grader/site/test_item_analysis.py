@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from grader._site.item_analysis import difficulty, discrimination, histogram, reliability
+from grader._quizzes.item_analysis import difficulty, discrimination, histogram, reliability
 
 
 def simulated_scores(seed, students=40, questions=6):

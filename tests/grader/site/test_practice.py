@@ -1,10 +1,10 @@
 import pytest
 
 from assignments._messages import LANGUAGES
+from grader._access.identity import GUEST
 from grader._course.files import write_record
 from grader._course.issued import Issued, Plan, plan_path, write_issued
-from grader._site import exams, practice
-from grader._site.identity import GUEST
+from grader._quizzes import exams, practice
 from tests.grader.site.helpers import ANA, BIA, configure, exam_table, factor, outcome, refused, reply
 
 
@@ -89,7 +89,7 @@ def test_an_assignments_variant_is_withheld_before_its_release(site):
 
 
 def test_an_exam_question_with_few_variants_is_reserved(site, monkeypatch):
-    monkeypatch.setattr("grader._site.site.SHELF_SECONDS", 0)
+    monkeypatch.setattr("grader._access.site.SHELF_SECONDS", 0)
     logic = site.root / "exercises/tiny/exercise.py"
     logic.write_text(logic.read_text().replace('name="x",', 'name="x", few_variants="only six",'))
     assert practice.question(site, GUEST, "tiny.1", "en").title == "Product"

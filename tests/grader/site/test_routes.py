@@ -1,8 +1,8 @@
 import pytest
 
-from grader._site import codes, sessions
-from grader._site.identity import GUEST, Identity
-from grader._site.refusals import sign_in_text
+from grader._access import codes, sessions
+from grader._access.identity import GUEST, Identity
+from grader._access.refusals import sign_in_text
 from tests.grader.site import provider as mock
 from tests.grader.site.helpers import ANA, BIA, SITE_URL, browser, configure
 

@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
+from grader._access.site import Site
 from grader._course.files import write_whole
-from grader._site.site import Site
 from tests.grader.site.helpers import make_course
 
 

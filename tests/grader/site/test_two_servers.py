@@ -1,8 +1,9 @@
 import asyncio
 
 from benchmarks.site_driver import Tab, running, sign_in
-from grader._site import codes, exams
-from grader._site.site import Site
+from grader._access import codes
+from grader._access.site import Site
+from grader._quizzes import exams
 from tests.grader.site.helpers import ANA, BIA, exam_table, factor, make_course, mark_of
 
 

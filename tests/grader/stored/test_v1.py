@@ -12,13 +12,15 @@ from pathlib import Path
 
 import pytest
 
+from grader._access import codes, sessions
+from grader._access.identity import Identity
+from grader._access.site import Site
 from grader._course.folder import Course
 from grader._course.issued import read_issued
+from grader._homework import uploads
+from grader._quizzes import adjustments, exams, practice
+from grader._quizzes.exam_marks import exam_marks
 from grader._sandbox import unavailable
-from grader._site import adjustments, codes, exams, homework, practice, sessions
-from grader._site.exam_marks import exam_marks
-from grader._site.identity import Identity
-from grader._site.site import Site
 
 MID_EXAM = datetime(2021, 4, 5, 13, tzinfo=UTC)  # 55 minutes after everyone began, with a limit of 45
 ANAS_CODE, INSTRUCTORS_CODE = "E8K3-WTA5-0MMK-XW4P", "VZDW-750A-92PB-PBCQ"
@@ -89,7 +91,7 @@ def test_its_codes_history_and_practice_are_still_there(root):
     with Site(root, lambda: MID_EXAM) as site:
         ana, instructor = (codes.sign_in(site, code, "") for code in (ANAS_CODE, INSTRUCTORS_CODE))
         assert (ana.id, instructor.role, codes.export(site)["ana"]) == ("ana", "instructor", ANAS_CODE)
-        [work] = homework.assignments(site, ana)
+        [work] = uploads.assignments(site, ana)
         assert [f"{each.received_at:%d %H:%M}" for each in work.receipts] == ["28 13:00", "02 02:30"]
         assert [(x.answered, x.score) for x in practice.topics(site, ana, "pt") if x.answered] == [(2, 0.5)]
         reasons = [entry.reason for entry in adjustments.audit(site, instructor)]

@@ -1,0 +1,25 @@
+"""What an author's commands need: starting, showing, verifying, importing and exporting exercises."""
+
+from assignments._export.groups import draw_group
+from assignments._export.moodle import MOODLE
+from assignments._export.qti import QTI
+from assignments._import.folders import name_for, plan, read_file, refuse_clashes
+from assignments._import.lines import LETTERS
+from assignments._scaffold import new_exercise
+from assignments._sheet import sheet, sheet_text
+from assignments._verify import proof
+
+__all__ = [
+    "LETTERS",
+    "MOODLE",
+    "QTI",
+    "draw_group",
+    "name_for",
+    "new_exercise",
+    "plan",
+    "proof",
+    "read_file",
+    "refuse_clashes",
+    "sheet",
+    "sheet_text",
+]

@@ -1,0 +1,1 @@
+"""Who is visiting the course site: access codes, sessions and OpenID Connect."""

@@ -1,0 +1,87 @@
+"""Signing in through an OpenID Connect provider. Authlib checks state, signature, issuer, audience and nonce."""
+
+import logging
+import os
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from assignments.internal import InputError
+from grader._access.identity import Identity
+from grader._access.refusals import Refused
+from grader._course.folder import Course
+from grader._course.site_settings import Oidc
+
+SECRET_VARIABLE = "GABARITO_OIDC_SECRET"
+CALLBACK = "/auth/oidc/callback"
+
+
+async def leave(request: Request, settings: Oidc) -> Response:
+    """Sends the browser to the provider."""
+    try:
+        response: Response = await client(settings).authorize_redirect(
+            request, settings.site_url.rstrip("/") + CALLBACK
+        )
+    except Exception as error:
+        raise _failed(error) from error
+    return response
+
+
+async def arrive(request: Request, settings: Oidc) -> Mapping[str, Any]:
+    """What the provider vouches for, once the browser is back."""
+    try:
+        token = await client(settings).authorize_access_token(request)
+        if "id_token" not in token:
+            raise InputError("the provider sent no ID token")
+        claims: Mapping[str, Any] = token["userinfo"]
+        # In this flow, a provider may keep the e-mail address and the profile out of the ID token.
+        return claims if settings.claim in claims else await client(settings).userinfo(token=token)
+    except Exception as error:
+        raise _failed(error) from error
+
+
+def person(course: Course, settings: Oidc, claims: Mapping[str, Any]) -> Identity:
+    """The one instructor or student whom the claims name."""
+    value = claims.get(settings.claim)
+    if not isinstance(value, str | int) or value == "":
+        raise _failed(InputError(f"the provider sent no {settings.claim!r} claim; check `claim` and `scopes`"))
+    verified = claims.get("email_verified") in (True, "true") or settings.trust_unverified_email
+    if settings.claim == "email" and not verified:
+        raise _failed(InputError("the provider has not verified this address; see `trust_unverified_email`"))
+
+    def same(known: str) -> bool:
+        # Only ASCII letters fold: lower() would turn the Kelvin sign into someone else's "k".
+        return known.encode().lower() == str(value).encode().lower() if "@" in known else known == str(value)
+
+    for name in filter(same, settings.instructors):
+        return Identity("instructor", name, name)
+    matches = [student for student in course.roster.values() if same(getattr(student, settings.match))]
+    if len(matches) != 1:
+        raise Refused("not-enrolled")
+    return Identity("student", matches[0].id, matches[0].name)
+
+
+@lru_cache(maxsize=1)
+def client(settings: Oidc) -> Any:
+    """Kept, since it remembers the provider's endpoints and keys."""
+    try:
+        from authlib.integrations.starlette_client import OAuth
+    except ImportError as error:
+        raise InputError("[oidc] needs Gabarito's `oidc` extra. Install it as gabarito[oidc].") from error
+    scope = " ".join(dict.fromkeys(("openid", *settings.scopes)))
+    return OAuth().register(
+        "provider",
+        client_id=settings.client_id,
+        client_secret=os.environ.get(SECRET_VARIABLE),
+        server_metadata_url=settings.issuer.rstrip("/") + "/.well-known/openid-configuration",
+        client_kwargs={"scope": scope, "code_challenge_method": "S256", "timeout": 15},
+    )
+
+
+def _failed(error: Exception) -> Refused:
+    """Whatever the provider does wrong, the visitor stays a guest and the cause goes to the server's log."""
+    logging.getLogger("gabarito").warning("OpenID Connect sign-in failed: %r", error)
+    return Refused("provider-failed")

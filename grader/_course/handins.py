@@ -1,0 +1,190 @@
+"""Every version that a student hands in, kept in `history/`, with the latest also in `submitted/`."""
+
+import hashlib
+import shutil
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock
+
+from assignments.internal import InputError
+from grader._course.files import flush, read_record, write_record
+from grader._course.folder import Course
+
+TIMESTAMP = "timestamp.txt"
+MAX_NAME_BYTES = 255
+MAX_DEPTH = 20
+
+Files = Mapping[str, bytes]
+Outcome = Literal["new", "replaced", "retimed", "unchanged", "earlier"]
+
+
+@dataclass(frozen=True)
+class Version:
+    digest: str  # of the files; it names their folder in the history
+    when: datetime | None  # in UTC; None where the source gave no time
+    source: str
+    serial: int | None = None  # the source's own rising number, which orders versions that have no time
+
+    def follows(self, other: "Version") -> bool:
+        """Of two versions that neither time nor serial can order, the one that arrived last counts."""
+        if self.when and other.when:
+            return self.when >= other.when
+        if self.serial is not None and other.serial is not None:
+            return self.serial >= other.serial
+        return True
+
+
+@dataclass(frozen=True)
+class Receipt:
+    version: Version
+    number: int  # from 1, oldest first
+    outcome: Outcome  # what happened to `submitted/`; "earlier" means that a later version stays there
+
+
+def digest(files: Files) -> str:
+    total = hashlib.sha256()
+    for name in sorted(files):
+        total.update(name.encode(errors="replace") + b"\0" + hashlib.sha256(files[name]).digest())
+    return total.hexdigest()[:16]
+
+
+def versions(course: Course, student: str, assignment: str) -> list[Version]:
+    """Oldest first: the last is the one to be graded."""
+    index = _history(course, student, assignment) / "versions.json"
+    rows = read_record(index)["versions"] if index.exists() else []
+    return [Version(**row | {"when": row["when"] and datetime.fromisoformat(row["when"])}) for row in rows]
+
+
+def store_handin(
+    course: Course,
+    student: str,
+    assignment: str,
+    files: Files,
+    when: datetime | None,
+    source: str,
+    *,
+    serial: int | None = None,
+    bulk: bool = False,
+) -> Receipt:
+    """Keeps `files` (relative path to content) as a version, and submits them unless a later version is there.
+
+    All is on disk when this returns. The same files sent again keep their first time, so a second click after the
+    deadline costs nothing. Neither holds for a `bulk` download: it can be collected again, and its times are final.
+    """
+    files = {name: content for name, content in files.items() if name.casefold() != TIMESTAMP}
+    _check(student, assignment, files)
+    arrived = Version(digest(files), when and course.moment(when), source, serial)
+    history, submitted = _history(course, student, assignment), course.submitted(student, assignment)
+    history.mkdir(parents=True, exist_ok=True)
+    with FileLock(course.root / "history" / ".lock"):
+        before = versions(course, student, assignment)
+        known = _with_hand_edits(before, submitted, history)
+        _put(history / arrived.digest, files, durable=not bulk)
+        after, place, outcome = _insert(known, arrived, retime=bulk)
+        latest = after[-1]
+        _put(submitted, _read(history / latest.digest) | _stamp(latest.when), durable=not bulk)
+        # The index comes last, so whatever differs from it in `submitted/` is newer, even after a killed run.
+        if after != before:
+            rows = [asdict(version) | {"when": version.when and version.when.isoformat()} for version in after]
+            write_record(history / "versions.json", {"versions": rows}, durable=not bulk)
+        flush([] if bulk else [history, *history.parents[:3], *submitted.parents[:2]])
+    return Receipt(after[place], place + 1, outcome)
+
+
+def _insert(known: list[Version], arrived: Version, retime: bool) -> tuple[list[Version], int, Outcome]:
+    last = len(known) - 1
+    if not known:
+        return [arrived], 0, "new"
+    latest, same = known[last], (arrived.digest, arrived.serial)
+    # Newest first; a version seen before changes nothing, even under a repair made by hand.
+    for place, version in reversed(list(enumerate(known))):
+        if (version.digest, version.serial) == same and arrived.when in (None, version.when):
+            return known, place, "unchanged" if place == last else "earlier"
+    if latest.digest == arrived.digest:
+        if not arrived.when or (latest.when and not retime):
+            return known, last, "unchanged"
+        return [*known[:last], replace(latest, when=arrived.when)], last, "retimed"
+    place = len(known)
+    while place and not arrived.follows(known[place - 1]):
+        place -= 1
+    return [*known[:place], arrived, *known[place:]], place, "replaced" if place > last else "earlier"
+
+
+def _with_hand_edits(known: list[Version], submitted: Path, history: Path) -> list[Version]:
+    """What someone put in `submitted/` by hand becomes the latest version, so that it is never lost."""
+    files = _read(submitted)
+    stamp = files.pop(TIMESTAMP, b"")
+    if not files:
+        return known
+    found = Version(digest(files), stamped_time(stamp, submitted), "submitted/")
+    if known and (known[-1].digest, known[-1].when) == (found.digest, found.when):
+        return known
+    _put(history / found.digest, files, durable=True)
+    return [*known, found]
+
+
+def stamped_time(content: bytes, folder: Path) -> datetime | None:
+    """The time in a folder's `timestamp.txt`."""
+    stamp = content.decode(errors="replace").strip()
+    if not stamp:
+        return None
+    try:
+        if stamp.endswith(" UTC"):
+            return datetime.fromisoformat(stamp.removesuffix(" UTC")).replace(tzinfo=UTC)
+        from nbgrader.utils import parse_utc  # slow to import, and needed only for other tools' stamps
+
+        moment: datetime = parse_utc(stamp)
+        return moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise InputError(f"{folder / TIMESTAMP} is not a time. Write one like 2027-03-01 23:59:00 UTC.") from None
+
+
+def _stamp(when: datetime | None) -> dict[str, bytes]:
+    return {TIMESTAMP: f"{when:%Y-%m-%d %H:%M:%S.%f %Z}".encode()} if when else {}
+
+
+def _check(student: str, assignment: str, files: Files) -> None:
+    if not files:
+        raise InputError("There is no file to hand in.")
+    for name in (student, assignment, *files):
+        parts = name.split("/")
+        if len(parts) > (MAX_DEPTH if name in files else 1) or any(
+            part in ("", ".", "..") or "\\" in part or "\0" in part or ":" in part or _too_long(part) for part in parts
+        ):
+            raise InputError(f"{name!r} cannot be the name of a handed-in file or its folder. Rename it.")
+        if name in files and any("/".join(parts[:depth]) in files for depth in range(1, len(parts))):
+            raise InputError(f"{name!r} lies in a folder that has the name of another file. Rename it.")
+
+
+def _too_long(name: str) -> bool:
+    return len(name.encode(errors="replace")) > MAX_NAME_BYTES
+
+
+def _history(course: Course, student: str, assignment: str) -> Path:
+    return course.root / "history" / student / assignment
+
+
+def _read(folder: Path) -> dict[str, bytes]:
+    paths = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def _put(folder: Path, files: Files, durable: bool) -> None:
+    """Fills a hidden sibling and renames it, so that a reader never finds half a hand-in."""
+    if _read(folder) == files:
+        return
+    draft, old = folder.with_name(f".{folder.name}.new"), folder.with_name(f".{folder.name}.old")
+    shutil.rmtree(draft, ignore_errors=True)
+    for name, content in files.items():
+        (draft / name).parent.mkdir(parents=True, exist_ok=True)
+        (draft / name).write_bytes(content)
+    flush([*draft.rglob("*"), draft] if durable else [])
+    shutil.rmtree(old, ignore_errors=True)
+    if folder.exists():
+        folder.rename(old)
+    draft.rename(folder)
+    shutil.rmtree(old, ignore_errors=True)

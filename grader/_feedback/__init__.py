@@ -1,0 +1,5 @@
+"""The page that a student reads: one file, with no script and nothing to fetch."""
+
+from grader._feedback.page import feedback_page
+
+__all__ = ["feedback_page"]

@@ -1,0 +1,68 @@
+"""Puts the page together: the total, what was repaired, and a section for each exercise."""
+
+import math
+from functools import lru_cache, partial
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+
+from grader._feedback.plain import plain_sections
+from grader._feedback.view import Section, number, points_for, say
+from grader._judge.job import Job, Outcome, Review
+
+HTML_LANGUAGES = {"pt": "pt-BR", "zh": "zh-Hans"}
+
+
+def feedback_page(job: Job, outcome: Outcome, review: Review) -> str:
+    lang = review.lang
+    shares = [points_for(score, outcome, review) for score in outcome.scores]
+    earned = sum(share.earned or 0 for share in shares)
+    waiting = review.unconfirmed or any(share.earned is None for share in shares)
+    held = review.settled is None and outcome.held(review.manual)
+    total = max(earned - review.penalty, 0) if review.settled is None else review.settled
+    return _template().render(
+        say=lambda key, **values: say(key, lang, **values),
+        number=partial(number, lang=lang),
+        language=HTML_LANGUAGES.get(lang, lang),
+        review=review,
+        title=review.title or job.assignment,
+        student=review.student_name or job.student,
+        total=total if shares or review.settled is not None else None,
+        earned=earned,
+        most=sum(share.most for share in shares),
+        final=review.settled is not None or not (held or waiting),
+        held=held,
+        late=_duration(review.seconds_late, lang),
+        # What broke in the grader is for the instructor: it could quote a key.
+        reasons=[say("held-by-us", lang)] if outcome.retry else [note.text(lang) for note in outcome.reasons],
+        repairs=[note.text(lang) for note in outcome.repairs],
+        sections=_sections(job, outcome, review) if outcome.scores or outcome.notebooks else [],
+    )
+
+
+def _sections(job: Job, outcome: Outcome, review: Review) -> list[Section]:
+    if job.personal is None:
+        return list(plain_sections(job, outcome, review))
+    from grader._feedback.personal import personal_sections  # loads the exercise model
+
+    return list(personal_sections(job.personal, outcome, review))
+
+
+def _duration(seconds: float, lang: str) -> str:
+    hours, minutes = divmod(math.ceil(max(seconds, 0) / 60), 60)
+    amounts = {"days": hours // 24, "hours": hours % 24, "minutes": minutes}
+    return " ".join(say(unit, lang, n=amount) for unit, amount in amounts.items() if amount)
+
+
+@lru_cache(maxsize=1)
+def _template() -> Template:
+    loader = FileSystemLoader(Path(__file__).parent)
+    environment = Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    return environment.get_template("page.html")

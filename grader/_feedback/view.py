@@ -1,0 +1,75 @@
+"""What the page's template draws."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from markupsafe import Markup
+
+from assignments.internal import Messages
+from assignments.internal.exercises import to_html
+from grader._judge.job import Outcome, Review, Score
+
+say = Messages(__file__)
+State = Literal["full", "part", "none", "waiting", "blank"]
+
+
+@dataclass(frozen=True)
+class Points:
+    earned: float | None
+    most: float
+    by_hand: bool = False
+    extra: float = 0.0
+    blank: bool = False
+
+    @property
+    def state(self) -> State:
+        if self.earned is None:
+            return "waiting"
+        if self.earned >= self.most - 1e-9:
+            return "full"
+        return "part" if self.earned > 0 else "blank" if self.blank else "none"
+
+
+@dataclass(frozen=True)
+class Output:
+    kind: Literal["text", "error", "image", "note"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Item:
+    """`kind` is a macro of the template; `label`, a message's key."""
+
+    kind: Literal["prose", "written", "code", "folded", "box", "points", "parts"]
+    html: Markup = Markup()  # noqa: RUF009
+    label: str = ""
+    name: str = ""
+    lines: int = 0
+    outputs: tuple[Output, ...] = ()
+    points: Points | None = None
+    parts: tuple[tuple[str, State, str], ...] = ()  # name, state, remark
+
+
+@dataclass(frozen=True)
+class Section:
+    title: Markup | str
+    items: tuple[Item, ...]
+    points: Points | None = None
+    group: str = ""  # the notebook, where there are several
+
+
+def points_for(score: Score, outcome: Outcome, review: Review) -> Points:
+    key = score.notebook, score.cell
+    earned, extra = review.manual.get(key, score.points), review.extra_credit.get(key, 0.0)
+    blank = key in outcome.unanswered
+    return Points(None if earned is None else earned + extra, score.max_points, key in review.manual, extra, blank)
+
+
+def comments(review: Review, notebook: str, cell: str) -> list[Item]:
+    comment = review.comments.get((notebook, cell))
+    return [Item("box", Markup(to_html(comment)), "comment")] if comment else []
+
+
+def number(value: float, lang: str) -> str:
+    written = f"{value + 0.0:.2f}".rstrip("0").removesuffix(".")
+    return written.replace(".", ",") if lang == "pt" else written

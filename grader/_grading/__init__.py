@@ -1,1 +1,0 @@
-"""A whole class: from `submitted/` to `results/`, `gradebook.db`, `autograded/` and `feedback/`."""

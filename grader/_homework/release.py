@@ -1,0 +1,133 @@
+"""Draws each student's variants once, and writes the notebooks that follow from them."""
+
+import json
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+from jinja2 import TemplateError
+
+from assignments.internal import TEXTBOOK_ID, InputError, Notebook
+from assignments.internal.exercises import (
+    Form,
+    Lesson,
+    Variant,
+    blamed,
+    exercise_cells,
+    lesson_folders,
+    notebook,
+    notebook_text,
+    read_lesson,
+)
+from grader._course.files import write_record, write_whole
+from grader._course.folder import Course
+from grader._course.issued import Issued, Plan, issued_to, plan_path, read_issued, read_plan, write_issued
+from grader._nbgrader.register import register
+
+
+@dataclass(frozen=True)
+class Release:
+    """`outdated` is true when the lesson, its points or the course language have changed since it was issued."""
+
+    assignment: str
+    points: float
+    new: tuple[str, ...]
+    kept: tuple[str, ...]
+    outdated: bool
+
+
+def release(course: Course, name: str, reissue: bool = False) -> Release:
+    """Changes nothing already issued unless told to `reissue`. Notebooks that were deleted are written again."""
+    if not course.roster:
+        raise InputError("Nobody is enrolled yet. Run `gabarito roster import FILE` first.")
+    course.secret  # noqa: B018 - a missing secret must stop us before anything is written
+    with FileLock(course.root / ".release.lock"):
+        plan = None if reissue else read_plan(course.root, name)
+        current = _current_plan(course, name) if plan is None or name in releasable(course) else plan
+        fresh = plan is None
+        plan = plan or current
+        textbook = [course.bank.textbook(exercise) for exercise in plan.points]
+        source = _render(plan, textbook, TEXTBOOK_ID, "source")
+        shared = _render(plan, textbook, TEXTBOOK_ID, "handout")
+        if reissue:
+            _withdraw(course, name)
+        register(course, name, shared, replace=fresh)
+        _write_missing(course.root / "source" / name / f"{name}.ipynb", lambda: source)
+        _write_missing(course.root / "release" / name / f"{name}.ipynb", lambda: shared)
+        if fresh:
+            write_record(plan_path(course.root, name), vars(plan))
+        kept = set(issued_to(course.root, name))
+        for student in course.roster:
+            _issue(course, name, plan, student)
+    new = tuple(student for student in course.roster if student not in kept)
+    return Release(name, sum(plan.points.values()), new, tuple(sorted(kept)), current != plan)
+
+
+def releasable(course: Course) -> list[str]:
+    listed = [name for name, settings in course.settings.assignments.items() if settings.exercises]
+    return sorted({*lesson_folders(course.root), *listed})
+
+
+def _current_plan(course: Course, name: str) -> Plan:
+    if name not in releasable(course):
+        raise InputError(
+            f"There is no assignment {name!r}. Choose from {', '.join(releasable(course))}, "
+            f"or list its exercises under [assignments.{name}] in course.toml."
+        )
+    settings, lang = course.settings.assignment(name), course.settings.language
+    if settings.exercises:
+        lesson = Lesson.listing(settings.title or name, settings.exercises)
+    else:
+        lesson = read_lesson(lesson_folders(course.root)[name], lang)
+    lesson.check(course.bank)
+    return Plan(lang, lesson.markdown, {exercise: course.bank[exercise].points for exercise in lesson.exercises})
+
+
+def _issue(course: Course, name: str, plan: Plan, student: str) -> None:
+    earlier = read_issued(course.root, name, student)
+    if earlier is None:
+        variants = [course.bank.draw(exercise, course.seed(student, name, exercise)) for exercise in plan.points]
+        stored = [variant.stored() for variant in variants]
+        variant_id = course.digest("variant", student, name, json.dumps(stored))[:16]
+        issued = Issued(
+            name, student, variant_id, plan.language, stored, _render(plan, variants, variant_id, "handout")
+        )
+        write_issued(course.root, issued)  # first: no handout may exist without its record
+    else:
+        issued, variants = earlier, [course.bank.restore(each) for each in earlier.variants]
+    _write_missing(course.handout(student, name), lambda: issued.notebook)
+    # Unlike the handout, the solution follows a fix to an exercise.
+    solution = notebook_text(_render(plan, variants, issued.variant_id, "solution")).encode()
+    path = course.solution(student, name)
+    if not path.is_file() or path.read_bytes() != solution:
+        write_whole(path, solution)
+
+
+def _render(plan: Plan, variants: Sequence[Variant], variant_id: str, form: Form) -> Notebook:
+    try:
+        return notebook(Lesson(plan.lesson), variants, plan.points, plan.language, variant_id, form)
+    except Exception as error:
+        for variant in variants:  # only to find whose fault it is
+            with blamed(variant.exercise):
+                exercise_cells(variant, 1, 1, plan.language, form)
+        if isinstance(error, TemplateError):
+            raise InputError(f"The lesson {plan.title!r} cannot be filled in: {error}") from error
+        raise
+
+
+def _write_missing(path: Path, content: Callable[[], Notebook]) -> None:
+    if not path.exists():
+        write_whole(path, notebook_text(content()))
+
+
+def _withdraw(course: Course, name: str) -> None:
+    if any(course.submitted(student, name).exists() for student in issued_to(course.root, name)):
+        raise InputError(f"Work was handed in for {name}, so it cannot be reissued. Release it under a new name.")
+    for student in issued_to(course.root, name):
+        course.handout(student, name).unlink(missing_ok=True)
+    for folder in ("source", "release"):
+        (course.root / folder / name / f"{name}.ipynb").unlink(missing_ok=True)
+    shutil.rmtree(course.root / "issued" / name, ignore_errors=True)
+    plan_path(course.root, name).unlink(missing_ok=True)

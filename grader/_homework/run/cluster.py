@@ -1,0 +1,107 @@
+"""Runs tasks on a Dask cluster. Everything travels in the task, so the workers need no shared disk."""
+
+import atexit
+import threading
+from collections.abc import Generator, Iterable
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+from assignments.internal import InputError
+from grader._homework.run.inputs import own_code
+from grader._homework.run.task import Bench, Done, Task, lost, work
+from grader._sandbox import Sandbox
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+CONNECT_SECONDS = 10
+WORKER_SECONDS = 120
+AHEAD = 3  # tasks in flight for each thread of the cluster
+
+_local = threading.local()
+
+
+def run_on_cluster(bench: Bench, address: str, tasks: Iterable[Task]) -> Generator[Done, None, None]:
+    """Dask reruns a dead worker's tasks elsewhere. They write nothing, so only the one answer that arrives counts."""
+    queue = iter(tasks)
+    if (first := next(queue, None)) is None:
+        return
+    queue = chain([first], queue)
+    with _connect(address) as client:
+        from distributed import KilledWorker, wait
+
+        flying: dict[Any, Task] = {}
+        room = AHEAD * _threads(client, address)
+        while True:
+            for task in islice(queue, max(0, room - len(flying))):
+                code = own_code(task.job.personal is not None)
+                # One opaque callable, since Dask searches arguments for tasks of its own.
+                flying[client.submit(_Errand(task, bench, code), key=f"grade-{uuid4().hex}")] = task
+            if not flying:
+                return
+            try:
+                finished = wait(list(flying), timeout=CONNECT_SECONDS, return_when="FIRST_COMPLETED").done
+            except TimeoutError:
+                room = AHEAD * _threads(client, address)
+                continue
+            for future in finished:
+                task = flying.pop(future)
+                try:
+                    done = future.result()
+                except KilledWorker:
+                    done = lost(task, "the cluster's workers kept dying on it")
+                except InputError:
+                    raise
+                except Exception as error:
+                    raise InputError(
+                        f"The cluster at {address} failed with {type(error).__name__}: {error}. Check that it is up "
+                        "and that its workers have this Gabarito, then grade again: finished marks are kept."
+                    ) from error
+                yield done
+
+
+def _connect(address: str) -> "Client":
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError("--scheduler needs Dask. Install Gabarito with its `cluster` extra.") from error
+    try:
+        return Client(address, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address} ({error}). Give one like tcp://HOST:8786.") from error
+
+
+def _threads(client: "Client", address: str) -> int:
+    try:
+        client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        return max(1, sum(client.nthreads().values()))
+    except Exception as error:
+        raise InputError(
+            f"The scheduler at {address} is gone or has had no worker for {WORKER_SECONDS} s. Start one with "
+            f"`dask worker {address}`, then run the command again: finished marks are kept."
+        ) from error
+
+
+class _Errand:
+    def __init__(self, task: Task, bench: Bench, code: str) -> None:
+        self.task, self.bench, self.code = task, bench, code
+
+    def __call__(self) -> Done:
+        if own_code(self.task.job.personal is not None) != self.code:
+            raise InputError("A worker of the cluster has another version of Gabarito. Install this one on them all.")
+        try:
+            return work(self.task, _sandbox(self.bench))
+        except InputError as error:
+            raise InputError(f"On a worker of the cluster: {error}") from None
+
+
+def _sandbox(bench: Bench) -> Sandbox:
+    """One for each thread of a worker, kept warm from task to task."""
+    kept: dict[Bench, Sandbox] = vars(_local).setdefault("sandboxes", {})
+    if bench not in kept:
+        while kept:
+            kept.popitem()[1].close()
+        kept[bench] = bench.sandbox()
+        atexit.register(kept[bench].close)
+    return kept[bench]

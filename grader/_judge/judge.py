@@ -1,0 +1,162 @@
+"""The outside judge: the student's process gives plain values, and they are compared with the key here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from assignments.internal.exercises import Asked, Code, Failed, mark
+from grader._judge.issued_notebook import Exercise, Paper
+from grader._judge.job import Score
+from grader._judge.mishaps import remarks
+from grader._judge.repair.repairing import Piece, Repaired
+from grader._judge.repair.template import defined_names
+from grader._judge.running import Marked, grouped, unanswered
+from grader._judge.skipping import LIGHT_SETUP
+from grader._judge.writing import Outputs, autograded
+from grader._sandbox import CellResult, Session, Value
+
+NOT_PLAIN_DATA = object()  # no kind accepts it, so it is marked as malformed
+
+
+@dataclass
+class Answers:
+    """What one exercise's names held where it is checked."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    checkpoint: int | None = None
+    failures: dict[str, Value] = field(default_factory=dict)  # the first call of each function that did not return
+    complete: bool = True  # False if the total time limit cut in
+
+
+def judge(paper: Paper, repaired: Repaired, session: Session, skipped: set[Piece]) -> Marked:
+    coded = [exercise for exercise in paper.exercises if exercise.scored.test]
+    places = {exercise.scored.id: _where_checked(exercise, repaired) for exercise in coded}
+    skipped = skipped | {repaired.piece(each.answer) for each in coded if _answered_above(each, repaired)}
+    results: dict[Piece, CellResult] = {}
+    answers: dict[str, Answers] = {}
+    session.execute(LIGHT_SETUP)
+    for piece in repaired.pieces:
+        runs = piece.runs and piece not in skipped
+        if runs and not piece.locked:
+            results[piece] = session.run(piece.source)
+        for exercise in coded:
+            if places[exercise.scored.id] is piece:
+                answers[exercise.scored.id] = _read(exercise, session)
+        if runs and piece.locked:  # a check comes after the reading, since it calls the student's code
+            results[piece] = session.run(piece.source)
+    # Only now, so that no output that the student will see can repeat a hidden input.
+    for exercise in coded:
+        _call(exercise, answers[exercise.scored.id], session, repaired.piece(exercise.answer).as_issued)
+
+    outputs: dict[Piece, Outputs] = {piece: result.outputs for piece, result in results.items()}
+    blank = unanswered(repaired)
+    causes: dict[str, list[str]] = defaultdict(list)
+    scores = []
+    for exercise in paper.exercises:
+        found = answers.get(exercise.scored.id)
+        points, mistakes, details = _marks(exercise, found, paper.issued.language, exercise.answer.id in blank)
+        if found and not found.complete:
+            causes["out-of-time"].append(exercise.variant.id)
+            points, mistakes, details = None, (), {}
+        elif repaired.piece(exercise.answer).lost and points != exercise.points:
+            causes["answer-not-found"].append(exercise.variant.id)
+            points, mistakes, details = None, (), {}
+        elif found:
+            check = repaired.piece(exercise.scored)
+            outputs[check] = [*outputs.get(check, ()), _verdicts(details)]
+        slot, name = exercise.scored, paper.template.name
+        manual = slot.manual and not repaired.piece(slot).lost
+        scores.append(Score(name, slot.id, exercise.points, points, manual, exercise.variant.id, mistakes, details))
+    late = [each.variant.id for each in coded if places[each.scored.id].slot is None]
+    repairs = (*repaired.notes, *grouped({"below-check": late}))
+    calls = [(name, call.error or call.status) for found in answers.values() for name, call in found.failures.items()]
+    notebook = autograded(repaired, outputs)
+    return Marked(tuple(scores), grouped(causes), repairs, blank, notebook, remarks=remarks(results, calls))
+
+
+def _answered_above(exercise: Exercise, repaired: Repaired) -> bool:
+    """Whether an untouched stub would undo an answer in a new cell further up."""
+    stub = repaired.piece(exercise.answer)
+    above = repaired.pieces[: repaired.pieces.index(stub)]
+    return stub.as_issued and any(_stand_ins(exercise, reversed(above)))
+
+
+def _where_checked(exercise: Exercise, repaired: Repaired) -> Piece:
+    """At its check cell, unless the answer cell was left alone and the answer written in a new cell further down."""
+    check = repaired.piece(exercise.scored)
+    below = repaired.pieces[repaired.pieces.index(check) + 1 :] if repaired.piece(exercise.answer).as_issued else ()
+    return [check, *_stand_ins(exercise, below)][-1]
+
+
+def _stand_ins(exercise: Exercise, pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Added cells that set this exercise's names, as far as another exercise that asks for one of them."""
+    names = exercise.answer.names
+    for piece in pieces:
+        if piece.slot and piece.slot.answer and piece.slot.names & names:
+            return
+        if piece.slot is None and piece.runs and defined_names(piece.source) & names:
+            yield piece
+
+
+def _read(exercise: Exercise, session: Session) -> Answers:
+    found = Answers()
+    for part in exercise.variant.parts:
+        if not isinstance(part.kind, Code):
+            value = session.read(part.name)
+            if value.status != "missing":
+                found.values[part.name] = value.value if value.status == "ok" else NOT_PLAIN_DATA
+        elif found.checkpoint is None:
+            found.checkpoint = session.checkpoint()  # a later exercise may reuse the name of this one's helper
+    found.complete = not session.out_of_time
+    return found
+
+
+def _call(exercise: Exercise, found: Answers, session: Session, untouched: bool) -> None:
+    for part in exercise.variant.parts:
+        if isinstance(part.kind, Code):
+            calls = _calls(part, found.checkpoint, session)
+            if failure := next((call for call in calls if call.status in ("error", "timeout", "crash")), None):
+                found.failures[part.name] = failure
+            stub = untouched and all(call.error == "NotImplementedError" for call in calls)
+            if not stub and calls[0].status != "missing":
+                found.values[part.name] = [_returned(call) for call in calls]
+            found.complete &= not session.out_of_time
+
+
+def _calls(part: Asked, checkpoint: int | None, session: Session) -> list[Value]:
+    calls: list[Value] = []
+    for arguments in part.cases:
+        stuck = calls and calls[-1].status in ("timeout", "crash", "missing")
+        calls.append(calls[-1] if stuck else session.call(part.name, arguments, at=checkpoint))
+    return calls
+
+
+def _returned(call: Value) -> Any:
+    if call.status == "ok":
+        return call.value
+    return NOT_PLAIN_DATA if call.status == "unsupported" else Failed(call.error or call.status)
+
+
+def _marks(
+    exercise: Exercise, found: Answers | None, lang: str, untouched: bool
+) -> tuple[float | None, tuple[str, ...], dict[str, Any]]:
+    if found is None:  # written
+        return (0.0 if untouched else None), (), {}
+    marked = mark(exercise.variant, found.values, lang)
+    parts = []
+    for part in marked.parts:
+        told: dict[str, Any] = {"name": part.name, "verdict": part.verdict, "message": part.message}
+        if (failure := found.failures.get(part.name)) and part.verdict != "blank":
+            told["failure"] = {"status": failure.status, "error": failure.error, "line": failure.line}
+        parts.append({**told, "mistake": part.mistake})
+    return marked.out_of(exercise.points), marked.mistakes, {"parts": parts}
+
+
+def _verdicts(details: dict[str, Any]) -> dict[str, str]:
+    """For whoever opens the autograded notebook in the formgrader."""
+    lines = [
+        f"{part['name']}: {part['verdict']}" + (f" ({part['mistake']})" if part["mistake"] else "")
+        for part in details["parts"]
+    ]
+    return {"output_type": "stream", "name": "stdout", "text": "\n".join(lines) + "\n"}

@@ -1,0 +1,151 @@
+"""Rebuilds a submission: the student's own cells in the student's order, and the locked ones as issued."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+
+from grader._judge.job import Note
+from grader._judge.repair.locating import Located
+from grader._judge.repair.reading import Cell, rows, table
+from grader._judge.repair.template import Slot, Template, defined_names, gist
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """A cell of the repaired notebook. One that the student added has no slot; one that was put back, no `found`."""
+
+    kind: str
+    source: str
+    slot: Slot | None
+    found: Cell | None
+
+    @property
+    def lost(self) -> bool:
+        return self.slot is not None and self.slot.answer and self.found is None
+
+    @property
+    def locked(self) -> bool:
+        return self.slot is not None and self.slot.locked
+
+    @property
+    def as_issued(self) -> bool:
+        return self.slot is not None and (self.slot.locked or self.slot.untouched(self.source))
+
+    @property
+    def runs(self) -> bool:
+        """A stub that was put back could undo an answer that stands elsewhere."""
+        if self.kind != "code" or self.lost or not self.source.strip():
+            return False
+        if self.found is None or self.locked:
+            return True
+        return "skip-execution" not in rows(table(self.found.raw.get("metadata")).get("tags"))
+
+
+@dataclass(frozen=True)
+class Repaired:
+    template: Template
+    pieces: tuple[Piece, ...]
+    notes: tuple[Note, ...]
+
+    def piece(self, slot: Slot) -> Piece:
+        return next(piece for piece in self.pieces if piece.slot is slot)
+
+    def unanswered(self, piece: Piece) -> bool:
+        """The stub is as issued, and nothing was written in a new cell under it, nor in prose above it."""
+        if piece.slot is None or piece.found is None or piece.source != piece.slot.source:
+            return False
+        near = [*self.added(piece, 1), *(above for above in self.added(piece, -1) if above.kind != "code")]
+        return not (self.template.complete and any(other.source.strip() for other in near))
+
+    def added(self, piece: Piece, step: int) -> list[Piece]:
+        """The cells that the student added directly under a piece (step 1), or directly above it (step -1)."""
+        onward = self.pieces[self.pieces.index(piece) :: step][1:]
+        return list(takewhile(lambda other: other.slot is None, onward))
+
+
+def repair(found: Located, keep_edits: bool = False) -> Repaired:
+    """With `keep_edits`, a locked cell that the student changed also stays, as a cell of their own."""
+    pieces: list[Piece] = []
+    notes = [Note("found-by-content", {"count": str(len(found.by_content))})] if found.by_content else []
+    if found.copies:
+        notes.append(Note("copied", {"cells": _ids(list(found.copies.values()))}))
+    for place, cell in enumerate(found.cells):
+        pieces.extend(_pieces(found, place, cell, keep_edits))
+    tracked = [(piece.slot, piece.found) for piece in pieces if piece.slot and piece.slot.id and piece.found]
+    changed = {
+        "retyped": [slot for slot, cell in tracked if slot.kind != cell.kind],
+        "edited": [slot for slot, cell in tracked if _edited(slot, cell)],
+        "restored": [slot for slot in found.open_slots() if slot.id and not slot.answer],
+        "moved": _put_in_order(found.template, pieces),
+    }
+    notes.extend(Note(key, {"cells": _ids(slots)}) for key, slots in changed.items() if slots)
+    return Repaired(found.template, tuple(pieces), tuple(notes))
+
+
+def _ids(slots: list[Slot]) -> str:
+    ids = list(dict.fromkeys(slot.id for slot in slots if slot.id))
+    return ", ".join(ids[:6]) + (", …" if len(ids) > 6 else "")
+
+
+def _edited(slot: Slot, cell: Cell) -> bool:
+    if not slot.locked or slot.shown is None or cell.source == slot.shown:
+        return False
+    return gist(cell.source.removeprefix("# @title\n")) != slot.gist  # Colab adds that line to a folded cell
+
+
+def _pieces(found: Located, place: int, cell: Cell, keep_edits: bool) -> Iterator[Piece]:
+    slot = found.slots.get(place)
+    if slot is None:
+        original = found.copies.get(place)
+        if original is None or not original.untouched(cell.source):
+            yield Piece(cell.kind, cell.source, None, cell)
+    elif slot.locked:
+        # First, so that its imports and helpers stay, and the issued values win.
+        if keep_edits and slot.kind == "code" and _edited(slot, cell):
+            yield Piece(slot.kind, cell.source, None, cell)
+        yield Piece(slot.kind, slot.source, slot, cell)
+        if keep_edits and slot.kind != "code" and _edited(slot, cell):  # an answer typed into its question
+            issued = set(map(gist, slot.source.splitlines()))
+            if own := [line for line in cell.source.splitlines() if gist(line) and gist(line) not in issued]:
+                yield Piece(slot.kind, "\n".join(own), None, cell)
+    else:
+        yield Piece(slot.kind if slot.id else cell.kind, cell.source, slot, cell)
+
+
+def _put_in_order(template: Template, pieces: list[Piece]) -> list[Slot]:
+    """Puts back, in place, the tracked cells that are missing or stand where they cannot work. Returns the moved."""
+    placed = {piece.slot: piece for piece in pieces if piece.slot}
+    moved: list[Slot] = []
+    previous: Piece | None = None
+    for block in template.blocks:
+        for index, slot in enumerate(block):
+            piece = placed.get(slot)
+            if piece is None or (slot.locked and slot.kind == "code"):
+                earlier = [placed[other] for other in block[:index] if other.kind == "code"]
+                later = [placed[other] for other in block[index + 1 :] if other.answer and other in placed]
+                if piece is None or not _works_there(pieces, piece, earlier, later):
+                    if piece is not None:
+                        pieces.remove(piece)
+                        moved.append(slot)
+                    piece = placed[slot] = piece or Piece(slot.kind, slot.source, slot, None)
+                    pieces.insert(_place_for(pieces, slot, [*earlier, previous], later), piece)
+            previous = piece
+    return moved
+
+
+def _works_there(pieces: list[Piece], piece: Piece, earlier: list[Piece], later: list[Piece]) -> bool:
+    here = pieces.index(piece)
+    after = max(map(pieces.index, earlier), default=-1)
+    if here < after or any(pieces.index(answer) < here for answer in later):
+        return False
+    # A test that was moved past another answer must not see that answer's values under its own names.
+    between = [other for other in pieces[after + 1 : here] if earlier and other.slot and other.slot.answer]
+    return not any(defined_names(other.source) & defined_names(own.source) for other in between for own in earlier)
+
+
+def _place_for(pieces: list[Piece], slot: Slot, earlier: list[Piece | None], later: list[Piece]) -> int:
+    place = max((pieces.index(piece) + 1 for piece in earlier if piece), default=0)
+    if slot.test or slot.answer:  # after the cells that the student added under the answer
+        while place < len(pieces) and pieces[place].slot is None:
+            place += 1
+    return min([place, *map(pieces.index, later)])

@@ -1,5 +1,0 @@
-"""The page that a student reads: one file, with no script and nothing to fetch."""
-
-from grader._marking.feedback.page import feedback_page
-
-__all__ = ["feedback_page"]

@@ -1,0 +1,118 @@
+"""Writing to nbgrader's gradebook, many students a transaction. What a person typed there is never touched."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+from uuid import uuid4
+
+from sqlalchemy import Connection, Row, TableClause, bindparam, insert, select, update
+
+from grader._nbgrader import schema
+from grader._nbgrader.gradebook import NO_ENTRY, Cell, Entry, Gradebook, Listing, read_entries
+
+BATCH = 200
+
+
+@dataclass(frozen=True)
+class Posting:
+    """What one student's rows should say. Without `scores`, only the dates and penalties are written."""
+
+    student: str
+    timestamp: datetime | None
+    extension: timedelta | None
+    penalties: Mapping[str, float]  # by notebook
+    scores: Mapping[Cell, float | None] | None = None
+    unanswered: Collection[Cell] = ()
+
+
+class _Edits:
+    """Collects the rows that differ from what is stored, to send each kind in one statement."""
+
+    def __init__(self) -> None:
+        self.added: dict[TableClause, list[dict[str, Any]]] = defaultdict(list)
+        self.changed: dict[TableClause, list[dict[str, Any]]] = defaultdict(list)
+
+    def put(self, table: TableClause, row: Row[Any] | None, keys: dict[str, Any], **values: Any) -> str:
+        if row is None:
+            self.added[table].append({"id": (id := uuid4().hex), **keys, **values})
+            return id
+        if any(getattr(row, name) != value for name, value in values.items()):
+            self.changed[table].append({"row": row.id, **values})
+        return str(row.id)
+
+    def send(self, connection: Connection) -> None:
+        for table in (schema.student, schema.submission, schema.submitted_notebook, schema.grade, schema.comment):
+            if self.added[table]:
+                connection.execute(insert(table), self.added[table])
+            if self.changed[table]:
+                connection.execute(update(table).where(table.c.id == bindparam("row")), self.changed[table])
+
+
+def post(book: Gradebook, listing: Listing, postings: Sequence[Posting]) -> None:
+    """Posting the same thing twice changes nothing, so a run that was killed is made good by the next."""
+    for start in range(0, len(postings), BATCH):
+        batch = postings[start : start + BATCH]
+        students = [posting.student for posting in batch]
+        with book.transaction(writing=True) as connection:
+            entries = read_entries(connection, listing, students)
+            known = set(connection.scalars(select(schema.student.c.id).where(schema.student.c.id.in_(students))))
+            edits = _Edits()
+            edits.added[schema.student] = [{"id": student} for student in students if student not in known]
+            for posting in batch:
+                _edit(edits, listing, posting, entries.get(posting.student, NO_ENTRY))
+            edits.send(connection)
+
+
+def _edit(edits: _Edits, listing: Listing, posting: Posting, entry: Entry) -> None:
+    submission = entry.id or uuid4().hex
+    dates = {"timestamp": _naive(posting.timestamp), "extension": posting.extension}
+    if entry is NO_ENTRY:
+        owner = {"assignment_id": listing.id, "student_id": posting.student}
+        edits.added[schema.submission].append({"id": submission, **owner, **dates})
+    elif (entry.timestamp, entry.extension) != (posting.timestamp, posting.extension):
+        edits.changed[schema.submission].append({"row": submission, **dates})
+    notebooks = {
+        name: edits.put(
+            schema.submitted_notebook,
+            entry.notebooks.get(name),
+            {"assignment_id": submission, "notebook_id": id, "flagged": False},
+            late_submission_penalty=posting.penalties.get(name),
+        )
+        for name, id in listing.notebooks.items()
+    }
+    if posting.scores is None:
+        return
+    for cell, id in listing.graded.items():
+        row, score = entry.grades.get(cell), posting.scores.get(cell)
+        if row is None or row.manual_score is None:
+            waiting = score is None
+        else:
+            waiting = row.needs_manual_grade or (score is not None and row.auto_score not in (None, score))
+        keys = {"notebook_id": notebooks[cell[0]], "cell_id": id}
+        edits.put(schema.grade, row, keys, auto_score=score, needs_manual_grade=waiting)
+    for cell, id in listing.commented.items():
+        keys = {"notebook_id": notebooks[cell[0]], "cell_id": id}
+        remark = "No response." if cell in posting.unanswered else None
+        edits.put(schema.comment, entry.comments.get(cell), keys, auto_comment=remark)
+
+
+def post_due_date(book: Gradebook, listing: Listing, due: datetime | None) -> None:
+    with book.transaction(writing=True) as connection:
+        assignment = schema.assignment
+        connection.execute(update(assignment).where(assignment.c.id == listing.id).values(duedate=_naive(due)))
+        if due is None:  # nbgrader fails on an extension of no date
+            theirs = schema.submission.c.assignment_id == listing.id
+            connection.execute(update(schema.submission).where(theirs).values(extension=None))
+
+
+def ask_for_another_look(book: Gradebook, entry: Entry, cells: Collection[Cell]) -> None:
+    """Puts the cells back on the formgrader's list of things to mark."""
+    with book.transaction(writing=True) as connection:
+        chosen = schema.grade.c.id.in_([entry.grades[cell].id for cell in cells])
+        connection.execute(update(schema.grade).where(chosen).values(needs_manual_grade=True))
+
+
+def _naive(moment: datetime | None) -> datetime | None:
+    return moment and moment.replace(tzinfo=None)

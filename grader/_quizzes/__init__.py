@@ -1,0 +1,1 @@
+"""Quizzes, exams and practice: drawing questions, attempts, changes by staff and statistics."""

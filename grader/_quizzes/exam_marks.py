@@ -1,0 +1,60 @@
+"""An exam's marks, for the gradebook."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from assignments.internal import InputError
+from grader._course.folder import Course
+from grader._course.marks import Mark
+from grader._course.site_settings import Quiz
+from grader._quizzes import sittings
+from grader._quizzes.sittings import Sitting
+from grader._quizzes.timing import window
+from grader._store.store import STORE_FILE, URL_VARIABLE, Store
+
+
+def exam_marks(course: Course, name: str, now: datetime | None = None) -> list[Mark]:
+    if name not in course.settings.quizzes:
+        raise InputError(f"course.toml has no [quizzes.{name}].")
+    quiz, now = course.settings.quizzes[name], now or datetime.now(UTC)
+    if not quiz.online or not Store.exists(course):
+        return [_elsewhere(course, quiz, student, now) for student in sorted(course.roster)]
+    with Store.of(course) as store, store.snapshot() as db:
+        by_student, grants = sittings.of_class(db, course, now, name), sittings.granted(db, name)
+    return [
+        mark_of(quiz, student, made) if made else _not_started(course, quiz, student, grants.get(student, 0), now)
+        for student, made in sorted(by_student.items())
+    ]
+
+
+def mark_of(quiz: Quiz, student: str, attempts: Sequence[Sitting]) -> Mark:
+    counted = sittings.kept(quiz, attempts) or attempts[-1]
+    mistakes = tuple((item.exercise, name) for item in counted.counted for name in item.findings.mistakes)
+    mark = Mark(student, "unmarked", quiz.max_points, provisional=counted.points(quiz), mistakes=mistakes)
+    if attempts[-1].finished_at is None:
+        return replace(mark, reason="An attempt is running.")
+    if counted.fault:
+        return replace(mark, status="needs-review", reason=counted.fault)
+    if counted.abandoned:
+        reason = "Time ran out with no answer saved. Grant time, or override a question's mark to confirm the zero."
+        return replace(mark, status="needs-review", reason=reason)
+    unread = [str(item.number) for item in counted.counted if item.findings.unreadable and item.override is None]
+    reason = f"An answer could not be read, and earned nothing, in question {', '.join(unread)}." if unread else ""
+    return replace(mark, status="graded", points=mark.provisional, reason=reason)
+
+
+def _not_started(course: Course, quiz: Quiz, student: str, granted: float, now: datetime) -> Mark:
+    """`missing` may be exported as a zero, so it waits until the student's own time is over."""
+    if window(course, quiz, student, granted).is_closed(now):
+        return Mark(student, "missing", quiz.max_points, reason="No attempt was started.")
+    return Mark(student, "unmarked", quiz.max_points, reason="Not started, and the exam has not closed for them.")
+
+
+def _elsewhere(course: Course, quiz: Quiz, student: str, now: datetime) -> Mark:
+    """A clone of the course has no store, and that is no evidence that anyone was absent."""
+    if not quiz.online:
+        return Mark(student, "unmarked", quiz.max_points, reason="This exam is sat on paper.")
+    reason = f"There is no {STORE_FILE} here. If the exam was sat, run this on its server or set {URL_VARIABLE}."
+    over = window(course, quiz, student, 0).is_closed(now)
+    return Mark(student, "needs-review" if over else "unmarked", quiz.max_points, reason=reason)

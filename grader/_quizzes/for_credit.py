@@ -1,0 +1,83 @@
+"""The variants that count towards a student's marks, which practice must not show them worked out."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from sqlalchemy import bindparam, select
+
+from assignments.internal import InputError
+from assignments.internal.exercises import Bank, Choice, Variant, lesson_folders, read_lesson
+from grader._access.site import Site, stamp
+from grader._course.folder import Course
+from grader._course.issued import issued_path, read_issued, released
+from grader._quizzes.items import restored
+from grader._store.tables import attempts, items
+
+_SAT = (
+    select(items.c.variant)
+    .join(attempts)
+    .where(attempts.c.student == bindparam("student"), items.c.exercise == bindparam("exercise"))
+)
+
+
+def content(variant: Variant) -> bytes:
+    """What the student reads, whatever the order of the options: many seeds give one and the same question."""
+    texts = [variant.text("prompt", "en")]
+    for part in variant.parts:
+        options = part.kind.options if isinstance(part.kind, Choice) else ()
+        texts += [variant.text(f"part {part.name}", "en"), *sorted(variant.text(f"option {o}", "en") for o in options)]
+    return hashlib.sha256(json.dumps(texts).encode()).digest()
+
+
+def contents(site: Site, student: str, exercise: str) -> set[bytes | None]:
+    """Of those already issued to the student, and those that exams and assignments are going to draw for them."""
+    course = site.course
+    with site.store.reading() as db:
+        stored = list(db.scalars(_SAT, {"student": student, "exercise": exercise}))
+    for name in released(course.root):
+        issued = _issued(course.root, name, student, stamp(issued_path(course.root, name, student)))
+        stored += [issued[exercise]] if exercise in issued else []
+    seeds = _seeds(course, student, exercise) if course.bank[exercise].parametrized else ()
+    return {*(_stored(course.bank, text) for text in stored), *(_drawn(course.bank, exercise, s) for s in seeds)}
+
+
+def _seeds(course: Course, student: str, exercise: str) -> Iterator[int]:
+    for name, quiz in course.settings.quizzes.items():
+        if exercise in quiz.exercises:
+            yield from (course.seed(student, name, exercise, attempt + 1) for attempt in range(quiz.attempts))
+    listed = {name: each.exercises for name, each in course.settings.assignments.items() if each.exercises}
+    for name, exercises in (_lessons(course.bank, course.settings.language) | listed).items():
+        if exercise in exercises:
+            yield course.seed(student, name, exercise)
+
+
+@lru_cache(maxsize=1)
+def _lessons(bank: Bank, lang: str) -> dict[str, tuple[str, ...]]:
+    found = {}
+    for name, folder in lesson_folders(bank.course_root).items():
+        with suppress(InputError):  # one that cannot be read cannot be released either
+            found[name] = read_lesson(folder, lang).exercises
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _issued(root: Path, assignment: str, student: str, _stamp: object) -> dict[str, str]:
+    issued = read_issued(root, assignment, student)
+    # A code exercise is never practised here, and its hidden inputs are large.
+    return {each["exercise"]: json.dumps(each) for each in (issued.variants if issued else ()) if not each["cases"]}
+
+
+@lru_cache(maxsize=4096)
+def _stored(bank: Bank, stored: str) -> bytes | None:
+    with suppress(InputError):  # the exercise has changed so much that it cannot draw this one again
+        return content(restored(bank, stored))
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _drawn(bank: Bank, exercise: str, seed: int) -> bytes:
+    return content(bank.draw(exercise, seed))

@@ -1,0 +1,80 @@
+"""One question of an attempt: what was asked, what was answered, and what that earns today."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property, lru_cache
+
+from assignments.internal import InputError
+from assignments.internal.exercises import Bank, Variant, blamed, mark, picked
+from grader._quizzes.asking import question
+
+ITEM_COLUMNS = ("number", "exercise", "slot", "worth", "variant", "answers", "language", "saved_at", "override")
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    points: float = 0.0
+    unreadable: bool = False
+    mistakes: tuple[str, ...] = ()
+    chosen: tuple[tuple[str, str], ...] = ()  # (part, the option's name)
+    fault: str = ""  # why it cannot be marked
+
+
+@dataclass(frozen=True)
+class Item:
+    bank: Bank
+    voided: bool
+    number: int
+    exercise: str
+    slot: str
+    worth: float
+    variant: str  # JSON, like `answers`, which is None while all parts are blank
+    answers: str | None
+    language: str | None
+    saved_at: datetime | None
+    override: float | None
+
+    @property
+    def asked(self) -> Variant:
+        return restored(self.bank, self.variant)
+
+    @property
+    def typed(self) -> dict[str, str]:
+        return dict(json.loads(self.answers or "{}"))
+
+    @cached_property
+    def findings(self) -> Findings:
+        return _findings(self.bank, self.variant, self.answers or "{}", self.worth)
+
+    @property
+    def points(self) -> float:
+        return self.findings.points if self.override is None else self.override
+
+
+@lru_cache(maxsize=1024)
+def restored(bank: Bank, stored: str) -> Variant:
+    record = json.loads(stored)
+    with blamed(bank[record["exercise"]]):
+        return bank.restore(record)
+
+
+@lru_cache(maxsize=65536)
+def _findings(bank: Bank, stored: str, answers: str, worth: float) -> Findings:
+    """Remembered, since the instructor's view asks again for the whole class at every click."""
+    typed = json.loads(answers)
+    try:
+        variant = restored(bank, stored)
+        if lost := typed.keys() - {part.name for part in variant.parts}:
+            raise InputError(f"{variant.id} no longer has the part {min(lost)!r}, which was answered.")
+        with blamed(variant.exercise):
+            if not typed:  # a blank is a zero only if the question can be shown
+                _ = [question(variant, {}, lang) for lang in variant.exercise.words]
+                return Findings()
+            marked = mark(variant, typed)
+            picks = [part for part in variant.parts if part.options and part.name in typed]
+            chosen = tuple((p.name, p.order[picked(typed[p.name], len(p.order), "en")]) for p in picks)
+    except InputError as error:
+        return Findings(fault=f"{error} Mend the exercise, void the question or override its mark.")
+    unreadable = any(part.verdict == "malformed" for part in marked.parts)
+    return Findings(marked.out_of(worth), unreadable, marked.mistakes, chosen)

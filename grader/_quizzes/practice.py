@@ -1,0 +1,166 @@
+"""Practice. A ticket names one question, so that nothing is kept for a visitor between two requests."""
+
+import random
+import re
+import secrets
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from statistics import fmean
+
+from sqlalchemy import select
+
+from assignments.internal import InputError
+from assignments.internal.exercises import CHAPTER_QUIZ, Bank, LoadedExercise, Marked, Variant, mark
+from grader._access.identity import Identity
+from grader._access.refusals import Refused, say
+from grader._access.site import Site
+from grader._quizzes import asking, draw, for_credit
+from grader._quizzes.views import Question, Review, Topic
+from grader._store.tables import practice
+
+BUILT_IN_TOPICS = ("rnn-structure", "rnn-gradients", "language-model", "som-training", "som-evaluation", "other")
+RECENT = 10  # answers in a topic's score
+REMEMBERED = 5000  # answers for each student
+MAX_REDRAWS = 50
+
+History = Sequence[tuple[str, float]]  # exercise and share of its points, oldest first
+
+
+def chapter_quiz(site: Site, who: Identity) -> tuple[str, ...]:
+    offered = _offered(site)
+    return tuple(filter(None, (_ticket(site, who, name) for name in CHAPTER_QUIZ if name in offered)))
+
+
+def topics(site: Site, who: Identity, lang: str) -> tuple[Topic, ...]:
+    history = _history(site, who)
+    found = []
+    for topic, names in _by_topic(site).items():
+        shares = [share for name, share in history if name in names]
+        title = say(f"topic-{topic}", lang) if topic in BUILT_IN_TOPICS else topic
+        found.append(Topic(topic, title, len(names), len(shares), fmean(shares[-RECENT:]) if shares else None))
+    return tuple(found)
+
+
+def next_ticket(site: Site, who: Identity, topic: str) -> str:
+    """Any question of the topic but the last one answered, with those last got wrong or never seen more likely."""
+    history = _history(site, who)
+    latest = dict(history)
+    previous = history[-1][0] if history else None
+
+    def lot(name: str) -> tuple[bool, float]:
+        return name == previous, random.expovariate(1.1 - latest.get(name, 0))
+
+    for name in sorted(_by_topic(site).get(topic, ()), key=lot):
+        if ticket := _ticket(site, who, name):
+            return ticket
+    raise Refused("no-practice")
+
+
+def weakest_ticket(site: Site, who: Identity) -> str:
+    """From the topic with the lowest score. One not tried yet comes before one with full marks."""
+
+    def strength(topic: Topic) -> tuple[float, float]:
+        return 0.999 if topic.score is None else topic.score, random.random()
+
+    for topic in sorted(topics(site, who, "en"), key=strength):
+        try:
+            return next_ticket(site, who, topic.id)
+        except Refused:
+            continue
+    raise Refused("no-practice")
+
+
+def question(site: Site, who: Identity, ticket: str, lang: str, answers: asking.Answers | None = None) -> Question:
+    """With `answers`, it also says how they would be read."""
+    variant = _variant(site, who, ticket)
+    return asking.question(variant, asking.checked(variant, answers or {}), lang)
+
+
+def answer(site: Site, who: Identity, ticket: str, answers: asking.Answers, lang: str) -> Review:
+    """Only a student's first answer to a ticket counts towards their progress, since the review shows the key."""
+    variant = _variant(site, who, ticket)
+    typed = asking.checked(variant, answers)
+    marked = mark(variant, typed, lang)
+    verdicts = {part.verdict for part in marked.parts}
+    if "malformed" in verdicts or verdicts == {"blank"}:
+        raise Refused("unreadable" if "malformed" in verdicts else "blank")
+    if who.role == "student":
+        _record(site, who.id, ticket, variant.id, marked)
+    return asking.review(variant, asking.question(variant, typed, lang), marked, lang)
+
+
+def _variant(site: Site, who: Identity, ticket: str) -> Variant:
+    """Checked at every use, because a visitor can make a ticket up, or keep one until an exam is set."""
+    exercise, _, nonce = ticket.rpartition(".")
+    if exercise in _offered(site) and re.fullmatch(r"[0-9a-f]{1,32}", nonce):
+        course = site.course
+        withheld = for_credit.contents(site, who.id, exercise) if who.role == "student" else set()
+        for redraw in range(MAX_REDRAWS if course.bank[exercise].parametrized else 1):
+            # The visitor is in the seed: else a student could spot what is withheld by comparing with a guest.
+            seed = int(course.digest("practice", who.id, ticket, redraw)[:32], 16)
+            variant = _drawn(course.bank, exercise, seed)
+            if not withheld or for_credit.content(variant) not in withheld:
+                return variant
+    raise Refused("no-question")
+
+
+def _ticket(site: Site, who: Identity, exercise: str) -> str | None:
+    ticket = f"{exercise}.{secrets.token_hex(6)}"
+    try:
+        _variant(site, who, ticket)
+    except InputError:
+        return None
+    return ticket
+
+
+@lru_cache(maxsize=1024)
+def _drawn(bank: Bank, exercise: str, seed: int) -> Variant:
+    return bank.draw(exercise, seed)
+
+
+def _offered(site: Site) -> Mapping[str, LoadedExercise]:
+    """An exam's question with one variant, or only a few, is reserved unasked: to practise it is to see its key."""
+    course = site.course
+    listed = frozenset((name, quiz.reserve) for quiz in course.settings.quizzes.values() for name in quiz.exercises)
+    return _catalogue(course.bank, listed)
+
+
+@lru_cache(maxsize=4)
+def _catalogue(bank: Bank, in_exams: frozenset[tuple[str, bool]]) -> dict[str, LoadedExercise]:
+    found = {}
+    for name in bank.ids:
+        try:
+            entry = bank[name]
+        except InputError:
+            continue  # one being written must not end practice; `gabarito verify` names its fault
+        endless = entry.parametrized and not entry.logic.few_variants
+        reserved = (name, True) in in_exams or ((name, False) in in_exams and not endless)
+        if draw.fits_a_form(entry) and not reserved:
+            found[name] = entry
+    return found
+
+
+def _by_topic(site: Site) -> dict[str, set[str]]:
+    found = defaultdict(set)
+    for name, entry in _offered(site).items():
+        found[entry.topic].add(name)
+    return {topic: found[topic] for topic in (*BUILT_IN_TOPICS, *sorted(found)) if topic in found}
+
+
+def _history(site: Site, who: Identity) -> History:
+    if who.role != "student":
+        return ()
+    query = select(practice.c.exercise, practice.c.share).filter_by(student=who.id).order_by(practice.c.at)
+    with site.store.reading() as db:
+        return [(name, share) for name, share in db.execute(query)]
+
+
+def _record(site: Site, student: str, ticket: str, exercise: str, marked: Marked) -> None:
+    theirs = select(practice.c.at).where(practice.c.student == student)
+    with site.store.writing(student) as db:
+        if db.scalar(theirs.where(practice.c.ticket == ticket)) is None:
+            row = {"exercise": exercise, "share": marked.fraction, "mistakes": list(marked.mistakes), "at": site.now()}
+            db.execute(practice.insert(), {"student": student, "ticket": ticket, **row})
+            if oldest := db.scalar(theirs.order_by(practice.c.at.desc()).offset(REMEMBERED).limit(1)):
+                db.execute(practice.delete().where(practice.c.student == student, practice.c.at <= oldest))

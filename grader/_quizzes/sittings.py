@@ -1,0 +1,151 @@
+"""Attempts as the store has them, and what they have earned."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Executable, bindparam, select
+
+from grader._access.refusals import Refused
+from grader._course.folder import Course
+from grader._course.site_settings import Quiz
+from grader._quizzes.items import ITEM_COLUMNS, Item
+from grader._quizzes.timing import window
+from grader._quizzes.views import Attempt
+from grader._store.tables import attempts, grants, items, voids
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """An attempt at one moment."""
+
+    id: int
+    quiz: str
+    student: str
+    number: int
+    started_at: datetime
+    deadline: datetime | None
+    finished_at: datetime | None
+    sealed: bool
+    submitted: bool
+    items: tuple[Item, ...] = ()
+
+    @property
+    def counted(self) -> list[Item]:
+        return [item for item in self.items if not item.voided]
+
+    @property
+    def fault(self) -> str:
+        """Why there is no mark, if there is none."""
+        if not self.counted:
+            return "Every question of this attempt was voided."
+        return next((item.findings.fault for item in self.counted if item.override is None and item.findings.fault), "")
+
+    @property
+    def share(self) -> float | None:
+        """Voided questions are left out, and the others make up the whole."""
+        if self.fault:
+            return None
+        return sum(item.points for item in self.counted) / sum(item.worth for item in self.counted)
+
+    @property
+    def abandoned(self) -> bool:
+        """Time ran out with nothing saved, which may be the network's fault rather than the student's."""
+        return not self.submitted and not any(item.answers or item.override is not None for item in self.items)
+
+    def points(self, quiz: Quiz) -> float | None:
+        return None if (share := self.share) is None else round(share * quiz.max_points, 4)
+
+    def view(self, quiz: Quiz, marked: bool) -> Attempt:
+        times = self.started_at, self.deadline, self.finished_at
+        answered = tuple(bool(item.answers) for item in self.items)
+        marks = (self.points(quiz), quiz.max_points) if marked else (None, None)
+        return Attempt(self.id, self.quiz, self.student, self.number, *times, answered, *marks)
+
+
+# Built once: building a statement costs more than running it.
+_HEADS = (
+    select(attempts, grants.c.minutes)
+    .outerjoin(grants, (grants.c.quiz == attempts.c.quiz) & (grants.c.student == attempts.c.student))
+    .order_by(attempts.c.student, attempts.c.number)
+)
+_ITEMS = (
+    select(items.c.attempt, voids.c.quiz, *items.c[ITEM_COLUMNS])
+    .select_from(items)
+    .join(attempts, attempts.c.id == items.c.attempt)
+    .outerjoin(voids, (voids.c.quiz == attempts.c.quiz) & (voids.c.exercise == items.c.exercise))
+    .order_by(items.c.attempt, items.c.number)
+)
+_BY_ID = attempts.c.id == bindparam("id")
+_BY_QUIZ = attempts.c.quiz == bindparam("quiz")
+_BY_STUDENT = _BY_QUIZ & (attempts.c.student == bindparam("student"))
+_ONE, _OF_CLASS, _OF_STUDENT = ((_HEADS.where(by), _ITEMS.where(by)) for by in (_BY_ID, _BY_QUIZ, _BY_STUDENT))
+
+
+def quiz_named(course: Course, name: str) -> Quiz:
+    quiz = course.settings.quizzes.get(name)
+    if quiz is None or not quiz.online:
+        raise Refused("no-exam")
+    return quiz
+
+
+def sitting(db: Connection, course: Course, now: datetime, id_: int, with_items: bool = True) -> Sitting:
+    found = _load(db, course, now, _ONE, {"id": id_}, with_items) if 0 < id_ < 2**31 else []
+    if not found:
+        raise Refused("no-attempt")
+    return found[0]
+
+
+def of_student(db: Connection, course: Course, now: datetime, quiz: str, student: str) -> list[Sitting]:
+    return _load(db, course, now, _OF_STUDENT, {"quiz": quiz, "student": student})
+
+
+def of_class(db: Connection, course: Course, now: datetime, quiz: str) -> dict[str, list[Sitting]]:
+    """Everyone on the roster, and anyone who has left it after an attempt."""
+    by_student: dict[str, list[Sitting]] = {student: [] for student in course.roster}
+    for found in _load(db, course, now, _OF_CLASS, {"quiz": quiz}):
+        by_student.setdefault(found.student, []).append(found)
+    return by_student
+
+
+def granted(db: Connection, quiz: str, student: str | None = None) -> dict[str, float]:
+    query = select(grants).where(grants.c.quiz == quiz)
+    return {row.student: row.minutes for row in db.execute(query.filter_by(student=student) if student else query)}
+
+
+def voided(db: Connection, quiz: str) -> set[str]:
+    return set(db.scalars(select(voids.c.exercise).where(voids.c.quiz == quiz)))
+
+
+def kept(quiz: Quiz, sittings: Sequence[Sitting]) -> Sitting | None:
+    """The finished attempt that gives the mark."""
+    finished = [found for found in sittings if found.finished_at]
+    if quiz.keep == "last":
+        finished = finished[-1:]
+    # One that cannot be marked might be the best, so it wins and holds the student for review.
+    return max(finished, key=lambda found: (bool(found.fault), found.share or 0, not found.abandoned), default=None)
+
+
+def _load(
+    db: Connection,
+    course: Course,
+    now: datetime,
+    queries: tuple[Executable, Executable],
+    keys: dict[str, Any],
+    with_items: bool = True,
+) -> list[Sitting]:
+    heads = db.execute(queries[0], keys).all()
+    by_attempt = defaultdict(list)
+    if heads and with_items:
+        for attempt, void, *columns in db.execute(queries[1], keys):
+            by_attempt[attempt].append(Item(course.bank, void is not None, *columns))
+    found = []
+    for row in heads:
+        times = window(course, quiz_named(course, row.quiz), row.student, row.minutes or 0)
+        deadline = times.deadline(row.started_at, row.granted_until)
+        finished_at = row.sealed_at or (deadline if deadline and now >= deadline else None)
+        state = deadline, finished_at, row.sealed_at is not None, row.submitted, tuple(by_attempt[row.id])
+        found.append(Sitting(row.id, row.quiz, row.student, row.number, row.started_at, *state))
+    return found

@@ -1,0 +1,95 @@
+"""What the screens are handed. Times are in UTC. Only a `Review` holds a key.
+
+Texts are the bank's Markdown with $maths$, except those marked as plain, which users wrote.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Option:
+    id: str  # says nothing of which is right, and is the same in every language
+    text: str
+
+
+@dataclass(frozen=True)
+class Field:
+    """One thing to choose or type."""
+
+    name: str
+    label: str
+    kind: Literal["choice", "numeric", "symbolic"]
+    options: tuple[Option, ...] = ()
+    hint: str = ""  # the form that the answer takes
+    answer: str = ""  # plain: the stored text, or an option's id
+    read_as: str = ""  # how a typed answer was understood
+    problem: str = ""  # plain: why it could not be read
+
+
+@dataclass(frozen=True)
+class Question:
+    title: str
+    prompt: str
+    fields: tuple[Field, ...]
+    max_points: float
+    number: int = 0  # from 1, in an exam
+    saved_at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class FieldReview:
+    field: Field
+    verdict: Literal["right", "partly", "wrong", "blank", "unreadable"]
+    key: str
+    diagnosis: str
+
+
+@dataclass(frozen=True)
+class Review:
+    exercise: str
+    question: Question
+    points: float
+    fields: tuple[FieldReview, ...]
+    solution: str
+    voided: bool = False
+    overridden: bool = False
+
+
+@dataclass(frozen=True)
+class Topic:
+    id: str
+    title: str
+    exercises: int
+    answered: int
+    score: float | None  # 0 to 1, over the latest answers
+
+
+@dataclass(frozen=True)
+class Attempt:
+    id: int
+    quiz: str
+    student: str
+    number: int
+    started_at: datetime
+    deadline: datetime | None
+    finished_at: datetime | None  # None while it runs
+    answered: tuple[bool, ...]  # one for each question
+    points: float | None = None  # None until results are visible
+    max_points: float | None = None
+
+
+@dataclass(frozen=True)
+class Exam:
+    name: str
+    title: str  # plain
+    state: Literal["upcoming", "open", "running", "done", "closed"]  # "open": an attempt may be started
+    opens: datetime | None
+    closes: datetime | None  # this student's, like `minutes`
+    minutes: float | None
+    questions: int
+    attempts_allowed: int
+    attempts: tuple[Attempt, ...]
+    results_visible: bool
+    results_at: datetime | None  # when they are expected, if that is known
