@@ -1,14 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The whole term is left to test-wheel.
+PYTEST := $(BIN)/python -m pytest -n 3 --dist loadfile --no-loadscope-reorder --ignore tests/test_term.py
 
-.PHONY: demo test test-wheel lint
+.PHONY: demo test test-slow test-wheel lint
 
 demo: .venv/installed
 	$(BIN)/gabarito demo $(ARGS)
 
-# The whole term is left to test-wheel.
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -n 3 --dist loadfile --no-loadscope-reorder --ignore tests/test_term.py $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+# The tests that need a browser, stock nbgrader or several seconds.
+test-slow: .venv/installed-dev
+	$(PYTEST) -m slow $(ARGS)
 
 # A whole term, against the wheel installed with no extras outside the checkout.
 test-wheel: .venv/installed-dev

@@ -17,12 +17,16 @@ for name in ("GABARITO_SECRET", "GABARITO_DATABASE_URL"):
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
-LONGEST = {"test_browser.py", "test_parity.py", "test_stock_nbgrader.py", "test_stock.py", "test_installs.py"}
+SLOW_FILES = {"test_browser.py", "test_parity.py", "test_stock_nbgrader.py", "test_stock.py", "test_installs.py"}
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """The longest files start first, so that the workers finish together."""
-    items.sort(key=lambda item: item.path.name not in LONGEST)
+    for item in items:
+        if item.path.name in SLOW_FILES:
+            item.add_marker(pytest.mark.slow)
+    items.sort(key=lambda item: item.path.name not in SLOW_FILES)
 
 
 @dataclass(frozen=True)
