@@ -11,7 +11,7 @@ from assignments.internal import cell_id
 from assignments.internal.exercises import Code, Variant, to_html
 from grader._feedback.cells import code_item, outputs_of, own_item
 from grader._feedback.view import Item, Section, State, comments, points_for, say
-from grader._judge.issued_notebook import Exercise, Paper, paper_of
+from grader._judge.issued_notebook import Exercise, IssuedNotebook, issued_notebook_of
 from grader._judge.job import Outcome, Personal, Review, Score
 from grader._judge.repair.reading import Cell, written_cells
 
@@ -20,12 +20,12 @@ _MARKER_COMMENT = re.compile(r"<!-- *gabarito:[^>]{0,200}-->")
 
 
 def personal_sections(personal: Personal, outcome: Outcome, review: Review) -> Iterator[Section]:
-    paper = paper_of(personal)
-    cells = written_cells(outcome.notebooks[f"{paper.template.name}.ipynb"])
+    issued = issued_notebook_of(personal)
+    cells = written_cells(outcome.notebooks[f"{issued.template.name}.ipynb"])
     prompts = {cell.grade_id: cell.source for cell in cells}
-    own = _own_cells(paper, cells)
+    own = _own_cells(issued, cells)
     scores = {score.cell: score for score in outcome.scores}
-    for number, exercise in enumerate(paper.exercises, 1):
+    for number, exercise in enumerate(issued.exercises, 1):
         variant, score = exercise.variant, scores[exercise.scored.id]
         points = points_for(score, outcome, review)
         parts = score.details.get("parts", ())
@@ -45,9 +45,9 @@ def personal_sections(personal: Personal, outcome: Outcome, review: Review) -> I
         yield Section(title, tuple(items), points)
 
 
-def _own_cells(paper: Paper, cells: list[Cell]) -> dict[str, list[Cell]]:
+def _own_cells(issued: IssuedNotebook, cells: list[Cell]) -> dict[str, list[Cell]]:
     """A cell that the student added goes with the exercise whose prompt is above it."""
-    own: dict[str, list[Cell]] = {exercise.variant.id: [] for exercise in paper.exercises}
+    own: dict[str, list[Cell]] = {exercise.variant.id: [] for exercise in issued.exercises}
     opens = {cell_id(exercise, "prompt"): exercise for exercise in own}
     answers = {cell_id(exercise, "answer"): exercise for exercise in own}
     current = next(iter(own), "")

@@ -19,9 +19,9 @@ from grader._judge.job import Job, Outcome, Review
 from grader._judge.masters import templates_of
 from grader._judge.repair.identifying import identify
 from grader._judge.repair.reading import Cell, rows, text, written_cells
-from grader._judge.repair.template import Slot, Template, gist
+from grader._judge.repair.template import IssuedCell, Template, without_spacing
 
-Run = list[tuple[Slot | None, Cell]]
+Run = list[tuple[IssuedCell | None, Cell]]
 _HEADING = re.compile(r"\A[-\s]*#{1,6} +(.+)")
 
 
@@ -42,7 +42,7 @@ class _Reader:
     def saved(self) -> dict[tuple[str, str], Cell]:
         return {(name, cell.source): cell for name, cells in self.submitted.items() for cell in cells}
 
-    def visible(self, template: Template, slot: Slot) -> str:
+    def visible(self, template: Template, slot: IssuedCell) -> str:
         """Without `release/`, only the student's own copy is known to hold nothing hidden."""
         if slot.shown is not None:
             return slot.shown
@@ -62,13 +62,13 @@ class _Reader:
             items[0] = replace(items[0], html=_prose(_HEADING.sub("", first.shown or "", count=1)))
         return Section(title, tuple(items), total if total.most or total.earned else None)
 
-    def items(self, template: Template, slot: Slot | None, cell: Cell) -> Iterator[Item]:
+    def items(self, template: Template, slot: IssuedCell | None, cell: Cell) -> Iterator[Item]:
         lang, source, hides = self.review.lang, cell.source, False
         if slot and slot.locked:
             source = self.visible(template, slot)
             if cell.kind == "code" and self.review.solutions:
                 source = cell.source
-            hides = cell.kind == "code" and gist(source) != gist(cell.source)
+            hides = cell.kind == "code" and without_spacing(source) != without_spacing(cell.source)
             self.past_hidden_test |= hides
         outputs = self.outputs(template, cell, source) if cell.kind == "code" else ()
         if hides:
@@ -116,11 +116,11 @@ def plain_sections(job: Job, outcome: Outcome, review: Review) -> Iterator[Secti
 def _questions(template: Template, cells: list[Cell]) -> Iterator[Run]:
     """A question ends with its tests. What comes before its heading is a section of its own."""
     tracked = {slot.id: slot for slot in template.slots if slot.id}
-    untracked = {slot.gist: slot for slot in template.slots if not slot.id}
+    untracked = {slot.unspaced: slot for slot in template.slots if not slot.id}
     run: Run = []
     asked = scored = False
     for cell in cells:
-        slot = tracked.get(cell.grade_id) or untracked.get(gist(cell.source))
+        slot = tracked.get(cell.grade_id) or untracked.get(without_spacing(cell.source))
         if run and slot and ((scored and not slot.test) or (not asked and _heading(slot))):
             yield run
             run, asked, scored = [], False, False
@@ -131,7 +131,7 @@ def _questions(template: Template, cells: list[Cell]) -> Iterator[Run]:
         yield run
 
 
-def _heading(slot: Slot | None) -> str:
+def _heading(slot: IssuedCell | None) -> str:
     found = _HEADING.match(slot.shown or "") if slot and slot.kind == "markdown" and not slot.answer else None
     return found[1] if found else ""
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from grader._judge.repair.template import Slot
+from grader._judge.repair.template import IssuedCell
 
 LIBRARIES = frozenset({"numpy", "math", "cmath", "unittest", "nose", "pytest", "pandas", "scipy", "torch"})
 BUILTINS = frozenset({"abs", "all", "any", "isinstance", "len", "round", "type"})
@@ -24,8 +24,8 @@ class Checkers:
     """Names are dotted, as the tests spell them."""
 
     paths: Mapping[str, str]  # those of libraries, to be fetched before any of the student's code runs
-    provided: Mapping[Slot, list[str]]  # the instructor's own, to be kept once their cell has run
-    used: Mapping[Slot, list[str]]
+    provided: Mapping[IssuedCell, list[str]]  # the instructor's own, to be kept once their cell has run
+    used: Mapping[IssuedCell, list[str]]
 
     @property
     def opening(self) -> str:
@@ -38,7 +38,7 @@ def _inside() -> str:
 
 
 @lru_cache(maxsize=64)
-def checkers_of(slots: tuple[Slot, ...]) -> Checkers:
+def checkers_of(slots: tuple[IssuedCell, ...]) -> Checkers:
     trees = {slot: _parse(slot.source) for slot in slots if slot.kind == "code"}
     pairs = {pair for tree in trees.values() for pair in _imports(tree)}
     meanings = Counter(name for name, _ in pairs)
@@ -50,8 +50,8 @@ def checkers_of(slots: tuple[Slot, ...]) -> Checkers:
     provided = {slot: _provided(tree) - mentioned for slot, tree in trees.items() if not slot.answer}
     builtins = _unshadowed_builtins(slots, trees, imports) - mentioned
     paths: dict[str, str] = {}
-    kept: dict[Slot, list[str]] = {}
-    used: dict[Slot, list[str]] = {}
+    kept: dict[IssuedCell, list[str]] = {}
+    used: dict[IssuedCell, list[str]] = {}
     for slot, tree in trees.items():
         own = _bound(tree) | asked
         if slot.locked and re.search(r"\.assert[A-Z]", slot.source):  # no name to fetch, but TestCase is restored
@@ -122,7 +122,7 @@ def _called(tree: ast.AST) -> set[str]:
 
 
 def _unshadowed_builtins(
-    slots: tuple[Slot, ...], trees: Mapping[Slot, ast.Module], imports: Mapping[str, str]
+    slots: tuple[IssuedCell, ...], trees: Mapping[IssuedCell, ast.Module], imports: Mapping[str, str]
 ) -> frozenset[str]:
     if any(name.startswith("*") for name in imports) or any("%pylab" in slot.source for slot in slots):
         return frozenset()

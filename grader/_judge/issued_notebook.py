@@ -12,30 +12,30 @@ from assignments.internal.exercises import Bank, Variant
 from grader._course.issued import Issued
 from grader._judge.job import Personal
 from grader._judge.repair.reading import Cell, as_notebook
-from grader._judge.repair.template import Slot, Template
+from grader._judge.repair.template import IssuedCell, Template
 
 
 @dataclass(frozen=True)
 class Exercise:
     variant: Variant
-    answer: Slot
-    scored: Slot  # the check cell; for a written exercise, the answer itself
+    answer: IssuedCell
+    scored: IssuedCell  # the check cell; for a written exercise, the answer itself
     points: float
 
 
 @dataclass(frozen=True)
-class Paper:
-    issued: Issued
+class IssuedNotebook:
+    record: Issued
     template: Template
     exercises: tuple[Exercise, ...]
 
 
-def paper_of(personal: Personal) -> Paper:
-    return _paper(personal.issued, tuple(personal.exercises.items()))
+def issued_notebook_of(personal: Personal) -> IssuedNotebook:
+    return _rebuild(personal.issued, tuple(personal.exercises.items()))
 
 
 @lru_cache(maxsize=4)  # marking and feedback come one after the other
-def _paper(record: bytes, own_exercises: tuple[tuple[str, bytes], ...]) -> Paper:
+def _rebuild(record: bytes, own_exercises: tuple[tuple[str, bytes], ...]) -> IssuedNotebook:
     issued = Issued.parse(record)
     handout = as_notebook(issued.notebook, issued.assignment)
     slots = {cell.grade_id: _slot(cell) for cell in handout.cells}
@@ -47,12 +47,12 @@ def _paper(record: bytes, own_exercises: tuple[tuple[str, bytes], ...]) -> Paper
         assert scored.points is not None
         exercises.append(Exercise(variant, answer, scored, scored.points))
     template = Template(issued.assignment, tuple(slots.values()), handout.metadata)
-    return Paper(issued, template, tuple(exercises))
+    return IssuedNotebook(issued, template, tuple(exercises))
 
 
-def _slot(cell: Cell) -> Slot:
+def _slot(cell: Cell) -> IssuedCell:
     nbgrader = cell.flags
-    return Slot(
+    return IssuedCell(
         kind=cell.kind,
         source=cell.source,
         shown=cell.source,

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from assignments.internal.exercises import Asked, Code, Failed, mark
-from grader._judge.issued_notebook import Exercise, Paper
+from grader._judge.issued_notebook import Exercise, IssuedNotebook
 from grader._judge.job import Score
 from grader._judge.mishaps import remarks
-from grader._judge.repair.repairing import Piece, Repaired
+from grader._judge.repair.repairing import Repaired, RepairedCell
 from grader._judge.repair.template import defined_names
 from grader._judge.running import Marked, grouped, unanswered
 from grader._judge.skipping import LIGHT_SETUP
@@ -29,11 +29,11 @@ class Answers:
     complete: bool = True  # False if the total time limit cut in
 
 
-def judge(paper: Paper, repaired: Repaired, session: Session, skipped: set[Piece]) -> Marked:
-    coded = [exercise for exercise in paper.exercises if exercise.scored.test]
+def judge(issued: IssuedNotebook, repaired: Repaired, session: Session, skipped: set[RepairedCell]) -> Marked:
+    coded = [exercise for exercise in issued.exercises if exercise.scored.test]
     places = {exercise.scored.id: _where_checked(exercise, repaired) for exercise in coded}
     skipped = skipped | {repaired.piece(each.answer) for each in coded if _answered_above(each, repaired)}
-    results: dict[Piece, CellResult] = {}
+    results: dict[RepairedCell, CellResult] = {}
     answers: dict[str, Answers] = {}
     session.execute(LIGHT_SETUP)
     for piece in repaired.pieces:
@@ -49,13 +49,13 @@ def judge(paper: Paper, repaired: Repaired, session: Session, skipped: set[Piece
     for exercise in coded:
         _call(exercise, answers[exercise.scored.id], session, repaired.piece(exercise.answer).as_issued)
 
-    outputs: dict[Piece, Outputs] = {piece: result.outputs for piece, result in results.items()}
+    outputs: dict[RepairedCell, Outputs] = {piece: result.outputs for piece, result in results.items()}
     blank = unanswered(repaired)
     causes: dict[str, list[str]] = defaultdict(list)
     scores = []
-    for exercise in paper.exercises:
+    for exercise in issued.exercises:
         found = answers.get(exercise.scored.id)
-        points, mistakes, details = _marks(exercise, found, paper.issued.language, exercise.answer.id in blank)
+        points, mistakes, details = _marks(exercise, found, issued.record.language, exercise.answer.id in blank)
         if found and not found.complete:
             causes["out-of-time"].append(exercise.variant.id)
             points, mistakes, details = None, (), {}
@@ -65,7 +65,7 @@ def judge(paper: Paper, repaired: Repaired, session: Session, skipped: set[Piece
         elif found:
             check = repaired.piece(exercise.scored)
             outputs[check] = [*outputs.get(check, ()), _verdicts(details)]
-        slot, name = exercise.scored, paper.template.name
+        slot, name = exercise.scored, issued.template.name
         manual = slot.manual and not repaired.piece(slot).lost
         scores.append(Score(name, slot.id, exercise.points, points, manual, exercise.variant.id, mistakes, details))
     late = [each.variant.id for each in coded if places[each.scored.id].slot is None]
@@ -82,14 +82,14 @@ def _answered_above(exercise: Exercise, repaired: Repaired) -> bool:
     return stub.as_issued and any(_stand_ins(exercise, reversed(above)))
 
 
-def _where_checked(exercise: Exercise, repaired: Repaired) -> Piece:
+def _where_checked(exercise: Exercise, repaired: Repaired) -> RepairedCell:
     """At its check cell, unless the answer cell was left alone and the answer written in a new cell further down."""
     check = repaired.piece(exercise.scored)
     below = repaired.pieces[repaired.pieces.index(check) + 1 :] if repaired.piece(exercise.answer).as_issued else ()
     return [check, *_stand_ins(exercise, below)][-1]
 
 
-def _stand_ins(exercise: Exercise, pieces: Iterable[Piece]) -> Iterator[Piece]:
+def _stand_ins(exercise: Exercise, pieces: Iterable[RepairedCell]) -> Iterator[RepairedCell]:
     """Added cells that set this exercise's names, as far as another exercise that asks for one of them."""
     names = exercise.answer.names
     for piece in pieces:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from assignments.internal import InputError
 from grader._judge.job import Master, Registered
 from grader._judge.repair.reading import Notebook, Unreadable, read_notebook, table
-from grader._judge.repair.template import Slot, Template
+from grader._judge.repair.template import IssuedCell, Template
 
 
 def refuse_unsupported(masters: Iterable[Master]) -> None:
@@ -44,7 +44,7 @@ def _template(
     slots = [
         replace(tracked.pop(cell.grade_id), shown=cell.source, cell_id=cell.id, raw=cell.raw)
         if cell.grade_id in tracked
-        else Slot(cell.kind, cell.source, cell.source, cell_id=cell.id)
+        else IssuedCell(cell.kind, cell.source, cell.source, cell_id=cell.id)
         for cell in released.cells
     ]
     metadata = {**released.metadata, **({"kernelspec": dict(kernelspec)} if kernelspec else {})}
@@ -54,8 +54,8 @@ def _template(
     return Template(name, tuple(slots), metadata)
 
 
-def _slot(cell: Registered) -> Slot:
-    return Slot(
+def _slot(cell: Registered) -> IssuedCell:
+    return IssuedCell(
         kind=cell.cell_type,
         source=cell.source,
         shown=None,

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from grader._judge.job import Job, Note
-from grader._judge.repair.repairing import Piece
+from grader._judge.repair.repairing import RepairedCell
 from grader._judge.repair.template import Template
 from grader._sandbox import CellResult
 
@@ -20,7 +20,7 @@ _MEANINGS = {
 _DOWNLOADS = re.compile(r"\b(wget|curl|gdown|git clone)\b")
 
 
-def remarks(results: Mapping[Piece, CellResult], calls: Iterable[tuple[str, str]] = ()) -> tuple[str, ...]:
+def remarks(results: Mapping[RepairedCell, CellResult], calls: Iterable[tuple[str, str]] = ()) -> tuple[str, ...]:
     """`calls` pairs a function's name with how it failed. Nothing is quoted that could spell out a hidden input."""
     places: dict[str, list[str]] = defaultdict(list)
     for name, failure in calls:
@@ -33,7 +33,7 @@ def remarks(results: Mapping[Piece, CellResult], calls: Iterable[tuple[str, str]
     return tuple(f"Code {what}: {', '.join(list(dict.fromkeys(where))[:4])}." for what, where in places.items() if what)
 
 
-def lacks(job: Job, template: Template, results: Mapping[Piece, CellResult]) -> Iterator[Note]:
+def lacks(job: Job, template: Template, results: Mapping[RepairedCell, CellResult]) -> Iterator[Note]:
     """What the instructor's code needs and did not get here. The points lost to it are not the student's doing."""
     downloads = any(_DOWNLOADS.search(slot.source) for slot in template.slots if slot.kind == "code")
     for piece, result in results.items():
@@ -59,7 +59,7 @@ def _is_library(module: str, job: Job, template: Template) -> bool:
     return bool(imported) and not own and module != "google"  # Colab's, which no grader has
 
 
-def _instructors(piece: Piece, result: CellResult) -> bool:
+def _instructors(piece: RepairedCell, result: CellResult) -> bool:
     """A test's error is the instructor's only if no other cell is in its traceback."""
     if piece.slot is None or piece.slot.answer or not piece.as_issued:
         return False

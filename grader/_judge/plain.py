@@ -7,7 +7,7 @@ from dataclasses import replace
 from grader._judge.checkers import checkers_of
 from grader._judge.job import Job, Note, Score
 from grader._judge.mishaps import lacks, remarks
-from grader._judge.repair.repairing import Piece, Repaired
+from grader._judge.repair.repairing import Repaired, RepairedCell
 from grader._judge.repair.template import Template
 from grader._judge.running import Marked, grouped, unanswered
 from grader._judge.scoring import TooManyPoints, points_of, reports_on_stderr
@@ -68,7 +68,7 @@ def _test_points(result: CellResult | None, max_points: float, stderr_fails: boo
     return points_of(result.outputs, max_points, stderr_fails=stderr_fails, ignored=ignored)
 
 
-def _run(repaired: Repaired, session: Session) -> Iterator[tuple[Piece, CellResult]]:
+def _run(repaired: Repaired, session: Session) -> Iterator[tuple[RepairedCell, CellResult]]:
     """Leaves out the cells that the total time limit kept from having their full chance."""
     checkers = checkers_of(repaired.template.slots)
     if checkers.used:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from grader._judge.repair.repairing import Piece
+from grader._judge.repair.repairing import RepairedCell
 
 LIGHT_SETUP = "shell.user_ns['np'] = __import__('numpy')"
 _ALWAYS_THERE = frozenset({"np", *vars(builtins)})
@@ -26,7 +26,7 @@ class _Names:
     imported: frozenset[str]
 
 
-def left_out(pieces: Sequence[Piece]) -> set[Piece]:
+def left_out(pieces: Sequence[RepairedCell]) -> set[RepairedCell]:
     """The issued cells after the last one that sets, or could change, something that the student's code names."""
     issued = [piece for piece in pieces if piece.runs and piece.locked]
     own = [_names(piece.source) for piece in pieces if piece.runs and not piece.locked]

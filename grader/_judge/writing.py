@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from grader._judge.repair.reading import Json, table, text
-from grader._judge.repair.repairing import Piece, Repaired
-from grader._judge.repair.template import Slot
+from grader._judge.repair.repairing import Repaired, RepairedCell
+from grader._judge.repair.template import IssuedCell
 
 Outputs = Sequence[Mapping[str, Any]]
 PYTHON = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
-def autograded(repaired: Repaired, outputs: Mapping[Piece, Outputs]) -> bytes:
+def autograded(repaired: Repaired, outputs: Mapping[RepairedCell, Outputs]) -> bytes:
     counts = {piece: count for count, piece in enumerate(outputs, 1)}
     cells: dict[str, Json] = {}
     for number, piece in enumerate(repaired.pieces):
@@ -36,7 +36,7 @@ def autograded(repaired: Repaired, outputs: Mapping[Piece, Outputs]) -> bytes:
     return json.dumps(document, ensure_ascii=False).encode(errors="replace") + b"\n"
 
 
-def _nbgrader(slot: Slot) -> Json:
+def _nbgrader(slot: IssuedCell) -> Json:
     optional = {"points": slot.points, "checksum": slot.checksum}
     return {
         "schema_version": 3,
@@ -50,7 +50,7 @@ def _nbgrader(slot: Slot) -> Json:
     }
 
 
-def _attachments(piece: Piece) -> Json:
+def _attachments(piece: RepairedCell) -> Json:
     """Pictures pasted into a cell: a written answer may be one."""
     raw = piece.slot.raw if piece.slot and piece.slot.locked else piece.found.raw if piece.found else {}
     return {

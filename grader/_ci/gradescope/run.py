@@ -13,7 +13,7 @@ from grader._course.files import read_record, write_whole
 from grader._course.settings import Limits
 from grader._feedback.view import number
 from grader._homework.run.inputs import read_instructor_files
-from grader._judge.issued_notebook import Paper, paper_of
+from grader._judge.issued_notebook import IssuedNotebook, issued_notebook_of
 from grader._judge.job import Job, Outcome, Personal
 from grader._judge.repair.identifying import identify
 from grader._judge.repair.reading import read_folder
@@ -77,24 +77,24 @@ def _mark(root: Path, manifest: Mapping[str, Any], users: list[Any], sandbox: Sa
     outcome = mark_submission(job, sandbox)
     if outcome.retry:
         raise SandboxFailure(outcome.reason)
-    paper = paper_of(personal)
-    tests = [*_practice(job, paper, sandbox, lang), *_marks(outcome, paper, lang)] if outcome.scores else []
+    issued = issued_notebook_of(personal)
+    tests = [*_practice(job, issued, sandbox, lang), *_marks(outcome, issued, lang)] if outcome.scores else []
     return tests, [note.text(lang) for note in outcome.reasons]
 
 
-def _practice(job: Job, paper: Paper, sandbox: Sandbox, lang: str) -> Iterator[Test]:
+def _practice(job: Job, issued: IssuedNotebook, sandbox: Sandbox, lang: str) -> Iterator[Test]:
     """What `gabarito check` would say, from a process that never sees a hidden input."""
-    titles = {exercise.variant.id: exercise.variant.text("title", lang) for exercise in paper.exercises}
-    if candidate := identify(job.files, [paper.template])[0].candidate:
+    titles = {exercise.variant.id: exercise.variant.text("title", lang) for exercise in issued.exercises}
+    if candidate := identify(job.files, [issued.template])[0].candidate:
         for check in run_checks(candidate.notebook, working_files(job, [candidate.file]), sandbox, limits_of(job)):
             if check.name in titles:
                 name = say("gradescope-check", lang, title=titles[check.name])
                 yield _test(name, check.message, "visible", status=_status(check.passed))
 
 
-def _marks(outcome: Outcome, paper: Paper, lang: str) -> Iterator[Test]:
+def _marks(outcome: Outcome, issued: IssuedNotebook, lang: str) -> Iterator[Test]:
     scores = {score.cell: score for score in outcome.scores}
-    for exercise in paper.exercises:
+    for exercise in issued.exercises:
         variant, score = exercise.variant, scores[exercise.scored.id]
         title = variant.text("title", lang)
         if score.manual:

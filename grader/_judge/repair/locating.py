@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from assignments.internal import marked_ids
 from grader._judge.repair.reading import Cell
-from grader._judge.repair.template import Slot, Template, defined_names, gist
+from grader._judge.repair.template import IssuedCell, Template, defined_names, without_spacing
 
 ALIKE = 0.6  # the share of lines that an edited cell has in common with the issued one
 
@@ -17,25 +17,25 @@ class Located:
 
     template: Template
     cells: Sequence[Cell]
-    places: dict[Slot, int] = field(default_factory=dict)
-    slots: dict[int, Slot] = field(default_factory=dict)
-    copies: dict[int, Slot] = field(default_factory=dict)
-    by_content: list[Slot] = field(default_factory=list)
+    places: dict[IssuedCell, int] = field(default_factory=dict)
+    slots: dict[int, IssuedCell] = field(default_factory=dict)
+    copies: dict[int, IssuedCell] = field(default_factory=dict)
+    by_content: list[IssuedCell] = field(default_factory=list)
     likeness: float = 0.0  # the share of issued cells that were recognised for certain
 
-    def claim(self, slot: Slot, place: int) -> None:
+    def claim(self, slot: IssuedCell, place: int) -> None:
         self.places[slot], self.slots[place] = place, slot
         if slot.id and self.cells[place].grade_id != slot.id:
             self.by_content.append(slot)
 
-    def open_slots(self) -> list[Slot]:
+    def open_slots(self) -> list[IssuedCell]:
         return [slot for slot in self.template.slots if slot not in self.places]
 
     def free(self, start: int = 0, stop: int | None = None) -> list[int]:
         span = range(start, len(self.cells) if stop is None else stop)
         return [place for place in span if place not in self.slots and place not in self.copies]
 
-    def gaps(self) -> Iterator[tuple[list[Slot], list[int]]]:
+    def gaps(self) -> Iterator[tuple[list[IssuedCell], list[int]]]:
         """Each run of issued cells not yet found, with the unclaimed cells between its neighbours."""
         start, waiting = 0, []
         for slot in self.template.slots:
@@ -50,8 +50,8 @@ class Located:
 
     def answers(self) -> tuple[str, ...]:
         """All that the student wrote, for telling two files apart."""
-        gists = ((gist(cell.source), self.slots.get(place)) for place, cell in enumerate(self.cells))
-        return tuple(own for own, slot in gists if own and (slot is None or (own != slot.gist and not slot.locked)))
+        texts = ((without_spacing(cell.source), self.slots.get(place)) for place, cell in enumerate(self.cells))
+        return tuple(own for own, slot in texts if own and (slot is None or (own != slot.unspaced and not slot.locked)))
 
 
 def locate(template: Template, cells: Sequence[Cell]) -> Located:
@@ -61,7 +61,7 @@ def locate(template: Template, cells: Sequence[Cell]) -> Located:
     _by_unique_text(found)
     _by_label(found, lambda slot: slot.cell_id, lambda cell: cell.id)
     _by_names(found)
-    _in_gaps(found, lambda slot, cell: gist(cell.source) == slot.gist and not slot.answer)
+    _in_gaps(found, lambda slot, cell: without_spacing(cell.source) == slot.unspaced and not slot.answer)
     found.likeness = len(found.places) / max(len(template.slots), 1)
     if found.places:
         _in_gaps(found, _alike)
@@ -69,7 +69,7 @@ def locate(template: Template, cells: Sequence[Cell]) -> Located:
     return found
 
 
-def _by_label(found: Located, of_slot: Callable[[Slot], str], of_cell: Callable[[Cell], str]) -> None:
+def _by_label(found: Located, of_slot: Callable[[IssuedCell], str], of_cell: Callable[[Cell], str]) -> None:
     carriers = defaultdict(list)
     for place in found.free():
         carriers[of_cell(found.cells[place])].append(place)
@@ -85,7 +85,7 @@ def _by_marker(found: Located) -> None:
         _choose(found, slot, [place for place in found.free() if slot.id in markers[place]])
 
 
-def _choose(found: Located, slot: Slot, places: list[int]) -> None:
+def _choose(found: Located, slot: IssuedCell, places: list[int]) -> None:
     """Of several copies, the last filled-in answer above its test counts; of any other cell, the last intact one."""
     if len(places) > 1:
         best = [place for place in places if slot.untouched(found.cells[place].source) != slot.answer]
@@ -98,7 +98,7 @@ def _choose(found: Located, slot: Slot, places: list[int]) -> None:
         found.claim(slot, places[0])
 
 
-def _test_place(found: Located, slot: Slot) -> int:
+def _test_place(found: Located, slot: IssuedCell) -> int:
     block = next((block for block in found.template.blocks if slot in block), ())
     tests = {other.id for other in block if other.test and slot.answer}
     return max((place for place, cell in enumerate(found.cells) if cell.grade_id in tests), default=0)
@@ -108,12 +108,14 @@ def _by_unique_text(found: Located) -> None:
     """Stubs are left for later: a filled-in copy may stand beside one."""
     issued = defaultdict(list)
     for slot in found.template.slots:
-        issued[slot.gist].append(slot)
+        issued[slot.unspaced].append(slot)
     carriers = defaultdict(list)
     for place in found.free():
-        carriers[gist(found.cells[place].source)].append(place)
+        carriers[without_spacing(found.cells[place].source)].append(place)
     for slot in found.open_slots():
-        places = carriers[slot.gist] if slot.gist and len(issued[slot.gist]) == 1 and not slot.answer else []
+        places = (
+            carriers[slot.unspaced] if slot.unspaced and len(issued[slot.unspaced]) == 1 and not slot.answer else []
+        )
         if slot.id or len(places) == 1:
             _choose(found, slot, places)
 
@@ -127,7 +129,7 @@ def _by_names(found: Located) -> None:
         _choose(found, slot, [place for place in found.free() if own and own <= names[place]])
 
 
-def _in_gaps(found: Located, fits: Callable[[Slot, Cell], bool]) -> None:
+def _in_gaps(found: Located, fits: Callable[[IssuedCell, Cell], bool]) -> None:
     for slots, places in list(found.gaps()):
         for slot in slots:
             match = next((p for p in places if p not in found.slots and fits(slot, found.cells[p])), None)
@@ -136,10 +138,12 @@ def _in_gaps(found: Located, fits: Callable[[Slot, Cell], bool]) -> None:
                 places = [place for place in places if place > match]
 
 
-def _alike(slot: Slot, cell: Cell) -> bool:
+def _alike(slot: IssuedCell, cell: Cell) -> bool:
     if slot.answer or slot.kind != cell.kind:
         return False
-    issued, own = ({*map(gist, source.splitlines())} - {""} for source in (slot.shown or slot.source, cell.source))
+    issued, own = (
+        {*map(without_spacing, source.splitlines())} - {""} for source in (slot.shown or slot.source, cell.source)
+    )
     return len(issued & own) > ALIKE * min(len(issued), len(own)) and len(issued & own) * 3 >= len(issued | own)
 
 

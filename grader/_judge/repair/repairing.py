@@ -7,16 +7,16 @@ from itertools import takewhile
 from grader._judge.job import Note
 from grader._judge.repair.locating import Located
 from grader._judge.repair.reading import Cell, rows, table
-from grader._judge.repair.template import Slot, Template, defined_names, gist
+from grader._judge.repair.template import IssuedCell, Template, defined_names, without_spacing
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class RepairedCell:
     """A cell of the repaired notebook. One that the student added has no slot; one that was put back, no `found`."""
 
     kind: str
     source: str
-    slot: Slot | None
+    slot: IssuedCell | None
     found: Cell | None
 
     @property
@@ -44,20 +44,20 @@ class Piece:
 @dataclass(frozen=True)
 class Repaired:
     template: Template
-    pieces: tuple[Piece, ...]
+    pieces: tuple[RepairedCell, ...]
     notes: tuple[Note, ...]
 
-    def piece(self, slot: Slot) -> Piece:
+    def piece(self, slot: IssuedCell) -> RepairedCell:
         return next(piece for piece in self.pieces if piece.slot is slot)
 
-    def unanswered(self, piece: Piece) -> bool:
+    def unanswered(self, piece: RepairedCell) -> bool:
         """The stub is as issued, and nothing was written in a new cell under it, nor in prose above it."""
         if piece.slot is None or piece.found is None or piece.source != piece.slot.source:
             return False
         near = [*self.added(piece, 1), *(above for above in self.added(piece, -1) if above.kind != "code")]
         return not (self.template.complete and any(other.source.strip() for other in near))
 
-    def added(self, piece: Piece, step: int) -> list[Piece]:
+    def added(self, piece: RepairedCell, step: int) -> list[RepairedCell]:
         """The cells that the student added directly under a piece (step 1), or directly above it (step -1)."""
         onward = self.pieces[self.pieces.index(piece) :: step][1:]
         return list(takewhile(lambda other: other.slot is None, onward))
@@ -65,7 +65,7 @@ class Repaired:
 
 def repair(found: Located, keep_edits: bool = False) -> Repaired:
     """With `keep_edits`, a locked cell that the student changed also stays, as a cell of their own."""
-    pieces: list[Piece] = []
+    pieces: list[RepairedCell] = []
     notes = [Note("found-by-content", {"count": str(len(found.by_content))})] if found.by_content else []
     if found.copies:
         notes.append(Note("copied", {"cells": _ids(list(found.copies.values()))}))
@@ -82,41 +82,47 @@ def repair(found: Located, keep_edits: bool = False) -> Repaired:
     return Repaired(found.template, tuple(pieces), tuple(notes))
 
 
-def _ids(slots: list[Slot]) -> str:
+def _ids(slots: list[IssuedCell]) -> str:
     ids = list(dict.fromkeys(slot.id for slot in slots if slot.id))
     return ", ".join(ids[:6]) + (", …" if len(ids) > 6 else "")
 
 
-def _edited(slot: Slot, cell: Cell) -> bool:
+def _edited(slot: IssuedCell, cell: Cell) -> bool:
     if not slot.locked or slot.shown is None or cell.source == slot.shown:
         return False
-    return gist(cell.source.removeprefix("# @title\n")) != slot.gist  # Colab adds that line to a folded cell
+    return (
+        without_spacing(cell.source.removeprefix("# @title\n")) != slot.unspaced
+    )  # Colab adds that line to a folded cell
 
 
-def _pieces(found: Located, place: int, cell: Cell, keep_edits: bool) -> Iterator[Piece]:
+def _pieces(found: Located, place: int, cell: Cell, keep_edits: bool) -> Iterator[RepairedCell]:
     slot = found.slots.get(place)
     if slot is None:
         original = found.copies.get(place)
         if original is None or not original.untouched(cell.source):
-            yield Piece(cell.kind, cell.source, None, cell)
+            yield RepairedCell(cell.kind, cell.source, None, cell)
     elif slot.locked:
         # First, so that its imports and helpers stay, and the issued values win.
         if keep_edits and slot.kind == "code" and _edited(slot, cell):
-            yield Piece(slot.kind, cell.source, None, cell)
-        yield Piece(slot.kind, slot.source, slot, cell)
+            yield RepairedCell(slot.kind, cell.source, None, cell)
+        yield RepairedCell(slot.kind, slot.source, slot, cell)
         if keep_edits and slot.kind != "code" and _edited(slot, cell):  # an answer typed into its question
-            issued = set(map(gist, slot.source.splitlines()))
-            if own := [line for line in cell.source.splitlines() if gist(line) and gist(line) not in issued]:
-                yield Piece(slot.kind, "\n".join(own), None, cell)
+            issued = set(map(without_spacing, slot.source.splitlines()))
+            if own := [
+                line
+                for line in cell.source.splitlines()
+                if without_spacing(line) and without_spacing(line) not in issued
+            ]:
+                yield RepairedCell(slot.kind, "\n".join(own), None, cell)
     else:
-        yield Piece(slot.kind if slot.id else cell.kind, cell.source, slot, cell)
+        yield RepairedCell(slot.kind if slot.id else cell.kind, cell.source, slot, cell)
 
 
-def _put_in_order(template: Template, pieces: list[Piece]) -> list[Slot]:
+def _put_in_order(template: Template, pieces: list[RepairedCell]) -> list[IssuedCell]:
     """Puts back, in place, the tracked cells that are missing or stand where they cannot work. Returns the moved."""
     placed = {piece.slot: piece for piece in pieces if piece.slot}
-    moved: list[Slot] = []
-    previous: Piece | None = None
+    moved: list[IssuedCell] = []
+    previous: RepairedCell | None = None
     for block in template.blocks:
         for index, slot in enumerate(block):
             piece = placed.get(slot)
@@ -127,13 +133,15 @@ def _put_in_order(template: Template, pieces: list[Piece]) -> list[Slot]:
                     if piece is not None:
                         pieces.remove(piece)
                         moved.append(slot)
-                    piece = placed[slot] = piece or Piece(slot.kind, slot.source, slot, None)
+                    piece = placed[slot] = piece or RepairedCell(slot.kind, slot.source, slot, None)
                     pieces.insert(_place_for(pieces, slot, [*earlier, previous], later), piece)
             previous = piece
     return moved
 
 
-def _works_there(pieces: list[Piece], piece: Piece, earlier: list[Piece], later: list[Piece]) -> bool:
+def _works_there(
+    pieces: list[RepairedCell], piece: RepairedCell, earlier: list[RepairedCell], later: list[RepairedCell]
+) -> bool:
     here = pieces.index(piece)
     after = max(map(pieces.index, earlier), default=-1)
     if here < after or any(pieces.index(answer) < here for answer in later):
@@ -143,7 +151,9 @@ def _works_there(pieces: list[Piece], piece: Piece, earlier: list[Piece], later:
     return not any(defined_names(other.source) & defined_names(own.source) for other in between for own in earlier)
 
 
-def _place_for(pieces: list[Piece], slot: Slot, earlier: list[Piece | None], later: list[Piece]) -> int:
+def _place_for(
+    pieces: list[RepairedCell], slot: IssuedCell, earlier: list[RepairedCell | None], later: list[RepairedCell]
+) -> int:
     place = max((pieces.index(piece) + 1 for piece in earlier if piece), default=0)
     if slot.test or slot.answer:  # after the cells that the student added under the answer
         while place < len(pieces) and pieces[place].slot is None:

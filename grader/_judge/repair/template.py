@@ -12,8 +12,8 @@ _DEFINITION = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Slot:
-    """One issued cell. Those that nbgrader does not track have no id."""
+class IssuedCell:
+    """A cell as it was issued: a slot that one submitted cell fills. Those that nbgrader does not track have no id."""
 
     kind: str
     source: str  # as it is run, hidden tests included
@@ -37,28 +37,28 @@ class Slot:
         return self.points is not None and (self.answer or self.task or self.kind != "code")
 
     @cached_property
-    def gist(self) -> str:
-        return gist(self.source if self.shown is None else self.shown)
+    def unspaced(self) -> str:
+        return without_spacing(self.source if self.shown is None else self.shown)
 
     @cached_property
     def names(self) -> frozenset[str]:
         return defined_names(self.source) if self.kind == "code" else frozenset()
 
     def untouched(self, source: str) -> bool:
-        return source == self.shown or gist(source) in ("", self.gist)
+        return source == self.shown or without_spacing(source) in ("", self.unspaced)
 
 
 @dataclass(frozen=True)
 class Template:
     name: str
-    slots: tuple[Slot, ...]
+    slots: tuple[IssuedCell, ...]
     metadata: Mapping[str, Any]
     complete: bool = True  # False when only the tracked cells are known
 
     @cached_property
-    def blocks(self) -> tuple[tuple[Slot, ...], ...]:
+    def blocks(self) -> tuple[tuple[IssuedCell, ...], ...]:
         """The tracked cells, cut into questions: each ends with its tests."""
-        blocks: list[list[Slot]] = [[]]
+        blocks: list[list[IssuedCell]] = [[]]
         for slot in self.slots:
             if slot.id:
                 if not slot.test and blocks[-1] and (blocks[-1][-1].test or blocks[-1][-1].manual):
@@ -67,7 +67,7 @@ class Template:
         return tuple(map(tuple, blocks))
 
 
-def gist(source: str) -> str:
+def without_spacing(source: str) -> str:
     """Text without its spacing, which editors change."""
     return "".join(source.split())
 

@@ -9,8 +9,8 @@ import pytest
 from grader._course.settings import Limits
 from grader._feedback import feedback_page
 from grader._judge.job import Personal, Review
-from grader._judge.repair.repairing import Piece
-from grader._judge.repair.template import Slot
+from grader._judge.repair.repairing import RepairedCell
+from grader._judge.repair.template import IssuedCell
 from grader._judge.skipping import left_out
 from grader._judge.submission import mark_submission
 from tests.grader.marking.helpers import cell, keys, place, stripped
@@ -128,8 +128,8 @@ def test_illustrations_run_only_when_an_answer_needs_them(mark, class_, uses):
 )
 def test_issued_cells_run_as_far_as_the_last_that_could_matter(own, run):
     sources = ["import copy, pyplot as plt", "data = []", "data.append(1)", "plt.show(); late = 1"]
-    issued = [Piece("code", source, Slot("code", source, source, locked=True), None) for source in sources]
-    assert left_out([*issued, Piece("code", own, None, None)]) == set(issued[run:])
+    issued = [RepairedCell("code", source, IssuedCell("code", source, source, locked=True), None) for source in sources]
+    assert left_out([*issued, RepairedCell("code", own, None, None)]) == set(issued[run:])
 
 
 def test_an_answer_in_a_new_cell_above_its_stub_counts(mark, class_):
