@@ -80,11 +80,11 @@ def _keep_semaphores_in_memory() -> None:
     class Unnamed:
         SEM_VALUE_MAX = named.SEM_VALUE_MAX
 
-        def __new__(cls, kind: int, value: int, most: int, *_: object) -> Any:
+        def __new__(cls, kind: int, value: int, maxvalue: int, *_: object, **__: object) -> Any:
             pages.append(page := mmap.mmap(-1, mmap.PAGESIZE))
             address = ctypes.addressof(ctypes.c_char.from_buffer(page))
             call("sem_init", address, 1, value)
-            return named._rebuild(address, kind, most, None)
+            return named._rebuild(address, kind, maxvalue, None)
 
     vars(module)["SemLock"] = Unnamed
     setattr(heap.Arena, "_dir_candidates", [])  # noqa: B010
