@@ -1,4 +1,4 @@
-"""What marking one submission needs, and what it gives back. Neither refers to a disk, so both can travel."""
+"""What marking one submission needs, and what it gives back. Both hold no paths, so they can go to another machine."""
 
 from collections.abc import Container, Mapping
 from dataclasses import asdict, dataclass, field
@@ -9,6 +9,10 @@ from grader._course.settings import Limits
 
 say = Messages(__file__)
 Files = Mapping[str, bytes]  # by relative POSIX path
+
+# Reasons for review that concern only the cells left without points. Marking those cells by hand ends the review.
+# Any other reason concerns the whole submission. Stored results hold these keys, so never rename one.
+CELL_REASONS = frozenset({"answer-not-found", "out-of-time", "too-many-points"})
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Master:
 
 @dataclass(frozen=True)
 class Personal:
-    """What makes an assignment one student's own."""
+    """The variant that was issued to one student, and the course's exercises that it may use."""
 
     issued: bytes  # issued/<assignment>/<student>.json
     exercises: Files = field(default_factory=dict)  # the course's exercises/ folder
@@ -45,7 +49,7 @@ class Personal:
 
 @dataclass(frozen=True)
 class Job:
-    """Either `personal` or `masters` says what was asked."""
+    """One submission to mark. A personal assignment sets `personal`; a plain nbgrader one sets `masters`."""
 
     student: str
     assignment: str
@@ -107,9 +111,9 @@ class Outcome:
         return " ".join(note.text() for note in self.reasons)
 
     def held(self, marked_by_hand: Container[tuple[str, str]]) -> bool:
-        """A review that concerns only some cells is over once a person has marked them."""
+        """Whether the submission still waits for a person. See `CELL_REASONS`."""
         cells = [(score.notebook, score.cell) for score in self.scores if score.points is None and not score.manual]
-        only_cells = bool(cells) and all("cells" in note.values for note in self.reasons)
+        only_cells = bool(cells) and all(note.key in CELL_REASONS for note in self.reasons)
         return self.status == "needs-review" and not (only_cells and all(cell in marked_by_hand for cell in cells))
 
     @property

@@ -12,7 +12,7 @@ from grader._sandbox import Limits
 
 @dataclass(frozen=True)
 class Marked:
-    """One notebook's share of an outcome."""
+    """The scores and notes of one notebook. An `Outcome` joins those of all the submission's notebooks."""
 
     scores: tuple[Score, ...] = ()
     reasons: tuple[Note, ...] = ()
@@ -41,7 +41,7 @@ def working_files(job: Job, notebook_files: list[str]) -> Files:
 
 
 def _overlay(under: Files, over: Files) -> dict[str, bytes]:
-    """A file cannot stay where `over` has a folder, nor the other way round."""
+    """Lays `over` on `under`. Where one has a file and the other a folder of that name, `over` wins."""
     folders = {str(parent) for name in over for parent in PurePosixPath(name).parents}
     clear = (
         name for name in under if name not in folders and not any(str(p) in over for p in PurePosixPath(name).parents)
@@ -70,11 +70,11 @@ def outcome_of(notebooks: Sequence[Identified], marks: Sequence[Marked]) -> Outc
 
 
 def _told(notes: list[tuple[Identified, Note]], notebooks: int) -> tuple[Note, ...]:
-    """Each once; and where there are several notebooks, cells are named with theirs."""
+    """Drops repeated notes. With several notebooks, a list of cells also names its notebook."""
     told: list[Note] = []
     for one, note in notes:
         if notebooks > 1 and "cells" in note.values:
-            note = Note(note.key, {"cells": f"{note.values['cells']} ({one.template.name}.ipynb)"})
+            note = Note(note.key, {**note.values, "cells": f"{note.values['cells']} ({one.template.name}.ipynb)"})
         if note not in told:
             told.append(note)
     return tuple(told)
