@@ -1,4 +1,4 @@
-"""What an exercise is. Authors import these names; every other module but `answers` is private."""
+"""What an exercise is. Authors import these names; `answers`, `draws` and `recurrent` are public too."""
 
 from assignments._exercise import Exercise, Matrix, Part, Vector
 from assignments._kinds.choice import Choice
@@ -6,5 +6,6 @@ from assignments._kinds.code import Code
 from assignments._kinds.numeric import Numeric
 from assignments._kinds.symbolic import Symbolic
 from assignments._kinds.written import Written
+from reference._shapes import Array
 
-__all__ = ["Choice", "Code", "Exercise", "Matrix", "Numeric", "Part", "Symbolic", "Vector", "Written"]
+__all__ = ["Array", "Choice", "Code", "Exercise", "Matrix", "Numeric", "Part", "Symbolic", "Vector", "Written"]

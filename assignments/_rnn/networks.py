@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from assignments._rnn import draws
+from assignments import draws
 from reference._shapes import Array
 
 

@@ -4,10 +4,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.random import Generator
 
-from assignments import Exercise, Numeric, Part, Vector
-from assignments._rnn import scalar
-from assignments._rnn.draws import number, pick, vector
-from reference._shapes import Array
+from assignments import Array, Exercise, Numeric, Part, Vector
+from assignments.draws import number, pick, vector
+from assignments.recurrent import scalar_gradients, scalar_states
 
 
 @dataclass(frozen=True)
@@ -20,17 +19,17 @@ class Given:
 
 def draw(rng: Generator) -> Given:
     w, h0, x = pick(rng, (-2, 2)), number(rng, most=2, per=1), vector(rng, 3, most=3, per=1)
-    return Given(w, h0, x, tuple(scalar.states(w, x, h0) - vector(rng, 3, most=2, per=1)))
+    return Given(w, h0, x, tuple(scalar_states(w, x, h0) - vector(rng, 3, most=2, per=1)))
 
 
 @lru_cache(maxsize=16)
 def states(g: Given) -> Array:
-    return scalar.states(g.w, g.x, g.h0)
+    return scalar_states(g.w, g.x, g.h0)
 
 
 @lru_cache(maxsize=16)
 def backward(g: Given, h: Vector) -> tuple[Array, float]:
-    return scalar.gradients(g.w, g.x, np.subtract(h, g.y), g.h0)
+    return scalar_gradients(g.w, g.x, np.subtract(h, g.y), g.h0)
 
 
 def deltas(g: Given, h: Array) -> Array:
@@ -50,8 +49,8 @@ exercise = Exercise[Given](
             answer=Numeric(whole=True),
             solve=states,
             mistakes={
-                "starts-at-zero": lambda g: scalar.states(g.w, g.x),
-                "weights-the-input": lambda g: scalar.states(g.w, [g.w * x for x in g.x], g.h0),
+                "starts-at-zero": lambda g: scalar_states(g.w, g.x),
+                "weights-the-input": lambda g: scalar_states(g.w, [g.w * x for x in g.x], g.h0),
             },
         ),
         "hand_deltas": Part(

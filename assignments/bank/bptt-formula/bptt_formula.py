@@ -3,7 +3,7 @@ from functools import lru_cache
 from typing import Any
 
 from assignments import Exercise, Part, Symbolic
-from assignments._rnn.draws import between, pick
+from assignments.draws import between, pick
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,10 @@ from typing import Any
 
 from numpy.random import Generator
 
-from assignments import Code, Exercise
-from assignments._rnn.draws import pick
-from assignments._rnn.networks import Network, specification, supervised
-from assignments._rnn.slips import BACKWARD_SLIPS, flawed_gradients
+from assignments import Array, Code, Exercise
+from assignments.draws import pick
+from assignments.recurrent import BACKWARD_SLIPS, Network, flawed_gradients, specification, supervised
 from reference import bptt, rnn
-from reference._shapes import Array
 
 Function = Callable[..., list[Any]]
 

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from assignments import Exercise, Numeric, Part, Vector
-from assignments._rnn.draws import array, between
+from assignments import Array, Exercise, Numeric, Part, Vector
+from assignments.draws import array, between
 from reference import bptt, rnn
-from reference._shapes import Array
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numpy.random import Generator
 
 from assignments import Exercise, Numeric, Part
-from assignments._rnn.draws import between, pick
+from assignments.draws import between, pick
 from reference.gradient_flow import steps_until
 
 

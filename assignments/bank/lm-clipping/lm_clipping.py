@@ -4,11 +4,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from assignments import Code, Exercise
-from assignments._rnn.draws import between
-from assignments._rnn.networks import weights
+from assignments import Array, Code, Exercise
+from assignments.draws import between
+from assignments.recurrent import weights
 from reference import bptt
-from reference._shapes import Array
 from reference.rnn import Params
 
 Function = Callable[..., list[Array]]

@@ -3,10 +3,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from assignments import Exercise, Matrix, Numeric, Part, Vector
-from assignments._rnn.draws import between, matrix, vector
+from assignments import Array, Exercise, Matrix, Numeric, Part, Vector
+from assignments.draws import between, matrix, vector
 from reference import language_model, rnn
-from reference._shapes import Array
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ import math
 from dataclasses import dataclass
 
 from assignments import Choice, Exercise, Numeric, Part
-from assignments._rnn.draws import between
+from assignments.draws import between
 from reference.language_model import perplexity
 
 

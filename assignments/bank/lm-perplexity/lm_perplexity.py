@@ -4,8 +4,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from assignments import Exercise, Matrix, Numeric, Part
-from reference._shapes import Array
+from assignments import Array, Exercise, Matrix, Numeric, Part
 from reference.language_model import perplexity
 
 STEPS = 4

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from assignments import Code, Exercise
-from assignments._rnn.draws import between
-from reference._shapes import Array
+from assignments import Array, Code, Exercise
+from assignments.draws import between
 from reference.language_model import next_probabilities
 
 Function = Callable[[Array], Array]

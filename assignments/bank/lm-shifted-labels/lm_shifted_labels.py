@@ -2,10 +2,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from assignments import Exercise, Numeric, Part
-from assignments._rnn.draws import between, pick
-from reference.language_model import Tokens, shift
+from assignments.draws import between, pick
+from reference.language_model import shift
 
 WORDS = (
     "backpropagation",
@@ -38,12 +39,12 @@ def draw(rng: Generator) -> Given:
     return Given(text, "".join(rng.permutation(sorted(set(text)))), between(rng, 4, 5), window=2)
 
 
-def pairs(g: Given, offset: int = 0) -> tuple[Tokens, Tokens]:
+def pairs(g: Given, offset: int = 0) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     start = (g.window - 1) * g.K + offset
     return shift([g.vocabulary.index(letter) for letter in g.text[start : start + g.K + 1]])
 
 
-def carried(g: Given, inputs: Tokens) -> Tokens:
+def carried(g: Given, inputs: NDArray[np.int64]) -> NDArray[np.int64]:
     """The labels that go with the student's inputs, if those are the wrong stretch of the text or numbered from 1."""
     for offset, base in [(0, 1), (1, 0), (-1, 0)]:
         if np.array_equal(inputs, pairs(g, offset)[0] + base):
@@ -51,7 +52,7 @@ def carried(g: Given, inputs: Tokens) -> Tokens:
     raise LookupError("these inputs are not in the text")
 
 
-def ending_with(g: Given, last: int) -> Tokens:
+def ending_with(g: Given, last: int) -> NDArray[np.int64]:
     return np.append(pairs(g)[1][:-1], last)
 
 

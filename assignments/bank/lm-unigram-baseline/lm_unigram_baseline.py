@@ -3,9 +3,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from assignments import Exercise, Numeric
-from assignments._rnn.draws import between, pick
-from reference._shapes import Array
+from assignments import Array, Exercise, Numeric
+from assignments.draws import between, pick
 from reference.language_model import perplexity, unigram_perplexity
 
 

@@ -5,12 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from assignments import Code, Exercise
-from assignments._rnn import draws
-from assignments._rnn.networks import Cell, weights
-from assignments._rnn.slips import BACKWARD_SLIPS, flawed_gradients
+from assignments import Array, Code, Exercise, draws
+from assignments.recurrent import BACKWARD_SLIPS, Cell, flawed_gradients, weights
 from reference import bptt, language_model, rnn
-from reference._shapes import Array
 
 Function = Callable[..., list[Any]]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from numpy.random import Generator
 
 from assignments import Choice, Exercise, Numeric, Part
-from assignments._rnn.draws import between, pick
+from assignments.draws import between, pick
 
 TASKS = {
     "tagging": "aligned",

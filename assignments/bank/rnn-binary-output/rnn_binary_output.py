@@ -3,10 +3,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from assignments import Exercise, Numeric, Part, Vector
-from assignments._rnn.draws import between, vector
+from assignments import Array, Exercise, Numeric, Part, Vector
+from assignments.draws import between, vector
 from reference import rnn
-from reference._shapes import Array
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from assignments import Code, Exercise
-from assignments._rnn import draws
-from assignments._rnn.networks import Network, specification, weights
+from assignments import Array, Code, Exercise, draws
+from assignments.recurrent import Network, specification, weights
 from reference import rnn
-from reference._shapes import Array
 
 Function = Callable[..., tuple[Array, Array]]
 

@@ -2,9 +2,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assignments import Exercise, Matrix, Numeric, Part, Vector
-from assignments._rnn.draws import matrix, vector
-from reference._shapes import Array
+from assignments import Array, Exercise, Matrix, Numeric, Part, Vector
+from assignments.draws import matrix, vector
 from reference.gradient_flow import jacobian
 
 

@@ -3,10 +3,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from assignments import Exercise, Matrix, Numeric, Part
-from assignments._rnn.draws import array, between, matrix
+from assignments import Array, Exercise, Matrix, Numeric, Part
+from assignments.draws import array, between, matrix
 from reference import rnn
-from reference._shapes import Array
 
 B, T = 3, 4
 

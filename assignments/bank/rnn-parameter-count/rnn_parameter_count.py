@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
 from assignments import Exercise, Numeric
-from assignments._rnn.draws import between
+from assignments.draws import between
 from reference.rnn import count_parameters
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from numpy.random import Generator
 
 from assignments import Exercise, Symbolic
-from assignments._rnn.draws import between
+from assignments.draws import between
 from reference.rnn import count_parameters
 
 SYMBOLS = ("d_x", "d_h", "d_y", "T")

@@ -3,8 +3,8 @@ from dataclasses import dataclass
 from numpy.random import Generator
 
 from assignments import Exercise, Numeric, Part, Vector
-from assignments._rnn.draws import pick, vector
-from assignments._rnn.scalar import states
+from assignments.draws import pick, vector
+from assignments.recurrent import scalar_states
 
 
 @dataclass(frozen=True)
@@ -19,13 +19,13 @@ class Given:
 def draw(rng: Generator) -> Given:
     w, a, b = pick(rng, (-2, 2)), vector(rng, 3, most=3, per=1), vector(rng, 3, most=3, per=1)
     error_a, error_b = vector(rng, 2, most=3, per=1)
-    return Given(w, a, b, states(w, a)[-1] - error_a, states(w, b)[-1] - error_b)
+    return Given(w, a, b, scalar_states(w, a)[-1] - error_a, scalar_states(w, b)[-1] - error_b)
 
 
 def loss(g: Given, *examples: tuple[Vector, float], carried: bool = False) -> float:
     total, h = 0.0, 0.0
     for x, y in examples:
-        h = states(g.w, x, h if carried else 0)[-1]
+        h = scalar_states(g.w, x, h if carried else 0)[-1]
         total += (h - y) ** 2
     return total
 
@@ -66,8 +66,8 @@ exercise = Exercise[Given](
         ),
     },
     steps=lambda g: {
-        "forwards": [states(g.w, x) for x in (g.a, g.b)],
-        "backwards": [states(g.w, x[::-1]) for x in (g.a, g.b)],
+        "forwards": [scalar_states(g.w, x) for x in (g.a, g.b)],
+        "backwards": [scalar_states(g.w, x[::-1]) for x in (g.a, g.b)],
     },
     textbook=Given(w=2, a=(1, -1, 2), b=(-1, 2, 3), y_a=3, y_b=5),
 )

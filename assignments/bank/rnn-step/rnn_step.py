@@ -4,10 +4,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from assignments import Exercise, Matrix, Numeric, Part, Vector
-from assignments._rnn.draws import matrix, number, vector
+from assignments import Array, Exercise, Matrix, Numeric, Part, Vector
+from assignments.draws import matrix, number, vector
 from reference import rnn
-from reference._shapes import Array
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from assignments import Exercise, Numeric, Part
-from assignments._rnn.draws import between
+from assignments.draws import between
 from reference.rnn import count_parameters
 
 

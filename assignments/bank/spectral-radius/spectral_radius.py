@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from assignments import Choice, Exercise, Matrix, Numeric, Part
-from assignments._rnn.draws import between, number, pick
+from assignments.draws import between, number, pick
 from reference.gradient_flow import spectral_radius
 
 

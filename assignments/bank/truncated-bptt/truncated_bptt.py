@@ -4,12 +4,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from assignments import Code, Exercise
-from assignments._rnn.draws import between
-from assignments._rnn.networks import Network, specification, supervised
-from assignments._rnn.slips import flawed_gradients
+from assignments import Array, Code, Exercise
+from assignments.draws import between
+from assignments.recurrent import Network, flawed_gradients, specification, supervised
 from reference import bptt, rnn
-from reference._shapes import Array
 
 Function = Callable[..., tuple[float | Array, ...]]
 

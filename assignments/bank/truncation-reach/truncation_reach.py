@@ -4,10 +4,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.random import Generator
 
-from assignments import Exercise, Numeric, Part
-from assignments._rnn import scalar
-from assignments._rnn.draws import between, pick
-from reference._shapes import Array
+from assignments import Array, Exercise, Numeric, Part
+from assignments.draws import between, pick
+from assignments.recurrent import scalar_gradients
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ def draw(rng: Generator) -> Given:
 @lru_cache(maxsize=16)
 def reaching(g: Given) -> Array:
     """The truncated derivative of h_t with respect to each step's input."""
-    return scalar.gradients(g.w, [0] * g.t, np.eye(g.t)[-1], window=g.K)[0]
+    return scalar_gradients(g.w, [0] * g.t, np.eye(g.t)[-1], window=g.K)[0]
 
 
 def earliest(g: Given) -> int:

@@ -2,7 +2,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from assignments import Exercise, Numeric, Part
-from assignments._rnn.draws import between
+from assignments.draws import between
 from reference.gradient_flow import scalar_norms
 
 
