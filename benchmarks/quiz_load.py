@@ -57,7 +57,7 @@ def make_course(root: Path, students: int) -> list[Sitter]:
     write_roster(root, [Student(f"s{n:04}", f"Simulated student {n}") for n in range(students)])
     with Site(root) as site:
         return [
-            Sitter(student, code, [q.variant.parts for q in draw.draw_paper(site.course, "load", student)])
+            Sitter(student, code, [q.variant.parts for q in draw.draw_questions(site.course, "load", student)])
             for student, code in codes.issue(site).items()
         ]
 

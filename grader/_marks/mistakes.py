@@ -10,7 +10,7 @@ from assignments.internal import InputError
 from grader._access.identity import Identity, require_instructor
 from grader._access.site import Site
 from grader._course.folder import Course
-from grader._quizzes import sittings
+from grader._quizzes import attempts
 from grader._quizzes.reports import CommonMistake
 from grader._store.tables import practice
 
@@ -39,7 +39,7 @@ def _on_the_site(site: Site) -> Iterator[Made]:
     course = site.course
     with site.store.reading() as db:
         online = [name for name, quiz in course.settings.quizzes.items() if quiz.online]
-        classes = [sittings.of_class(db, course, site.now(), name) for name in online]
+        classes = [attempts.of_class(db, course, site.now(), name) for name in online]
         for row in db.execute(select(*practice.c["student", "exercise", "mistakes"]).where(practice.c.share < 1)):
             yield from (("practice", row.student, row.exercise, mistake) for mistake in row.mistakes)
     for found in (found for by_student in classes for made in by_student.values() for found in made):

@@ -8,11 +8,11 @@ from assignments.internal import InputError
 from grader._access.identity import Identity, require_instructor
 from grader._access.site import Site
 from grader._course.site_settings import MAX_MINUTES
-from grader._quizzes import sittings
+from grader._quizzes import attempts
 from grader._quizzes.reports import AuditEntry
 from grader._quizzes.timing import window
 from grader._store import tables
-from grader._store.tables import attempts, grants, items, voids
+from grader._store.tables import grants, items, voids
 
 MAX_REASON = 1000
 
@@ -20,9 +20,13 @@ MAX_REASON = 1000
 def void(site: Site, who: Identity, quiz: str, exercise: str, reason: str, voided: bool = True) -> None:
     """Leaves a question out of everyone's mark, or with `voided=False` counts it again."""
     require_instructor(who)
-    listed = exercise in sittings.quiz_named(site.course, quiz).exercises
+    listed = exercise in attempts.quiz_named(site.course, quiz).exercises
     with site.store.writing(quiz) as db:
-        issued = select(items.c.number).join(attempts).where(attempts.c.quiz == quiz, items.c.exercise == exercise)
+        issued = (
+            select(items.c.number)
+            .join(tables.attempts)
+            .where(tables.attempts.c.quiz == quiz, items.c.exercise == exercise)
+        )
         if not (listed or db.scalar(issued.limit(1))):
             raise InputError(f"{exercise!r} is not a question of {quiz}.")
         db.execute(voids.delete().filter_by(quiz=quiz, exercise=exercise))
@@ -35,9 +39,9 @@ def override(site: Site, who: Identity, attempt_id: int, number: int, points: fl
     """Sets the points of one question of a finished attempt, or with None gives it back to the automatic mark."""
     require_instructor(who)
     with site.store.reading() as db:
-        student = sittings.sitting(db, site.course, site.now(), attempt_id, with_items=False).student
+        student = attempts.by_id(db, site.course, site.now(), attempt_id, with_items=False).student
     with site.store.writing(student) as db:
-        found = sittings.sitting(db, site.course, site.now(), attempt_id)
+        found = attempts.by_id(db, site.course, site.now(), attempt_id)
         if found.finished_at is None:
             raise InputError("This attempt is still running. Override its marks once it has ended.")
         if not 1 <= number <= len(found.items):
@@ -57,20 +61,20 @@ def grant_time(site: Site, who: Identity, quiz: str, student: str, minutes: floa
     """Adds to a student's time. An attempt that ran out reopens for that long, unless they have seen its key."""
     require_instructor(who)
     course, now = site.course, site.now()
-    settings = sittings.quiz_named(course, quiz)
+    settings = attempts.quiz_named(course, quiz)
     if student not in course.roster:
         raise InputError(f"{student!r} is not on the roster.")
     if not 0 < minutes <= MAX_MINUTES:
         raise InputError(f"Grant more than 0 and at most {MAX_MINUTES} minutes.")
     with site.store.writing(student) as db:
-        total = sittings.granted(db, quiz, student).get(student, 0) + minutes
+        total = attempts.granted(db, quiz, student).get(student, 0) + minutes
         times = window(course, settings, student, total)
-        made = sittings.of_student(db, course, now, quiz, student)
+        made = attempts.of_student(db, course, now, quiz, student)
         if times.closes is None and times.minutes is None:
             raise InputError("This exam has no time limit and no closing time, so there is no time to add.")
         if made and not made[-1].sealed and made[-1].deadline:
             until = max(now, made[-1].deadline) + timedelta(minutes=minutes)
-            db.execute(attempts.update().filter_by(id=made[-1].id).values(granted_until=until))
+            db.execute(tables.attempts.update().filter_by(id=made[-1].id).values(granted_until=until))
         elif len(made) >= settings.attempts:
             raise InputError(f"{student} has handed in their last attempt or seen its key. Override marks instead.")
         elif times.is_closed(now):

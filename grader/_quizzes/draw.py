@@ -9,35 +9,38 @@ from grader._course.site_settings import Quiz
 
 
 @dataclass(frozen=True)
-class PaperQuestion:
+class DrawnQuestion:
     exercise: str
     variant: Variant
     points: float
     slot: str  # the exercise where everyone gets it, or else the pool that it was picked from
 
 
-def draw_paper(course: Course, name: str, student: str, attempt: int = 1) -> tuple[PaperQuestion, ...]:
+def draw_questions(course: Course, name: str, student: str, attempt: int = 1) -> tuple[DrawnQuestion, ...]:
     """The same on any machine that has the secret: picks and order come from hashes, not from a generator."""
     if name not in course.settings.quizzes:
         known = ", ".join(course.settings.quizzes) or "none"
         raise InputError(f"course.toml has no [quizzes.{name}]. Its quizzes: {known}.")
     quiz = course.settings.quizzes[name]
 
-    def lot(purpose: str, exercise: str) -> str:
+    def sort_key(purpose: str, exercise: str) -> str:
         return course.digest(purpose, student, name, exercise, attempt)
 
-    paper = []
+    drawn = []
     for index, pool in enumerate(quiz.all_pools):
-        picks = sorted(pool.questions, key=lambda exercise: lot("pick", exercise))[: pool.size]
+        picks = sorted(pool.questions, key=lambda exercise: sort_key("pick", exercise))[: pool.size]
         as_choice = quiz.as_choice if pool.as_choice is None else pool.as_choice
         for exercise in sorted(picks, key=pool.questions.index):
             variant = course.bank.draw(exercise, course.seed(student, name, exercise, attempt), as_choice)
             slot = exercise if pool.size == len(pool.questions) else f"pool/{index}"
-            paper.append(PaperQuestion(exercise, variant, pool.points, slot))
-    return tuple(sorted(paper, key=lambda question: lot("order", question.exercise)) if quiz.shuffle else paper)
+            drawn.append(DrawnQuestion(exercise, variant, pool.points, slot))
+    if quiz.shuffle:
+        drawn.sort(key=lambda question: sort_key("order", question.exercise))
+    return tuple(drawn)
 
 
 def paper_id(course: Course, name: str, student: str, attempt: int = 1) -> str:
+    """The code printed on a student's paper copy."""
     return course.digest("paper", student, name, attempt)[:8].upper()
 
 
@@ -46,11 +49,12 @@ def fits_a_form(entry: LoadedExercise) -> bool:
 
 
 def faults(course: Course, quiz: Quiz) -> list[str]:
-    """What stops a quiz from being sat."""
+    """What stops a quiz from starting."""
     found = []
     for exercise in quiz.exercises:
         try:
-            if not fits_a_form(entry := course.bank[exercise]) and quiz.online:
+            entry = course.bank[exercise]
+            if quiz.online and not fits_a_form(entry):
                 found.append(f"{exercise} needs a {entry.kind} answer, which belongs in a notebook. Remove it.")
         except InputError as error:
             found.append(str(error))

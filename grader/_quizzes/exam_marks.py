@@ -8,8 +8,8 @@ from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._course.marks import Mark
 from grader._course.site_settings import Quiz
-from grader._quizzes import sittings
-from grader._quizzes.sittings import Sitting
+from grader._quizzes import attempts
+from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.timing import window
 from grader._store.store import STORE_FILE, URL_VARIABLE, Store
 
@@ -19,20 +19,20 @@ def exam_marks(course: Course, name: str, now: datetime | None = None) -> list[M
         raise InputError(f"course.toml has no [quizzes.{name}].")
     quiz, now = course.settings.quizzes[name], now or datetime.now(UTC)
     if not quiz.online or not Store.exists(course):
-        return [_elsewhere(course, quiz, student, now) for student in sorted(course.roster)]
+        return [_without_store(course, quiz, student, now) for student in sorted(course.roster)]
     with Store.of(course) as store, store.snapshot() as db:
-        by_student, grants = sittings.of_class(db, course, now, name), sittings.granted(db, name)
+        by_student, grants = attempts.of_class(db, course, now, name), attempts.granted(db, name)
     return [
         mark_of(quiz, student, made) if made else _not_started(course, quiz, student, grants.get(student, 0), now)
         for student, made in sorted(by_student.items())
     ]
 
 
-def mark_of(quiz: Quiz, student: str, attempts: Sequence[Sitting]) -> Mark:
-    counted = sittings.kept(quiz, attempts) or attempts[-1]
+def mark_of(quiz: Quiz, student: str, made: Sequence[StoredAttempt]) -> Mark:
+    counted = attempts.counting(quiz, made) or made[-1]
     mistakes = tuple((item.exercise, name) for item in counted.counted for name in item.findings.mistakes)
     mark = Mark(student, "unmarked", quiz.max_points, provisional=counted.points(quiz), mistakes=mistakes)
-    if attempts[-1].finished_at is None:
+    if made[-1].finished_at is None:
         return replace(mark, reason="An attempt is running.")
     if counted.fault:
         return replace(mark, status="needs-review", reason=counted.fault)
@@ -51,7 +51,7 @@ def _not_started(course: Course, quiz: Quiz, student: str, granted: float, now: 
     return Mark(student, "unmarked", quiz.max_points, reason="Not started, and the exam has not closed for them.")
 
 
-def _elsewhere(course: Course, quiz: Quiz, student: str, now: datetime) -> Mark:
+def _without_store(course: Course, quiz: Quiz, student: str, now: datetime) -> Mark:
     """A clone of the course has no store, and that is no evidence that anyone was absent."""
     if not quiz.online:
         return Mark(student, "unmarked", quiz.max_points, reason="This exam is sat on paper.")

@@ -1,4 +1,4 @@
-"""Sitting an exam. Every rule is checked here, against the server's clock, in the transaction that it guards."""
+"""Taking an exam. Every rule is checked here, against the server's clock, in the transaction that it guards."""
 
 import json
 import logging
@@ -15,11 +15,12 @@ from grader._access.refusals import Refused, say
 from grader._access.site import Site
 from grader._course.folder import Course
 from grader._course.site_settings import Quiz
-from grader._quizzes import asking, draw, sittings, timing
+from grader._quizzes import asking, attempts, draw, timing
+from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.items import ITEM_COLUMNS, Item
-from grader._quizzes.sittings import Sitting
 from grader._quizzes.views import Attempt, Exam, Question, Review
-from grader._store.tables import attempts, items
+from grader._store import tables
+from grader._store.tables import items
 
 _ITEM = (items.c.attempt == bindparam("id")) & (items.c.number == bindparam("n"))
 _READ, _WRITE = select(*items.c[ITEM_COLUMNS]).where(_ITEM), items.update().where(_ITEM)
@@ -33,39 +34,42 @@ def exams(site: Site, who: Identity) -> tuple[Exam, ...]:
 
 def exam(site: Site, who: Identity, name: str) -> Exam:
     with site.store.reading() as db:
-        return _standing(db, site.course, site.now(), name, student_id(site, who))[0]
+        return _exam_and_attempts(db, site.course, site.now(), name, student_id(site, who))[0]
 
 
 def start(site: Site, who: Identity, name: str) -> Attempt:
     """Begins the next attempt, or gives back the one that is running."""
     course, student = site.course, student_id(site, who)
-    quiz = sittings.quiz_named(course, name)
+    quiz = attempts.quiz_named(course, name)
     before = exam(site, who, name)
     if before.state == "running":
         return before.attempts[-1]
     _require_open(before)
     number = len(before.attempts) + 1
-    rows = _drawn(course, name, student, number)  # before the lock, and before the clock starts
+    rows = _draw_item_rows(course, name, student, number)  # before the lock, and before the clock starts
     with site.store.writing(student) as db:
         now = site.now()
-        standing, made = _standing(db, course, now, name, student)
-        if len(made) >= number or standing.state == "running":  # another tab was quicker
-            return standing.attempts[-1]
-        _require_open(standing)
+        current, made = _exam_and_attempts(db, course, now, name, student)
+        if len(made) >= number or current.state == "running":  # another tab was quicker
+            return current.attempts[-1]
+        _require_open(current)
         for earlier in made:
             _seal(db, earlier)
         head = {"quiz": name, "student": student, "number": number, "started_at": now, "submitted": False}
-        id_ = db.execute(attempts.insert().returning(attempts.c.id), head).scalar_one()
+        id_ = db.execute(tables.attempts.insert().returning(tables.attempts.c.id), head).scalar_one()
         db.execute(items.insert(), [{"attempt": id_, **row} for row in rows])
-        return sittings.sitting(db, course, now, id_).view(quiz, marked=False)
+        return attempts.by_id(db, course, now, id_).view(quiz, marked=False)
 
 
 def attempt(site: Site, who: Identity, attempt_id: int) -> Attempt:
     course, now = site.course, site.now()
     with site.store.reading() as db:
-        found = _own(db, course, now, student_id(site, who), attempt_id)
-        visible = bool(found.finished_at) and _standing(db, course, now, found.quiz, found.student)[0].results_visible
-    return found.view(sittings.quiz_named(course, found.quiz), marked=visible)
+        found = _own_attempt(db, course, now, student_id(site, who), attempt_id)
+        visible = (
+            bool(found.finished_at)
+            and _exam_and_attempts(db, course, now, found.quiz, found.student)[0].results_visible
+        )
+    return found.view(attempts.quiz_named(course, found.quiz), marked=visible)
 
 
 def question(site: Site, who: Identity, attempt_id: int, number: int, lang: str) -> Question:
@@ -94,8 +98,8 @@ def save(site: Site, who: Identity, attempt_id: int, number: int, answers: askin
 def submit(site: Site, who: Identity, attempt_id: int) -> Attempt:
     student, now = student_id(site, who), site.now()
     with site.store.writing(student) as db:
-        if _own(db, site.course, now, student, attempt_id, with_items=False).finished_at is None:
-            db.execute(attempts.update().filter_by(id=attempt_id).values(sealed_at=now, submitted=True))
+        if _own_attempt(db, site.course, now, student, attempt_id, with_items=False).finished_at is None:
+            db.execute(tables.attempts.update().filter_by(id=attempt_id).values(sealed_at=now, submitted=True))
     return attempt(site, who, attempt_id)
 
 
@@ -104,14 +108,14 @@ def review(site: Site, who: Identity, attempt_id: int, lang: str | None = None) 
     course = site.course
     if who.role == "instructor":
         with site.store.reading() as db:
-            found = sittings.sitting(db, course, site.now(), attempt_id)
+            found = attempts.by_id(db, course, site.now(), attempt_id)
     else:
         student = student_id(site, who)
         with site.store.writing(student) as db:
             now = site.now()
-            found = _own(db, course, now, student, attempt_id)
-            standing, made = _standing(db, course, now, found.quiz, student)
-            if not standing.results_visible:
+            found = _own_attempt(db, course, now, student, attempt_id)
+            current, made = _exam_and_attempts(db, course, now, found.quiz, student)
+            if not current.results_visible:
                 raise Refused("results-hidden")
             for each in made:  # whoever has seen a key cannot be given more time
                 _seal(db, each)
@@ -119,25 +123,27 @@ def review(site: Site, who: Identity, attempt_id: int, lang: str | None = None) 
     return tuple(_reviewed(item, lang or item.language or usual) for item in found.items)
 
 
-def _standing(db: Connection, course: Course, now: datetime, name: str, student: str) -> tuple[Exam, list[Sitting]]:
-    quiz = sittings.quiz_named(course, name)
-    grants = sittings.granted(db, name)
+def _exam_and_attempts(
+    db: Connection, course: Course, now: datetime, name: str, student: str
+) -> tuple[Exam, list[StoredAttempt]]:
+    quiz = attempts.quiz_named(course, name)
+    grants = attempts.granted(db, name)
     times = timing.window(course, quiz, student, grants.get(student, 0))
-    made = sittings.of_student(db, course, now, name, student)
+    made = attempts.of_student(db, course, now, name, student)
     running = bool(made) and made[-1].finished_at is None
     results_at = _results_at(db, course, name, quiz, grants)
     due = quiz.results == "after-attempt" or (results_at is not None and now >= results_at)
     visible = bool(made) and due and not running
     views = tuple(each.view(quiz, marked=visible) for each in made)
     rules = times.opens, times.closes, times.minutes, quiz.size, quiz.attempts
-    standing = Exam(name, quiz.title or name, "open", *rules, views, visible, results_at)
+    current = Exam(name, quiz.title or name, "open", *rules, views, visible, results_at)
     if running:
-        standing = replace(standing, state="running")
+        current = replace(current, state="running")
     elif len(made) >= quiz.attempts or (made and times.is_closed(now)):
-        standing = replace(standing, state="done")
+        current = replace(current, state="done")
     elif times.is_closed(now) or times.is_upcoming(now):
-        standing = replace(standing, state="closed" if times.is_closed(now) else "upcoming")
-    return standing, made
+        current = replace(current, state="closed" if times.is_closed(now) else "upcoming")
+    return current, made
 
 
 def _results_at(db: Connection, course: Course, name: str, quiz: Quiz, grants: dict[str, float]) -> datetime | None:
@@ -145,22 +151,24 @@ def _results_at(db: Connection, course: Course, name: str, quiz: Quiz, grants: d
         return course.moment(quiz.results)
     if quiz.results != "after-close":
         return None
-    latest = select(func.max(attempts.c.granted_until)).where(attempts.c.quiz == name, attempts.c.sealed_at.is_(None))
+    latest = select(func.max(tables.attempts.c.granted_until)).where(
+        tables.attempts.c.quiz == name, tables.attempts.c.sealed_at.is_(None)
+    )
     return timing.last_close(course, quiz, grants, db.scalar(latest) if grants else None)
 
 
-def _require_open(standing: Exam) -> None:
-    if len(standing.attempts) >= standing.attempts_allowed:
+def _require_open(current: Exam) -> None:
+    if len(current.attempts) >= current.attempts_allowed:
         raise Refused("no-attempts-left")
-    if standing.state != "open":
-        raise Refused("not-open" if standing.state == "upcoming" else "closed")
+    if current.state != "open":
+        raise Refused("not-open" if current.state == "upcoming" else "closed")
 
 
-def _drawn(course: Course, name: str, student: str, number: int) -> list[dict[str, object]]:
+def _draw_item_rows(course: Course, name: str, student: str, number: int) -> list[dict[str, object]]:
     try:
         if faults := draw.faults(course, course.settings.quizzes[name]):
             raise InputError(faults[0])
-        paper = draw.draw_paper(course, name, student, number)
+        drawn = draw.draw_questions(course, name, student, number)
     except InputError as error:
         _log.error("Exam %s cannot start: %s", name, error)
         raise Refused("exam-broken") from error
@@ -172,24 +180,26 @@ def _drawn(course: Course, name: str, student: str, number: int) -> list[dict[st
             "worth": q.points,
             "variant": json.dumps(q.variant.stored()),
         }
-        for n, q in enumerate(paper, 1)
+        for n, q in enumerate(drawn, 1)
     ]
 
 
-def _seal(db: Connection, finished: Sitting) -> None:
+def _seal(db: Connection, finished: StoredAttempt) -> None:
     if not finished.sealed:
-        db.execute(attempts.update().filter_by(id=finished.id).values(sealed_at=finished.finished_at))
+        db.execute(tables.attempts.update().filter_by(id=finished.id).values(sealed_at=finished.finished_at))
 
 
-def _own(db: Connection, course: Course, now: datetime, student: str, id_: int, with_items: bool = True) -> Sitting:
-    found = sittings.sitting(db, course, now, id_, with_items)
+def _own_attempt(
+    db: Connection, course: Course, now: datetime, student: str, id_: int, with_items: bool = True
+) -> StoredAttempt:
+    found = attempts.by_id(db, course, now, id_, with_items)
     if found.student != student:
         raise Refused("no-attempt")
     return found
 
 
 def _running_item(db: Connection, course: Course, now: datetime, student: str, id_: int, number: int) -> Item:
-    found = _own(db, course, now, student, id_, with_items=False)
+    found = _own_attempt(db, course, now, student, id_, with_items=False)
     if found.finished_at:
         raise Refused("submitted" if found.submitted else "time-up")
     row = db.execute(_READ, {"id": id_, "n": number}).first() if 0 < number < 2**31 else None
@@ -204,7 +214,7 @@ def _shown(item: Item, lang: str) -> Question:
         with blamed(item.bank[item.exercise]):
             shown = asking.question(item.asked, item.typed, lang)
     except InputError:
-        return _gone(item, lang)
+        return _unavailable(item, lang)
     return replace(shown, max_points=item.worth, number=item.number, saved_at=item.saved_at)
 
 
@@ -215,9 +225,9 @@ def _reviewed(item: Item, lang: str) -> Review:
         with blamed(item.bank[item.exercise]):
             found = asking.review(item.asked, _shown(item, lang), mark(item.asked, item.typed, lang), lang)
     except InputError:
-        found = Review(item.exercise, _gone(item, lang), 0, (), "")
+        found = Review(item.exercise, _unavailable(item, lang), 0, (), "")
     return replace(found, points=item.points, voided=item.voided, overridden=item.override is not None)
 
 
-def _gone(item: Item, lang: str) -> Question:
+def _unavailable(item: Item, lang: str) -> Question:
     return Question(item.exercise, say("unavailable", lang), (), item.worth, item.number, item.saved_at)

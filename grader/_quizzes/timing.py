@@ -1,4 +1,4 @@
-"""When a student may sit an exam. Deadlines are worked out from today's settings, so time can be added mid-exam."""
+"""When a student may take an exam. Deadlines are worked out from today's settings, so time can be added mid-exam."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from grader._course.site_settings import Quiz
 
 @dataclass(frozen=True)
 class Window:
-    """One student's, with their extra time added both to the limit and to the closing time."""
+    """One student's times. Their extra time is added both to the limit and to the closing time."""
 
     opens: datetime | None
     closes: datetime | None
@@ -42,6 +42,6 @@ def last_close(course: Course, quiz: Quiz, grants: Mapping[str, float], reopened
     """When nobody in the class can be answering any more, if that time ever comes."""
     if quiz.closes is None:
         return None
-    favoured = {*quiz.extra_minutes, *quiz.extensions, *grants}
-    closings = [window(course, quiz, student, grants.get(student, 0)).closes for student in favoured]
+    with_more_time = {*quiz.extra_minutes, *quiz.extensions, *grants}
+    closings = [window(course, quiz, student, grants.get(student, 0)).closes for student in with_more_time]
     return max([course.moment(quiz.closes), *filter(None, [*closings, reopened])])

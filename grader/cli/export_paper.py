@@ -27,7 +27,7 @@ def paper(
     from assignments.internal.paper import Paper, Typesetter, typeset
     from grader._course.files import write_whole
     from grader._course.folder import Course
-    from grader._quizzes.draw import draw_paper, paper_id
+    from grader._quizzes.draw import draw_questions, paper_id
 
     course = Course.open()
     language, ids = lang or course.settings.language, list(dict.fromkeys(student or course.roster))
@@ -37,7 +37,7 @@ def paper(
         raise InputError("Nobody is enrolled. Run `gabarito roster import FILE`.")
 
     def paper_of(id_: str) -> Paper:
-        questions = [(question.variant, question.points) for question in draw_paper(course, quiz, id_)]
+        questions = [(question.variant, question.points) for question in draw_questions(course, quiz, id_)]
         settings = course.settings.quizzes[quiz]
         minutes = settings.minutes and settings.minutes + settings.extra_minutes.get(id_, 0)
         name = f"{course.roster[id_].name} ({id_})"

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from grader._marks import mistakes
-from grader._quizzes import dashboard
+from grader._quizzes import setup, statistics
 from grader._quizzes.reports import ExamReport, QuestionReport
 from quiz_app._pages import adjust
 from quiz_app._show import cell, figures, heading, html, notice, prose, table, tag
@@ -15,9 +15,9 @@ STATES = {"not-started": "Not started", "running": "In progress", "finished": "F
 
 
 def page(visit: Visit) -> None:
-    quizzes = dashboard.quizzes(visit.site, visit.who)
+    quizzes = setup.quizzes(visit.site, visit.who)
     heading("Dashboard")
-    for problem in dashboard.problems(visit.site, visit.who):
+    for problem in setup.problems(visit.site, visit.who):
         notice(problem, "warn")
     views = {
         "Overview": _overview,
@@ -44,7 +44,7 @@ def page(visit: Visit) -> None:
                 "Exam", list(quizzes), format_func=lambda n: f"{quizzes[n]} ({n})", key="exam", persist_state="page"
             )
             st.button("Refresh")
-        views[view](replace(visit, lang="en"), dashboard.exam_report(visit.site, visit.who, name))
+        views[view](replace(visit, lang="en"), statistics.exam_report(visit.site, visit.who, name))
 
 
 def _figure(value: float | None, form: str = "{:.2f}") -> str:

@@ -61,7 +61,7 @@ def make_site(root):
 
 
 def parts(site, student, number, quiz="midterm"):
-    return draw.draw_paper(site.course, quiz, student)[number - 1].variant.parts
+    return draw.draw_questions(site.course, quiz, student)[number - 1].variant.parts
 
 
 def stored(site, student, quiz="midterm"):

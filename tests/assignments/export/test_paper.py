@@ -11,7 +11,7 @@ from assignments._errors import InputError
 from assignments._export.paper import Paper, typeset
 from assignments._export.typesetting import Typesetter, convert
 from grader._course.folder import Course
-from grader._quizzes.draw import draw_paper
+from grader._quizzes.draw import draw_questions
 
 QUIZ = """
 [quizzes.hall]
@@ -45,7 +45,7 @@ def test_each_student_has_their_own_paper_and_only_the_key_has_answers(gabarito,
         assert all(words in paper for words in (each["variant"], course.roster[each["student"]].name, question))
         assert f"{minutes} min" in paper and "\\frac" not in key
         assert ("Scale the rubric" in key) == (lang == "en")
-        (som,) = (q.variant for q in draw_paper(course, "hall", each["student"]) if q.exercise == "som-update")
+        (som,) = (q.variant for q in draw_questions(course, "hall", each["student"]) if q.exercise == "som-update")
         for secret in ("WORKING", "RUBRIC", "Braces", f"{som.parts[-1].key[0]:.3f}".replace(".", comma)):
             assert secret in key and secret not in paper
 

@@ -7,7 +7,7 @@ from assignments._errors import InputError
 from grader._access.identity import GUEST
 from grader._course.folder import Course
 from grader._marks import mistakes
-from grader._quizzes import adjustments, dashboard, exams
+from grader._quizzes import adjustments, exams, setup, statistics
 from grader._quizzes.exam_marks import exam_marks
 from tests.grader.site.helpers import (
     ANA,
@@ -76,9 +76,9 @@ def test_only_instructors_look_or_change(site, who):
         (adjustments.void, "exam", "f1", "r"),
         (adjustments.grant_time, "exam", "bia", 5, "r"),
         (adjustments.audit,),
-        (dashboard.quizzes,),
-        (dashboard.problems,),
-        (dashboard.exam_report, "exam"),
+        (setup.quizzes,),
+        (setup.problems,),
+        (statistics.exam_report, "exam"),
         (mistakes.common_mistakes,),
     ]:
         assert outcome(function, site, who, *arguments) == "instructors-only"
@@ -152,7 +152,7 @@ def test_a_question_that_cannot_be_shown_is_no_zero_and_blocks_nothing(site, mon
     exams.submit(site, CLASS[0], attempt)
     assert (mark_of(site, CLASS[0]).status, mark_of(site, CLASS[0]).points) == ("needs-review", None)
     assert [review.points for review in exams.review(site, TEACHER, attempt)] == [0, 1]
-    assert "product" in dashboard.exam_report(site, TEACHER, "exam").progress[2].note
+    assert "product" in statistics.exam_report(site, TEACHER, "exam").progress[2].note
 
 
 def test_fixing_an_exercise_fixes_its_marks_and_losing_one_holds_them(site, monkeypatch):
@@ -165,6 +165,8 @@ def test_fixing_an_exercise_fixes_its_marks_and_losing_one_holds_them(site, monk
     assert mark_of(site, CLASS[0]).points == 2
     shutil.rmtree(site.root / "exercises/product")
     assert (mark_of(site, CLASS[0]).status, mark_of(site, CLASS[0]).points) == ("needs-review", None)
-    assert len(exams.review(site, TEACHER, attempt)) == len(dashboard.exam_report(site, TEACHER, "exam").questions) == 2
+    assert (
+        len(exams.review(site, TEACHER, attempt)) == len(statistics.exam_report(site, TEACHER, "exam").questions) == 2
+    )
     adjustments.void(site, TEACHER, "exam", "product", "deleted")
     assert mark_of(site, CLASS[0]).points == 2

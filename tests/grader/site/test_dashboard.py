@@ -4,7 +4,7 @@ from scipy import stats
 
 from grader._course.marks import Mark
 from grader._marks import mistakes
-from grader._quizzes import adjustments, dashboard, exams, practice
+from grader._quizzes import adjustments, exams, practice, statistics
 from tests.grader.site.helpers import ANA, BIA, CLASS, TEACHER, configure, exam_table, reply, sit
 
 RNG = np.random.default_rng(1)
@@ -24,7 +24,7 @@ def test_the_report_of_a_simulated_class(either_database, site):
     configure(site, exam_table("as_choice = true", ("product", "f1", "f2", "f3")))
     sit_class(site)
     sit(site, ANA, submit=False)
-    report = dashboard.exam_report(site, TEACHER, "exam")
+    report = statistics.exam_report(site, TEACHER, "exam")
     states = {row.student: (row.state, row.points) for row in report.progress}
     assert (states["ana"], states["bia"]) == (("running", None), ("not-started", None))
     assert [states[who.id] for who in CLASS] == [("finished", total) for total in RIGHT.sum(axis=1)]
@@ -43,7 +43,7 @@ def test_the_report_of_a_simulated_class(either_database, site):
     assert [option.text for option in report.questions[1].options] == ["Red", "Green", "Blue"]
 
     adjustments.void(site, TEACHER, "exam", "f3", "r")
-    report, others = dashboard.exam_report(site, TEACHER, "exam"), RIGHT[:, :3]
+    report, others = statistics.exam_report(site, TEACHER, "exam"), RIGHT[:, :3]
     assert (report.reliability, report.mean) == pytest.approx((alpha(others), 100 * others.mean()))
     assert report.questions[3].voided
     assert report.questions[3].discrimination == pytest.approx(
@@ -54,7 +54,7 @@ def test_the_report_of_a_simulated_class(either_database, site):
 def test_a_pool_is_one_item_of_the_reliability(site):
     configure(site, exam_table('pools = [{questions = ["f2", "f3", "f4"], pick = 2, points = 2}]'))
     sit_class(site)
-    report = dashboard.exam_report(site, TEACHER, "exam")
+    report = statistics.exam_report(site, TEACHER, "exam")
     assert report.reliability == pytest.approx(alpha(np.column_stack([RIGHT[:, :2], 2 * RIGHT[:, 2:].sum(axis=1)])))
     assert sum(question.students for question in report.questions[2:]) == 40
 
@@ -63,7 +63,7 @@ def test_a_pool_is_one_item_of_the_reliability(site):
 def test_too_few_are_said_to_be_too_few(site, count):
     configure(site, exam_table())
     sit_class(site, CLASS[:count])
-    report = dashboard.exam_report(site, TEACHER, "exam")
+    report = statistics.exam_report(site, TEACHER, "exam")
     question = report.questions[0]
     assert (report.reliability, question.discrimination) == (None, None)
     assert (report.mean is None, question.difficulty is None) == (count < 5, count < 5)

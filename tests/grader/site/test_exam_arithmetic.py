@@ -10,10 +10,10 @@ from grader._course.folder import Course
 from grader._course.marks import Mark
 from grader._course.roster import write_roster
 from grader._course.site_settings import Quiz
-from grader._quizzes import adjustments, exams, sittings
+from grader._quizzes import adjustments, attempts, exams
+from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.exam_marks import exam_marks, mark_of
 from grader._quizzes.items import Findings, Item
-from grader._quizzes.sittings import Sitting
 from grader._quizzes.timing import Window, last_close, window
 from grader._quizzes.views import Attempt
 from grader._store import tables
@@ -34,7 +34,7 @@ def item(points, worth=1, number=1, voided=False, override=None, answers="{}", *
 
 
 def attempt(*items, submitted=True, finished=True):
-    return Sitting(1, "exam", "ana", 1, NINE, None, NINE if finished else None, finished, submitted, items)
+    return StoredAttempt(1, "exam", "ana", 1, NINE, None, NINE if finished else None, finished, submitted, items)
 
 
 BLANK, BROKEN = item(0, answers=None), item(0, fault="Mend it.")
@@ -160,7 +160,7 @@ def test_marks_from_the_store_follow_the_clock_grants_and_voids(site):
     adjustments.void(site, TEACHER, "exam", "f1", "Ambiguous")
     assert first_two(40)[0] == 2
     with site.store.snapshot() as db:
-        assert (sittings.granted(db, "exam", "ana"), sittings.voided(db, "exam")) == ({"ana": 10}, {"f1"})
+        assert (attempts.granted(db, "exam", "ana"), attempts.voided(db, "exam")) == ({"ana": 10}, {"f1"})
 
 
 def test_an_attempt_has_its_students_own_time_and_can_be_reopened(site, clock):
@@ -185,7 +185,7 @@ def test_an_attempt_is_found_however_many_came_before_it(site):
     with site.store.writing("ana") as db:
         row = db.execute(tables.attempts.select()).one()
         db.execute(tables.attempts.insert(), {**row._asdict(), "id": 2**31 - 1, "number": 2})
-        assert sittings.sitting(db, site.course, NINE, 2**31 - 1).number == 2
+        assert attempts.by_id(db, site.course, NINE, 2**31 - 1).number == 2
 
 
 def test_a_student_who_has_left_the_roster_keeps_their_mark(site):

@@ -9,8 +9,8 @@ from assignments._errors import InputError
 from grader._access.identity import GUEST
 from grader._access.site import Site
 from grader._course.roster import Student, write_roster
-from grader._quizzes import adjustments, dashboard, exams
-from grader._quizzes.draw import draw_paper
+from grader._quizzes import adjustments, exams, setup
+from grader._quizzes.draw import draw_questions
 from tests.grader.site.helpers import (
     ANA,
     BIA,
@@ -39,7 +39,7 @@ def test_papers_differ_between_students_and_attempts_but_not_between_runs(site):
     def drawn(student, attempt=1):
         return [
             (each.exercise, each.variant.stored(), each.points)
-            for each in draw_paper(site.course, "exam", student, attempt)
+            for each in draw_questions(site.course, "exam", student, attempt)
         ]
 
     papers = [drawn(student.id) for student in CLASS]
@@ -48,7 +48,7 @@ def test_papers_differ_between_students_and_attempts_but_not_between_runs(site):
     assert all(len({name for name, *_ in paper}) == 3 for paper in papers)
     assert {paper[0][0] for paper in papers} == {"product", "f1", "f2", "f3", "f4"}
     with pytest.raises(InputError, match="Its quizzes: exam"):
-        draw_paper(site.course, "exma", "ana")
+        draw_questions(site.course, "exma", "ana")
 
 
 def test_an_attempt_survives_a_restart_and_a_change_of_language(either_database, site, clock):
@@ -268,17 +268,17 @@ def test_a_slip_in_course_toml_does_not_stop_an_exam(site):
     (site.root / "course.toml").write_text(exam_table("minuts = 40"))
     assert exams.save(site, ANA, attempt, 1, {"x": "1"}, "en").saved_at
     roster = (site.root / "roster.json").read_bytes()
-    assert "minuts" in dashboard.problems(site, TEACHER)[0]
+    assert "minuts" in setup.problems(site, TEACHER)[0]
     (site.root / "roster.json").write_text('{"format": 1, "students": [{"nome": "Ana"}]}')
     (site.root / "course.toml").write_text(exam_table())
     assert exams.save(site, ANA, attempt, 1, {"x": "2"}, "en").saved_at
     (site.root / "roster.json").write_bytes(roster)
     configure(site, exam_table("extra_minutes = {anna = 5}", ["prodcut"]))
     assert outcome(exams.start, site, BIA, "exam") == "exam-broken"
-    unknown, stranger = dashboard.problems(site, TEACHER)
+    unknown, stranger = setup.problems(site, TEACHER)
     assert "Did you mean product?" in unknown and "'anna'" in stranger
     configure(site, exam_table().replace("quizzes.exam", "quizzes.renamed"))
-    assert "Attempts at 'exam' give no marks" in dashboard.problems(site, TEACHER)[0]
+    assert "Attempts at 'exam' give no marks" in setup.problems(site, TEACHER)[0]
 
 
 @pytest.mark.parametrize(

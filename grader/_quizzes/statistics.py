@@ -1,69 +1,34 @@
-"""How the class is doing in an exam."""
+"""An exam's statistics: each student's progress, the spread of marks, and how each question did."""
 
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
-from sqlalchemy import select
-
 from assignments.internal import InputError
 from assignments.internal.exercises import KEY, Choice
-from grader._access import oidc
 from grader._access.identity import Identity, require_instructor
 from grader._access.site import Site
 from grader._course.folder import Course
 from grader._course.site_settings import Quiz
-from grader._quizzes import draw, item_analysis, sittings
+from grader._quizzes import attempts, item_analysis
+from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.exam_marks import mark_of
 from grader._quizzes.item_analysis import MIN_FOR_CORRELATIONS, MIN_FOR_MEANS
 from grader._quizzes.items import Item
 from grader._quizzes.reports import ExamReport, OptionCount, Progress, QuestionReport
-from grader._quizzes.sittings import Sitting
-from grader._store.tables import attempts
-
-
-def quizzes(site: Site, who: Identity) -> dict[str, str]:
-    require_instructor(who)
-    return {name: quiz.title or name for name, quiz in site.course.settings.quizzes.items() if quiz.online}
-
-
-def problems(site: Site, who: Identity) -> tuple[str, ...]:
-    require_instructor(who)
-    found = setup_problems(site.course)
-    with site.store.reading() as db:
-        strays = sorted(set(db.scalars(select(attempts.c.quiz).distinct())) - quizzes(site, who).keys())
-    found += tuple(
-        f"Attempts at {name!r} give no marks: course.toml has no online quiz of that name." for name in strays
-    )
-    return (site.problem, *found) if site.problem else found
-
-
-def setup_problems(course: Course) -> tuple[str, ...]:
-    """What course.toml gets wrong about the bank, the roster or the installation."""
-    found = []
-    for name, quiz in course.settings.quizzes.items():
-        found += [f"quizzes.{name}: {fault}" for fault in draw.faults(course, quiz)]
-        strangers = sorted({*quiz.extra_minutes, *quiz.extensions} - course.roster.keys())
-        found += [f"quizzes.{name}: {student!r} has extra time but is not on the roster." for student in strangers]
-    try:
-        if course.settings.oidc:
-            oidc.client(course.settings.oidc)
-    except InputError as error:
-        found.append(str(error))
-    return tuple(found)
 
 
 def exam_report(site: Site, who: Identity, name: str) -> ExamReport:
     """Statistics are over the attempt that counts for each student, overrides included and abandoned ones left out."""
     require_instructor(who)
     course = site.course
-    quiz = sittings.quiz_named(course, name)
+    quiz = attempts.quiz_named(course, name)
     with site.store.snapshot() as db:
-        by_student, grants = sittings.of_class(db, course, site.now(), name), sittings.granted(db, name)
-        voided = sittings.voided(db, name)
-    kept = [found for made in by_student.values() if (found := sittings.kept(quiz, made)) and not found.abandoned]
-    marked = [found for found in kept if not found.fault]
+        by_student, grants = attempts.of_class(db, course, site.now(), name), attempts.granted(db, name)
+        voided = attempts.voided(db, name)
+    counting = [attempts.counting(quiz, made) for made in by_student.values()]
+    marked = [found for found in counting if found and not found.abandoned and not found.fault]
     percentages = [100 * (found.share or 0) for found in marked]
     enough = len(marked) >= MIN_FOR_MEANS
     reliability, note = _reliability(marked)
@@ -71,7 +36,9 @@ def exam_report(site: Site, who: Identity, name: str) -> ExamReport:
     for found in marked:
         total = sum(item.points for item in found.counted)
         for item in found.items:
-            answers.setdefault(item.exercise, []).append((item, total + item.points * item.voided))
+            # Discrimination subtracts the question from the total, so a voided one is added first.
+            total_with_item = total + item.points if item.voided else total
+            answers.setdefault(item.exercise, []).append((item, total_with_item))
     return ExamReport(
         name=name,
         title=quiz.title or name,
@@ -87,7 +54,7 @@ def exam_report(site: Site, who: Identity, name: str) -> ExamReport:
     )
 
 
-def _progress(course: Course, quiz: Quiz, student: str, made: Sequence[Sitting], granted: float) -> Progress:
+def _progress(course: Course, quiz: Quiz, student: str, made: Sequence[StoredAttempt], granted: float) -> Progress:
     state: Literal["not-started", "running", "finished"]
     state = "not-started" if not made else "finished" if made[-1].finished_at else "running"
     name = course.roster[student].name if student in course.roster else ""
@@ -99,7 +66,7 @@ def _progress(course: Course, quiz: Quiz, student: str, made: Sequence[Sitting],
     return Progress(student, name, state, views, mark.points, quiz.max_points, extra, mark.reason)
 
 
-def _reliability(marked: Sequence[Sitting]) -> tuple[float | None, str]:
+def _reliability(marked: Sequence[StoredAttempt]) -> tuple[float | None, str]:
     """A pool counts as one item, since students answer different questions from it."""
     rows = []
     for found in marked:

@@ -18,8 +18,8 @@ from grader._store.tables import attempts, grants, items, voids
 
 
 @dataclass(frozen=True)
-class Sitting:
-    """An attempt at one moment."""
+class StoredAttempt:
+    """An attempt with its questions and answers, as read from the store at one moment."""
 
     id: int
     quiz: str
@@ -91,20 +91,20 @@ def quiz_named(course: Course, name: str) -> Quiz:
     return quiz
 
 
-def sitting(db: Connection, course: Course, now: datetime, id_: int, with_items: bool = True) -> Sitting:
+def by_id(db: Connection, course: Course, now: datetime, id_: int, with_items: bool = True) -> StoredAttempt:
     found = _load(db, course, now, _ONE, {"id": id_}, with_items) if 0 < id_ < 2**31 else []
     if not found:
         raise Refused("no-attempt")
     return found[0]
 
 
-def of_student(db: Connection, course: Course, now: datetime, quiz: str, student: str) -> list[Sitting]:
+def of_student(db: Connection, course: Course, now: datetime, quiz: str, student: str) -> list[StoredAttempt]:
     return _load(db, course, now, _OF_STUDENT, {"quiz": quiz, "student": student})
 
 
-def of_class(db: Connection, course: Course, now: datetime, quiz: str) -> dict[str, list[Sitting]]:
+def of_class(db: Connection, course: Course, now: datetime, quiz: str) -> dict[str, list[StoredAttempt]]:
     """Everyone on the roster, and anyone who has left it after an attempt."""
-    by_student: dict[str, list[Sitting]] = {student: [] for student in course.roster}
+    by_student: dict[str, list[StoredAttempt]] = {student: [] for student in course.roster}
     for found in _load(db, course, now, _OF_CLASS, {"quiz": quiz}):
         by_student.setdefault(found.student, []).append(found)
     return by_student
@@ -119,9 +119,9 @@ def voided(db: Connection, quiz: str) -> set[str]:
     return set(db.scalars(select(voids.c.exercise).where(voids.c.quiz == quiz)))
 
 
-def kept(quiz: Quiz, sittings: Sequence[Sitting]) -> Sitting | None:
+def counting(quiz: Quiz, made: Sequence[StoredAttempt]) -> StoredAttempt | None:
     """The finished attempt that gives the mark."""
-    finished = [found for found in sittings if found.finished_at]
+    finished = [found for found in made if found.finished_at]
     if quiz.keep == "last":
         finished = finished[-1:]
     # One that cannot be marked might be the best, so it wins and holds the student for review.
@@ -135,7 +135,7 @@ def _load(
     queries: tuple[Executable, Executable],
     keys: dict[str, Any],
     with_items: bool = True,
-) -> list[Sitting]:
+) -> list[StoredAttempt]:
     heads = db.execute(queries[0], keys).all()
     by_attempt = defaultdict(list)
     if heads and with_items:
@@ -147,5 +147,5 @@ def _load(
         deadline = times.deadline(row.started_at, row.granted_until)
         finished_at = row.sealed_at or (deadline if deadline and now >= deadline else None)
         state = deadline, finished_at, row.sealed_at is not None, row.submitted, tuple(by_attempt[row.id])
-        found.append(Sitting(row.id, row.quiz, row.student, row.number, row.started_at, *state))
+        found.append(StoredAttempt(row.id, row.quiz, row.student, row.number, row.started_at, *state))
     return found
