@@ -88,7 +88,7 @@ def test_a_value_of_another_shape_earns_nothing():
     ("kind", "key", "shown", "instruction"),
     [
         (Numeric(whole=True), 1234567, "1234567", "um número inteiro"),
-        (Numeric(whole=True), [1, 2], "(1; 2)", "um vetor de 2 entradas, em números inteiros"),
+        (Numeric(whole=True), [1, 2], "(1; 2)", "um vetor de 2 elementos, em números inteiros"),
         (Numeric(decimals=2), [[1 / 3], [1]], "[[0,33]; [1,00]]", "uma matriz 2×1, com 2 ou mais casas decimais"),
         (Numeric(significant=3), 2 / 30, "0,0667", "um número, com 3 ou mais algarismos significativos"),
     ],
