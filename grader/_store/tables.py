@@ -19,7 +19,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 
 class Moment(TypeDecorator[datetime]):
@@ -100,6 +100,7 @@ items = Table(
     Column("saved_at", Moment),
     Column("override", Double),
     Column("variant", Text, nullable=False),
+    Column("versions", Text),  # JSON: how many times each part's answer has changed
 )
 
 grants = Table(
@@ -108,6 +109,8 @@ grants = Table(
     Column("quiz", Text, primary_key=True),
     Column("student", Text, primary_key=True),
     Column("minutes", Double, nullable=False),
+    Column("closes", Moment),  # for a student who was let in after the exam had closed
+    Column("earlier", JSON),  # what each grant replaced, oldest first, so that it can be undone
 )
 
 voids = Table(
