@@ -8,10 +8,10 @@ import numpy as np
 from pydantic import ValidationError
 
 from assignments._errors import InputError
-from assignments._kinds.choice import Choice
-from assignments._kinds.code import Code
+from assignments._kinds.base import KEY
+from assignments._kinds.options import shuffled
 from assignments._loading import LoadedExercise
-from assignments._variant import KEY, Asked, Variant, map_cases, restored_argument
+from assignments._variant import Variant, map_cases, restored_argument
 
 MAX_DRAWS = 500
 MAX_DISTRACTORS = 4
@@ -23,7 +23,7 @@ def draw(entry: LoadedExercise, seed: int, as_choice: bool = False) -> Variant:
     for _ in range(MAX_DRAWS):
         given = entry.logic.draw(rng) if entry.logic.draw else entry.logic.textbook
         variant = _variant(entry, given, rng, shuffle=True)
-        fault = next(filter(None, map(_unfairness, variant.parts)), None)
+        fault = next(filter(None, (part.kind.unfairness(part) for part in variant.parts)), None)
         if fault is None:
             return _as_choice(variant, rng) if as_choice else variant
     raise InputError(f"{entry.id}: no fair variant in {MAX_DRAWS} draws; in the last, {fault}.")
@@ -48,13 +48,7 @@ def restore(entry: LoadedExercise, stored: Mapping[str, Any]) -> Variant:
         map_cases(stored["examples"], restored_argument),
     )
     for part in variant.parts:
-        if isinstance(part.kind, Choice):
-            fits = set(part.order) == set(part.kind.options)
-        elif isinstance(part.kind, Code):
-            fits = bool(part.cases)
-        else:
-            fits = not part.order or set(part.order) <= {KEY, *part.slips}
-        if not fits:
+        if not part.kind.fits(part):
             raise InputError(f"{changed}: keep the name, options and mistakes of its part {part.name!r}.")
     return variant
 
@@ -62,38 +56,20 @@ def restore(entry: LoadedExercise, stored: Mapping[str, Any]) -> Variant:
 def _variant(entry: LoadedExercise, drawn: Any, rng: np.random.Generator, shuffle: bool) -> Variant:
     # Passing through the stored form now means that what is marked later is exactly what was asked.
     given = entry.givens.validate_python(_plain(drawn))
-    order, cases, examples = {}, {}, {}
-    for name, part in entry.parts.items():
-        kind = part.answer
-        if isinstance(kind, Choice):
-            order[name] = _shuffled(kind.options, rng) if shuffle and kind.shuffle else kind.options
-        elif isinstance(kind, Code):
-            cases[name] = tuple(kind.cases(given, rng))
-            examples[name] = tuple(kind.cases(given, rng))[: kind.examples]
+    parts = {name: part.answer.draw(given, rng, shuffle) for name, part in entry.parts.items()}
+    order = {name: each.order for name, each in parts.items() if each.order}
+    cases = {name: each.cases for name, each in parts.items() if each.cases}
+    examples = {name: parts[name].examples for name in cases}
     variant = Variant(entry, given, order, cases, examples)
-    return restore(entry, variant.stored()) if cases else variant
-
-
-def _unfairness(part: Asked) -> str | None:
-    if part.kind.trivial(part.key):
-        return f"zero passes as {part.name}"
-    hidden = [name for name in part.slips if name not in part.mistakes]
-    # With a handful of options, a mistake often lands on the right one, and is then simply not diagnosed.
-    if hidden and not isinstance(part.kind, Choice):
-        return f"the mistake {hidden[0]} gives the same {part.name} as the key or as another mistake"
-    return None
+    return restore(entry, variant.stored()) if entry.runs_code else variant
 
 
 def _as_choice(variant: Variant, rng: np.random.Generator) -> Variant:
     order = dict(variant.order)
     for part in variant.parts:
-        if not isinstance(part.kind, Choice | Code) and part.mistakes:
-            order[part.name] = _shuffled((KEY, *_shuffled(tuple(part.mistakes), rng)[:MAX_DISTRACTORS]), rng)
+        if part.kind.worked_out and part.mistakes:
+            order[part.name] = shuffled((KEY, *shuffled(tuple(part.mistakes), rng)[:MAX_DISTRACTORS]), rng)
     return replace(variant, order=order)
-
-
-def _shuffled(names: tuple[str, ...], rng: np.random.Generator) -> tuple[str, ...]:
-    return tuple(names[index] for index in rng.permutation(len(names)))
 
 
 def _plain(value: Any) -> Any:

@@ -44,8 +44,20 @@ class LoadedExercise:
     @cached_property
     def kind(self) -> str:
         """The kind of its most demanding part."""
-        kinds = [part.answer.name for part in self.parts.values()]
-        return next((kind for kind in ("written", "code", "symbolic", "numeric") if kind in kinds), kinds[0])
+        return max((part.answer for part in self.parts.values()), key=lambda kind: kind.effort).name
+
+    @property
+    def by_hand(self) -> bool:
+        return any(part.answer.by_hand for part in self.parts.values())
+
+    @property
+    def runs_code(self) -> bool:
+        return any(part.answer.runs_code for part in self.parts.values())
+
+    @property
+    def worked_out(self) -> bool:
+        """Whether it is a calculation that needs no computer."""
+        return not self.runs_code and any(part.answer.worked_out for part in self.parts.values())
 
     @property
     def topic(self) -> str:
@@ -162,11 +174,11 @@ def _check_parts(entry: LoadedExercise) -> None:
             raise ValueError(f"the part {name!r} needs a name that a Python variable can have")
         if not part.points > 0:
             raise ValueError(f"the part {name!r} must be worth more than 0 points")
-        if part.solve is None and part.answer.name != "written":
+        if part.solve is None and not part.answer.by_hand:
             raise ValueError(f"the part {name!r} needs solve=")
-    if entry.kind == "written" and len(entry.parts) > 1:
+    if entry.by_hand and len(entry.parts) > 1:
         raise ValueError("a written answer is an exercise's only part")
-    if entry.kind == "code" and not entry.solution_template:
+    if entry.runs_code and not entry.solution_template:
         raise ValueError("a code exercise needs a solution.jinja")
 
 

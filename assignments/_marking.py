@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from assignments._kinds.choice import picked
-from assignments._kinds.written import Written
 from assignments._variant import Asked, Variant, as_python
 
 Verdict = Literal["right", "follow-through", "partial", "wrong", "blank", "malformed", "unmarked"]
@@ -48,13 +46,6 @@ class Marked:
         return min(round(self.fraction * points, 4), points)
 
 
-def read_typed(part: Asked, answer: Any, lang: str) -> Any:
-    """An answer as it will be compared. A ValueError tells the student why it cannot be read."""
-    if part.options:
-        return part.options[picked(answer, len(part.options), lang)].value
-    return part.kind.accept(answer, part.key, lang)
-
-
 def mark(variant: Variant, answers: Mapping[str, Any], lang: str = "en") -> Marked:
     """Marks answers given by part name.
 
@@ -80,11 +71,11 @@ def _mark_part(part: Asked, answer: Any, lang: str, earlier: tuple[dict[str, Any
 
     if answer is None or answer is ... or (isinstance(answer, str) and not answer.strip()):
         return result(0, "blank"), None
-    if isinstance(part.kind, Written):
+    if part.kind.by_hand:
         return result(0, "unmarked"), None
     part.key, part.options  # noqa: B018 - an author's ValueError must not pass for the student's
     try:
-        value = read_typed(part, answer, lang)
+        value = part.read(answer, lang)
     except ValueError as error:
         return result(0, "malformed", message=str(error)), None
     credit = part.kind.credit(value, part.key)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from assignments._kinds.code import Code
 from assignments._variant import Asked, Variant
 
 
@@ -38,7 +37,7 @@ def sheet_text(data: dict[str, Any]) -> str:
 
 def _part(variant: Variant, part: Asked, lang: str) -> dict[str, Any]:
     def typed(value: Any) -> str | None:
-        return None if value is None or isinstance(part.kind, Code) else part.typed(value, lang)
+        return None if value is None else part.typed(value, lang) or None
 
     return {
         "name": part.name,

@@ -10,13 +10,11 @@ from typing import Any
 import numpy as np
 
 from assignments._exercise import Part
-from assignments._kinds.base import Kind
+from assignments._kinds.base import KEY, Arguments, Kind
 from assignments._kinds.choice import Choice
-from assignments._kinds.code import Arguments, Code, Results
 from assignments._loading import LoadedExercise
 from assignments._words import fill, fill_code
 
-KEY = "key"  # names the right option where a number or formula is asked as multiple choice
 _REVEALING = ("solution", "rubric")
 
 
@@ -31,7 +29,7 @@ class Option:
 
 @dataclass(frozen=True, eq=False)
 class Asked:
-    """A part with its numbers. Where it has `options`, the answer is an option's letter."""
+    """A part with its numbers. `kind` marks it, and `form` asks it."""
 
     name: str
     definition: Part[Any]
@@ -43,6 +41,11 @@ class Asked:
     @property
     def kind(self) -> Kind:
         return self.definition.answer
+
+    @cached_property
+    def form(self) -> Kind:
+        """Its own kind, unless a number or formula is asked as multiple choice."""
+        return Choice(self.order) if self.order and not self.kind.named_options else self.kind
 
     @property
     def points(self) -> float:
@@ -70,26 +73,36 @@ class Asked:
     @cached_property
     def options(self) -> tuple[Option, ...]:
         def value(name: str) -> Any:
-            if isinstance(self.kind, Choice):
+            if self.kind.named_options:
                 return name
             return self.key if name == KEY else self.slips[name]
 
         return tuple(Option(ascii_lowercase[i], name, value(name)) for i, name in enumerate(self.order))
 
-    @property
-    def example_results(self) -> Results:
-        assert isinstance(self.kind, Code) and self.definition.solve
-        return self.kind.results(self.definition.solve(self.given), self.examples)
-
     def worked(self, solved: Any) -> Any:
         """What one of the author's functions returned, in the form that is compared."""
-        return self.kind.results(solved, self.cases) if isinstance(self.kind, Code) else self.kind.value(solved)
+        return self.kind.worked(self, solved)
+
+    def read(self, answer: Any, lang: str) -> Any:
+        """An answer as it will be compared. A ValueError tells the student why it cannot be read."""
+        return self.form.read(self, answer, lang)
 
     def typed(self, value: Any, lang: str) -> str:
         """What a student would enter to give this value: the letter of its option, or its text."""
-        if self.options:
-            return next(option.letter for option in self.options if self.kind.credit(option.value, value) == 1)
-        return self.kind.show(value, lang)
+        return self.form.typed(self, value, lang)
+
+    def answer_line(self, value: Any) -> str:
+        """The line of a notebook that gives this value."""
+        return f"{self.name} = {self.form.source(self, value)}"
+
+    @property
+    def right_options(self) -> tuple[str, ...]:
+        return self.form.right_options(self)
+
+    @property
+    def possible_options(self) -> tuple[str, ...]:
+        """The names of all the options that any student may have been shown."""
+        return self.kind.named_options or ((KEY, *self.definition.mistakes) if self.order else ())
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,19 +151,17 @@ class Variant:
 
     def label(self, part: Asked, lang: str) -> str:
         """Markdown saying what a part asks, and in what form."""
-        instruction = "" if part.options else part.kind.instruction(part.key, lang)
+        instruction = part.form.instruction(part.key, lang)
         return f"{self.text(f'part {part.name}', lang)} {instruction}".strip()
 
     def option_text(self, part: Asked, option: Option, lang: str) -> str:
-        if isinstance(part.kind, Choice):
+        if part.kind.named_options:
             return self.text(f"option {option.name}", lang)
         return part.kind.markdown(option.value, lang)
 
     def key_text(self, part: Asked, lang: str) -> str:
-        """Markdown for the right answer to a choice, numeric or symbolic part."""
-        if isinstance(part.kind, Choice):
-            return self.text(f"option {part.key}", lang)
-        return part.kind.markdown(part.key, lang)
+        """Markdown for the right answer; "" where it is code or an explanation."""
+        return part.kind.answer_text(self, part.key, lang)
 
     @cached_property
     def solution_code(self) -> str:
@@ -165,7 +176,7 @@ class Variant:
     @cached_property
     def _working(self) -> dict[str, Any]:
         steps = self.exercise.logic.steps
-        keys = {part.name: as_python(part.key) for part in self.parts if not isinstance(part.kind, Code)}
+        keys = {part.name: as_python(part.key) for part in self.parts if not part.kind.runs_code}
         key = keys.popitem()[1] if keys and self.exercise.logic.answer else SimpleNamespace(**keys)
         return {**self.values, "key": key, **(steps(self.given) if steps else {})}
 

@@ -34,8 +34,12 @@ def prompt(question: Question, title: str) -> None:
 
 
 def field_input(visit: Visit, field: Field, key: str, value: str, *, disabled: bool = False) -> str:
-    if field.kind != "choice":
-        label = f"{field.label or visit.say('your-answer')}" + f"  \n:small[{field.hint}]" * bool(field.hint)
+    label = field.label or visit.say("your-answer")
+    if field.hint:
+        label += f"  \n:small[{field.hint}]"
+    if field.control == "textarea":
+        return st.text_area(label, value, max_chars=field.max_length, key=key, disabled=disabled).strip()
+    if field.control == "line":
         return st.text_input(label, value, MAX_TYPED, key, autocomplete="off", live=PAUSE, disabled=disabled).strip()
     texts = {option.id: option.text for option in field.options}
     chosen = st.radio(
@@ -57,7 +61,7 @@ def preview(visit: Visit, field: Field) -> None:
         html(tag("p", field.problem, class_="gb-preview gb-problem", role="alert"))
     elif field.read_as:
         st.caption(f"{visit.say('read-as')} {field.read_as}")
-    elif field.kind != "choice":
+    elif field.control == "line":
         html(tag("p", class_="gb-preview"))
 
 

@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 
 from assignments._bank import Bank, blamed
 from assignments._export.markup import html, say
-from assignments._kinds.code import Code
-from assignments._kinds.numeric import Numeric
-from assignments._kinds.written import Written
+from assignments._kinds.base import Kind, LmsType
 from assignments._variant import Asked, Option, Variant
 
 DRAWS_PER_VARIANT = 5  # before giving up on an exercise that has few variants
@@ -31,7 +29,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Format:
-    typed: Callable[[Variant, Asked], bool]  # whether it can take a numeric part typed
+    takes: Callable[[Variant, Asked, LmsType], bool]  # whether it can ask a part as that type of question
     shuffles: bool  # if it cannot shuffle one question's options, each order is a variant
     losses: Callable[[Variant], Iterable[str]]
     write: Callable[[Sequence[Group], str, str], bytes]  # (groups, title, language)
@@ -39,12 +37,12 @@ class Format:
 
 def draw_group(bank: Bank, exercise: str, count: int, seed: Callable[[int], int], form: Format) -> Group:
     entry = bank[exercise]
-    if any(isinstance(part.answer, Code) for part in entry.parts.values()):
+    if entry.runs_code:
         return Group(exercise, (), (CODE,))
     found: dict[str, Variant] = {}
     for attempt in range(count * DRAWS_PER_VARIANT if entry.parametrized or not form.shuffles else 1):
         variant = bank.draw(exercise, seed(attempt), as_choice=True)
-        typed = {part.name for part in variant.parts if is_typed(variant, part, form)}
+        typed = {part.name for part in variant.parts if part.kind.worked_out and _takes(variant, part, part.kind, form)}
         variant = replace(variant, order={name: order for name, order in variant.order.items() if name not in typed})
         stored = variant.stored()
         found.setdefault(json.dumps(stored["given" if entry.parametrized else "order"]), variant)
@@ -64,28 +62,28 @@ def draw_group(bank: Bank, exercise: str, count: int, seed: Callable[[int], int]
 
 
 def asked(variant: Variant, form: Format) -> list[Asked]:
-    """The parts that the format can ask: by options, as typed numbers, or as an essay."""
-    return [p for p in variant.parts if p.options or isinstance(p.kind, Written) or is_typed(variant, p, form)]
+    """The parts that the format can ask."""
+    return [part for part in variant.parts if _takes(variant, part, part.form, form)]
 
 
-def is_typed(variant: Variant, part: Asked, form: Format) -> bool:
-    return isinstance(part.kind, Numeric) and form.typed(variant, part)
+def _takes(variant: Variant, part: Asked, kind: Kind, form: Format) -> bool:
+    return kind.lms_type is not None and form.takes(variant, part, kind.lms_type)
 
 
 def _losses(variant: Variant, form: Format) -> Iterable[str]:
     if len(asked(variant, form)) < len(variant.parts):
         yield PART_LEFT_OUT
     for part in variant.parts:
-        if part.options and part.kind.name == "symbolic":
+        if part.options and not part.kind.lms_type:
             yield FORMULA
         if part.definition.follow:
             yield FOLLOW_THROUGH
-        if isinstance(part.kind, Written):
+        if part.kind.by_hand:
             yield ESSAY
 
 
 def is_right(part: Asked, option: Option) -> bool:
-    return part.kind.credit(option.value, part.key) == 1
+    return option.name in part.right_options
 
 
 def diagnosis(variant: Variant, part: Asked, option: Option, lang: str) -> str:

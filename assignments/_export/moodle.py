@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -10,9 +10,7 @@ from lxml import etree
 
 from assignments._export.groups import Format, Group, asked, diagnosis, is_right, prompt
 from assignments._export.markup import Element, add, decimal, html, xml
-from assignments._kinds.choice import Choice
-from assignments._kinds.numeric import Numeric
-from assignments._kinds.written import Written
+from assignments._kinds.base import LmsType
 from assignments._variant import Asked, Variant
 
 FREE_ZEROS = "an entry whose key is zero earns its share even when nothing else is right"
@@ -32,47 +30,55 @@ def _write(groups: Sequence[Group], title: str, lang: str) -> bytes:
 def _question(quiz: Element, variant: Variant, name: str, lang: str) -> None:
     parts = asked(variant, MOODLE)
     part = parts[0]
-    embedded = len(parts) > 1 or (not part.options and np.ndim(part.key) > 0)
-    kind = "essay" if isinstance(part.kind, Written) else "multichoice" if part.options else "numerical"
-    question = add(quiz, "question", type="cloze" if embedded else kind)
+    embedded = len(parts) > 1 or (part.form.lms_type == "numbers" and np.ndim(part.key) > 0)
+    moodle_type, write = _QUESTIONS[part.form.lms_type]
+    question = add(quiz, "question", type="cloze" if embedded else moodle_type)
     add(add(question, "name"), "text", name)
     _rich(question, "questiontext", _cloze(variant, parts, lang) if embedded else prompt(variant, lang, part))
     _rich(question, "generalfeedback", html(variant.text("solution", lang)))
     add(question, "penalty", 0)
-    if embedded:
-        return
-    add(question, "defaultgrade", decimal(part.points))
-    if kind == "essay":
-        add(question, "responseformat", "editor")
-        add(question, "responsefieldlines", 10)
-        _rich(question, "graderinfo", html(variant.text("rubric", lang)))
-    elif kind == "multichoice":
-        add(question, "single", "true")
-        add(question, "shuffleanswers", str(_shuffles(part)).lower())
-        add(question, "answernumbering", "abc")
-        for option in part.options:
-            answer = add(question, "answer", fraction="100" if is_right(part, option) else "0", format="html")
-            add(answer, "text", html(variant.option_text(part, option, lang)))
-            _rich(answer, "feedback", html(diagnosis(variant, part, option, lang)))
-    else:
-        for right, value, tolerance, feedback in _numbers(variant, part, (), lang):
-            answer = add(question, "answer", fraction="100" if right else "0")
-            add(answer, "text", value)
-            add(answer, "tolerance", tolerance)
-            _rich(answer, "feedback", html(feedback))
+    if not embedded:
+        add(question, "defaultgrade", decimal(part.points))
+        write(question, variant, part, lang)
+
+
+def _essay(question: Element, variant: Variant, part: Asked, lang: str) -> None:
+    add(question, "responseformat", "editor")
+    add(question, "responsefieldlines", 10)
+    _rich(question, "graderinfo", html(variant.text("rubric", lang)))
+
+
+def _multichoice(question: Element, variant: Variant, part: Asked, lang: str) -> None:
+    add(question, "single", "true")
+    add(question, "shuffleanswers", str(part.form.shuffles).lower())
+    add(question, "answernumbering", "abc")
+    for option in part.options:
+        answer = add(question, "answer", fraction="100" if is_right(part, option) else "0", format="html")
+        add(answer, "text", html(variant.option_text(part, option, lang)))
+        _rich(answer, "feedback", html(diagnosis(variant, part, option, lang)))
+
+
+def _numerical(question: Element, variant: Variant, part: Asked, lang: str) -> None:
+    for right, value, tolerance, feedback in _numbers(variant, part, (), lang):
+        answer = add(question, "answer", fraction="100" if right else "0")
+        add(answer, "text", value)
+        add(answer, "tolerance", tolerance)
+        _rich(answer, "feedback", html(feedback))
+
+
+_QUESTIONS: dict[LmsType | None, tuple[str, Callable[[Element, Variant, Asked, str], None]]] = {
+    "essay": ("essay", _essay),
+    "pick-one": ("multichoice", _multichoice),
+    "numbers": ("numerical", _numerical),
+}
 
 
 def _rich(parent: Element, tag: str, content: str) -> None:
     add(add(parent, tag, format="html"), "text", content)
 
 
-def _shuffles(part: Asked) -> bool:
-    return not isinstance(part.kind, Choice) or part.kind.shuffle
-
-
 def _numbers(variant: Variant, part: Asked, entry: tuple[int, ...], lang: str) -> Iterator[tuple[bool, str, str, str]]:
     """(is right, value, tolerance, feedback) for one entry. Moodle takes the first that fits, so the key leads."""
-    assert isinstance(part.kind, Numeric)
     listed: list[float] = []
     for name, value in (("", part.key), *part.mistakes.items()):
         if value.shape != part.key.shape:
@@ -105,7 +111,7 @@ def _options(variant: Variant, part: Asked, weight: int, lang: str) -> str:
         for option in part.options
     ]
     # Radio buttons, since a drop-down list cannot show formulas.
-    return f"<div>{{{weight}:{'MCVS' if _shuffles(part) else 'MCV'}:{'~'.join(answers)}}}</div>"
+    return f"<div>{{{weight}:{'MCVS' if part.form.shuffles else 'MCV'}:{'~'.join(answers)}}}</div>"
 
 
 def _boxes(variant: Variant, part: Asked, weight: int, lang: str) -> str:
@@ -132,8 +138,8 @@ def _embedded(markdown: str) -> str:
 
 def _losses(variant: Variant) -> Iterator[str]:
     for part in variant.parts:
-        if isinstance(part.kind, Numeric) and (abs(part.key) <= part.kind.tolerance(part.key)).any():
+        if part.form.lms_type == "numbers" and (abs(part.key) <= part.kind.tolerance(part.key)).any():
             yield FREE_ZEROS
 
 
-MOODLE = Format(typed=lambda _variant, _part: True, shuffles=True, losses=_losses, write=_write)
+MOODLE = Format(takes=lambda _variant, _part, _type: True, shuffles=True, losses=_losses, write=_write)

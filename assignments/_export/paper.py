@@ -4,18 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from assignments._bank import blamed
 from assignments._display import Shown
-from assignments._export.groups import is_right
 from assignments._export.markup import say
 from assignments._export.typesetting import Typesetter, convert, string
-from assignments._kinds.choice import Choice
-from assignments._kinds.code import Code
-from assignments._kinds.numeric import Numeric
-from assignments._kinds.symbolic import Symbolic
-from assignments._kinds.written import Written
 from assignments._variant import Asked, Variant
 
 _TEMPLATE = Path(__file__).with_name("paper.typ")
@@ -79,52 +71,43 @@ def _points(points: float, lang: str) -> str:
 
 
 def _label(variant: Variant, part: Asked, lang: str) -> str:
-    """Nobody needs telling how to type a formula with a pen."""
-    return variant.text(f"part {part.name}", lang) if isinstance(part.kind, Symbolic) else variant.label(part, lang)
+    return f"{variant.text(f'part {part.name}', lang)} {part.form.paper_instruction(part, lang)}".strip()
 
 
 def _room(variant: Variant, part: Asked, lang: str) -> Iterator[str]:
     """Where the student answers."""
     for option in part.options:
-        yield from (f"\n#option({string(option.letter)})[", Markdown(variant.option_text(part, option, lang)), "]\n")
-    if part.options:
-        return
-    if isinstance(part.kind, Numeric):
-        yield "\n#boxes({}, {})\n".format(*np.atleast_2d(part.key).shape)
-    else:
-        yield f"\n#space({9 if isinstance(part.kind, Code) else 6 if isinstance(part.kind, Written) else 1.4}cm)\n"
+        text = Markdown(variant.option_text(part, option, lang))
+        yield from (f"\n{part.form.paper_option(option.letter)}[", text, "]\n")
+    yield f"\n{part.form.paper_room(part)}\n"
 
 
 def _room_for_working(variant: Variant) -> Iterator[str]:
-    if variant.exercise.kind in ("numeric", "symbolic"):
+    if variant.exercise.worked_out:
         yield "\n#v(3cm)\n"
 
 
 def _key(variant: Variant, part: Asked, lang: str) -> Iterator[str]:
-    if isinstance(part.kind, Code | Written):
+    key = variant.key_text(part, lang)
+    if not key:
         return
-    letter = "".join(f"({option.letter}) " for option in part.options if is_right(part, option))
-    rules = []
-    if isinstance(part.kind, Numeric) and not (part.options or part.kind.whole):
-        tolerance = part.kind.tolerance(part.key)
-        alike = (tolerance == tolerance.max()).all()
-        margin = Shown(tolerance.max() if alike else tolerance, significant=1).tex(lang)
-        rules.append(say("within", lang, tolerance=f"${margin}$", key=f"${Shown(part.key).tex(lang)}$"))
+    letters = f"({part.typed(part.key, lang)}) " if part.options else ""
+    rules = [part.form.marking_rule(part, lang)]
     if part.definition.follow:
         rules.append(say("follow-through", lang))
     mistakes = [
         f"- {part.kind.markdown(value, lang)}: {' '.join(variant.text(f'mistake {name}', lang).split())}"
         for name, value in part.mistakes.items()
-        if not isinstance(part.kind, Choice)
+        if not part.kind.named_options
     ]
     if mistakes:
         rules.append(say("wrong-answers", lang))
-    yield from ("\n#answer[", Markdown(f"**{say('answer', lang)}** {letter}{variant.key_text(part, lang)}"), "]\n")
-    yield from ("#small[", Markdown("\n".join([" ".join(rules), "", *mistakes])), "]\n")
+    yield from ("\n#answer[", Markdown(f"**{say('answer', lang)}** {letters}{key}"), "]\n")
+    yield from ("#small[", Markdown("\n".join([" ".join(filter(None, rules)), "", *mistakes])), "]\n")
 
 
 def _working(variant: Variant, points: float, lang: str) -> Iterator[str]:
-    code = f"```python\n{variant.solution_code}\n```" if variant.exercise.kind == "code" else ""
+    code = f"```python\n{variant.solution_code}\n```" if variant.exercise.runs_code else ""
     rubric = variant.text("rubric", lang)
     if rubric and points != variant.points:
         scale = say("rubric-scale", lang, rubric=_points(variant.points, lang), question=_points(points, lang))

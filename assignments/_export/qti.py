@@ -4,15 +4,14 @@ import hashlib
 import io
 import math
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 
 from lxml import etree
 
-from assignments._export.groups import Format, Group, asked, diagnosis, is_right, is_typed, prompt
+from assignments._export.groups import Format, Group, asked, diagnosis, is_right, prompt
 from assignments._export.markup import Element, add, decimal, html, say, xml
-from assignments._kinds.numeric import Numeric
-from assignments._kinds.written import Written
+from assignments._kinds.base import LmsType
 from assignments._variant import Asked, Variant
 
 QTI_NAMESPACE = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
@@ -53,9 +52,9 @@ def _write(groups: Sequence[Group], title: str, lang: str) -> bytes:
 
 
 def _questions(variant: Variant) -> list[list[Asked]]:
-    """The parts in each of the variant's Canvas questions. A typed number needs a question to itself."""
+    """The parts in each of the variant's Canvas questions. Only parts with one option to pick can share one."""
     parts = asked(variant, QTI)
-    return [[part] for part in parts] if any(is_typed(variant, part, QTI) for part in parts) else [parts]
+    return [parts] if all(part.form.lms_type == "pick-one" for part in parts) else [[part] for part in parts]
 
 
 def _group(sections: Element, quiz: str, questions: Sequence[tuple[Variant, list[Asked]]], lang: str) -> None:
@@ -108,13 +107,7 @@ def _settings(quiz: str, title: str, points: Decimal) -> Element:
 
 
 def _item(item: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
-    part = parts[0]
-    if isinstance(part.kind, Written):
-        kind, write = "essay", _essay
-    elif len(parts) > 1:
-        kind, write = "multiple_dropdowns", _dropdowns
-    else:
-        kind, write = ("multiple_choice", _choice) if part.options else ("numerical", _number)
+    kind, write = ("multiple_dropdowns", _dropdowns) if len(parts) > 1 else _QUESTIONS[parts[0].form.lms_type]
     _fields(add(item, "itemmetadata"), question_type=f"{kind}_question", points_possible=_points(parts))
     presentation, rules = add(item, "presentation"), add(item, "resprocessing")
     add(add(rules, "outcomes"), "decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
@@ -130,7 +123,6 @@ def _essay(presentation: Element, rules: Element, variant: Variant, parts: Seque
 
 def _number(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
     (part,) = parts
-    assert isinstance(part.kind, Numeric)
     power = _power(part)
     _material(presentation, prompt(variant, lang, part) + (html(say("rescaled", lang, power=power)) if power else ""))
     _blank(presentation, fibtype="Decimal")
@@ -151,9 +143,8 @@ def _number(presentation: Element, rules: Element, variant: Variant, parts: Sequ
 
 def _power(part: Asked) -> int:
     """The power of ten that brings the last digit asked for to the second decimal, where it lies past the fourth."""
-    assert isinstance(part.kind, Numeric)
     tolerance = float(part.kind.tolerance(part.key))
-    return 0 if part.kind.whole or tolerance >= SMALLEST else round(math.log10(0.01 / tolerance))
+    return 0 if part.kind.exact or tolerance >= SMALLEST else round(math.log10(0.01 / tolerance))
 
 
 def _choice(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
@@ -186,6 +177,13 @@ def _dropdowns(presentation: Element, rules: Element, variant: Variant, parts: S
         condition = _condition(rules, "Yes")
         add(condition, "varequal", 100 * number + 1 + _right(part), respident=f"response_part{number}")
         add(condition.getparent(), "setvar", f"{100 / len(parts):.2f}", varname="SCORE", action="Add")
+
+
+_QUESTIONS: dict[LmsType | None, tuple[str, Callable[[Element, Element, Variant, Sequence[Asked], str], None]]] = {
+    "essay": ("essay", _essay),
+    "pick-one": ("multiple_choice", _choice),
+    "numbers": ("numerical", _number),
+}
 
 
 def _right(part: Asked) -> int:
@@ -226,8 +224,10 @@ def _feedback(rules: Element, ident: str, markdown: str, chosen: tuple[str, int]
     _material(add(add(rules.getparent(), "itemfeedback", ident=ident), "flow_mat"), html(markdown))
 
 
-def _typed(variant: Variant, part: Asked) -> bool:
+def _takes(variant: Variant, part: Asked, lms_type: LmsType) -> bool:
     """Parts that build on each other must share their numbers, and so a question."""
+    if lms_type != "numbers":
+        return True
     return part.key.ndim == 0 and not any(each.definition.follow for each in variant.parts)
 
 
@@ -238,15 +238,15 @@ def _losses(variant: Variant) -> Iterator[str]:
     elif len({part.points for part in parts}) > 1:
         yield EQUAL_PARTS
     for part in parts:
-        if isinstance(part.kind, Written):
+        if part.kind.by_hand:
             yield NO_RUBRIC
-        elif isinstance(part.kind, Numeric) and part.options:
+        elif part.kind.lms_type == "numbers" and part.options:
             yield AS_CHOICE
-        elif isinstance(part.kind, Numeric):
+        elif part.kind.lms_type == "numbers":
             if part.mistakes:
                 yield ALL_MISTAKES
             if _power(part):
                 yield RESCALED
 
 
-QTI = Format(typed=_typed, shuffles=False, losses=_losses, write=_write)
+QTI = Format(takes=_takes, shuffles=False, losses=_losses, write=_write)

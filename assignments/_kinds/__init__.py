@@ -1,1 +1,1 @@
-"""Answer kinds, a module each. A new kind subclasses `base.Kind` and needs no other change to be marked."""
+"""Answer kinds, a module each. No code outside this package asks which kind it holds."""

@@ -1,18 +1,83 @@
 """What every answer kind can do."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+import numpy as np
 
 from assignments._messages import Messages
 
+if TYPE_CHECKING:
+    from assignments._variant import Asked, Variant
+
 say = Messages(__file__)
+
+KEY = "key"  # names the right option where a number or formula is asked as multiple choice
+
+Arguments = tuple[Any, ...]
+Control = Literal["radio", "line", "textarea"]
+LmsType = Literal["pick-one", "numbers", "essay"]
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """What a kind draws for one part, besides the exercise's numbers."""
+
+    order: tuple[str, ...] = ()  # the names of the options, as shown
+    cases: tuple[Arguments, ...] = ()  # hidden
+    examples: tuple[Arguments, ...] = ()  # visible
 
 
 class Kind(ABC):
-    """Holds the marking rule of one kind of answer. Its methods are internal."""
+    """One kind of answer: how it is drawn, marked, read and shown. The defaults suit one line of text.
+
+    Its methods are internal.
+    """
 
     name: ClassVar[str]
+    effort: ClassVar[int] = 0  # an exercise is listed under the kind of its most demanding part
+    by_hand: ClassVar[bool] = False  # a person marks it, with a rubric, and it has no key
+    runs_code: ClassVar[bool] = False  # the student's code is called; the key is a solution.jinja, not a value to show
+    worked_out: ClassVar[bool] = False  # it is calculated, so its mistakes can serve as wrong options
+    control: ClassVar[Control | None] = "line"  # on the site; None if it needs a notebook
+    max_length: ClassVar[int] = 2000  # of an answer on the site
+    lms_type: ClassVar[LmsType | None] = None  # None if an LMS cannot take it as it is
+
+    # Drawing
+
+    @property
+    def named_options(self) -> tuple[str, ...]:
+        """Each needs an `## option NAME` section."""
+        return ()
+
+    @property
+    def shuffles(self) -> bool:
+        return True
+
+    def draw(self, given: Any, rng: np.random.Generator, shuffle: bool) -> Drawn:
+        return Drawn()
+
+    def fits(self, part: Asked) -> bool:
+        """Whether what was stored for a part still suits the exercise."""
+        return not part.order or set(part.order) <= {KEY, *part.slips}
+
+    def unfairness(self, part: Asked) -> str | None:
+        """Why this drawing must not be issued."""
+        if self.trivial(part.key):
+            return f"zero passes as {part.name}"
+        if hidden := [name for name in part.slips if name not in part.mistakes]:
+            return f"the mistake {hidden[0]} gives the same {part.name} as the key or as another mistake"
+        return None
+
+    # Marking
+
+    def worked(self, part: Asked, solved: Any) -> Any:
+        """`value`, for a kind that needs the part's hidden inputs too."""
+        return self.value(solved)
 
     def value(self, solved: Any) -> Any:
         """What an author's function returned, in the form that this kind compares."""
@@ -34,6 +99,39 @@ class Kind(ABC):
         """Whether answering zero would pass."""
         return False
 
+    @property
+    def exact(self) -> bool:
+        """Whether a rounded answer is wrong."""
+        return True
+
+    def tolerance(self, key: Any) -> Any:
+        """How far each entry may be from the key's."""
+        return np.zeros(np.shape(key))
+
+    # Reading what a student gave
+
+    def fetch(self, part: Asked, held: Any, plain: Callable[[Any], Any]) -> Any:
+        """The answer, from what its name holds in a notebook that runs in this process. `plain` copies a value out."""
+        return plain(held)
+
+    def read(self, part: Asked, answer: Any, lang: str) -> Any:
+        """`accept`, for a kind that needs the part's options too."""
+        return self.accept(answer, part.key, lang)
+
+    def can_be_sent(self, part: Asked, text: str) -> bool:
+        """Whether its control on the site could have sent this text."""
+        return True
+
+    def chosen(self, part: Asked, text: str) -> tuple[str, ...]:
+        """The names of the options that an answer picks, which the dashboard counts."""
+        return ()
+
+    def right_options(self, part: Asked) -> tuple[str, ...]:
+        """The names of the options that the right answer picks."""
+        return ()
+
+    # Showing a value
+
     def show(self, value: Any, lang: str) -> str:
         """Plain text that `accept` reads back."""
         return str(value)
@@ -48,6 +146,61 @@ class Kind(ABC):
     def instruction(self, key: Any, lang: str) -> str:
         """Markdown telling the student what form the answer takes."""
         return ""
+
+    def typed(self, part: Asked, value: Any, lang: str) -> str:
+        """What a student would enter to give this value."""
+        return self.show(value, lang)
+
+    def answer_text(self, variant: Variant, value: Any, lang: str) -> str:
+        """Markdown for a key or a mistake's result."""
+        return self.markdown(value, lang)
+
+    def read_as(self, part: Asked, value: Any, lang: str) -> str:
+        """Markdown telling the student how their text was understood."""
+        return self.markdown(value, lang)
+
+    # In a notebook
+
+    def source(self, part: Asked, value: Any) -> str:
+        """What a student would write after `name =` to give this value."""
+        return self.literal(value)
+
+    def stub(self, part: Asked, solution_code: str, lang: str) -> str:
+        return f"{part.name} = None  # {self.tip(part, lang)}"
+
+    def tip(self, part: Asked, lang: str) -> str:
+        return ""
+
+    def checks(self, part: Asked, solution_code: str) -> Iterator[str]:
+        """Calls to the handout's `checks`. They test the form alone: one that knew the key would give it away."""
+        yield from ()
+
+    # On paper
+
+    def paper_instruction(self, part: Asked, lang: str) -> str:
+        return self.instruction(part.key, lang)
+
+    def paper_option(self, letter: str) -> str:
+        """The Typst call that takes an option's text."""
+        return f'#option("{letter}")'
+
+    def paper_room(self, part: Asked) -> str:
+        """Typst for the place where the student answers."""
+        return "#space(1.4cm)"
+
+    def marking_rule(self, part: Asked, lang: str) -> str:
+        """Markdown telling whoever marks the paper what else earns points."""
+        return ""
+
+    # For `verify`
+
+    def answer_giving(self, part: Asked, value: Any, lang: str) -> Any:
+        """The answer that `mark` gets from a student who arrives at this value."""
+        return self.typed(part, value, lang)
+
+    def lazy_answer(self, part: Asked) -> Any:
+        """An answer that takes no thought, such as zero, and must earn nothing."""
+        return "0"
 
 
 def share(right: Sequence[bool], zero: Sequence[bool]) -> float:

@@ -1,24 +1,32 @@
-"""One of a few named options."""
+"""One of a few named options. It is also the form of a number or formula that is asked as multiple choice."""
+
+from __future__ import annotations
 
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from string import ascii_lowercase
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from assignments._kinds.base import Kind, say
+from assignments._kinds.base import say
+from assignments._kinds.options import WithOptions
+
+if TYPE_CHECKING:
+    from assignments._variant import Asked, Variant
 
 
 @dataclass(frozen=True)
-class Choice(Kind):
+class Choice(WithOptions):
     """`options` are names; the words give each an `## option NAME` section. They are shuffled unless told not to."""
 
     name = "choice"
-    options: tuple[str, ...]
+    control = "radio"
+    lms_type = "pick-one"
     shuffle: bool = True
 
-    def __post_init__(self) -> None:
-        if not 2 <= len(set(self.options)) == len(self.options) <= len(ascii_lowercase):
-            raise ValueError("Choice takes from 2 to 26 different options")
+    @property
+    def shuffles(self) -> bool:
+        return self.shuffle
 
     def value(self, solved: Any) -> str:
         if solved not in self.options:
@@ -30,6 +38,31 @@ class Choice(Kind):
 
     def credit(self, answer: str, key: str) -> float:
         return float(answer == key)
+
+    def read(self, part: Asked, answer: Any, lang: str) -> Any:
+        return part.options[picked(answer, len(part.options), lang)].value
+
+    def can_be_sent(self, part: Asked, text: str) -> bool:
+        return text in [option.letter for option in part.options]
+
+    def chosen(self, part: Asked, text: str) -> tuple[str, ...]:
+        return (part.order[picked(text, len(part.order), "en")],)
+
+    def right_options(self, part: Asked) -> tuple[str, ...]:
+        return tuple(option.name for option in part.options if part.kind.credit(option.value, part.key) == 1)
+
+    def typed(self, part: Asked, value: Any, lang: str) -> str:
+        """Empty for a mistake that no option shows."""
+        return next((option.letter for option in part.options if part.kind.credit(option.value, value) == 1), "")
+
+    def answer_text(self, variant: Variant, value: str, lang: str) -> str:
+        return variant.text(f"option {value}", lang)
+
+    def tip(self, part: Asked, lang: str) -> str:
+        return say("tip-letter", lang, letters=", ".join(f'"{option.letter}"' for option in part.options))
+
+    def checks(self, part: Asked, solution_code: str) -> Iterator[str]:
+        yield f'letter("{part.name}", "{ascii_lowercase[: len(part.options)]}")'
 
 
 def picked(answer: object, count: int, lang: str) -> int:

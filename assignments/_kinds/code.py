@@ -1,15 +1,20 @@
 """A function, judged by what it returns for hidden inputs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from assignments._kinds.base import Kind, say, share
+from assignments._kinds.base import Arguments, Drawn, Kind, say, share
+from assignments._kinds.code_cells import example_check, function_stub
 from assignments._kinds.numeric import real_array
 
-Arguments = tuple[Any, ...]
+if TYPE_CHECKING:
+    from assignments._variant import Asked, Variant
+
 Outputs = tuple[Any, ...]
 Results = tuple[Outputs | None, ...]  # one a case; None where the call failed or returned the wrong number of values
 
@@ -33,9 +38,22 @@ class Code(Kind):
     """
 
     name = "code"
+    effort = 3
+    runs_code = True
+    control = None
     cases: Callable[[Any, np.random.Generator], Sequence[Arguments]]
     outputs: tuple[str, ...] = ()
     examples: int = 1
+
+    def draw(self, given: Any, rng: np.random.Generator, shuffle: bool) -> Drawn:
+        hidden = tuple(self.cases(given, rng))
+        return Drawn(cases=hidden, examples=tuple(self.cases(given, rng))[: self.examples])
+
+    def fits(self, part: Asked) -> bool:
+        return bool(part.cases)
+
+    def worked(self, part: Asked, solved: Any) -> Results:
+        return self.results(solved, part.cases)
 
     def results(self, function: Callable[..., Any], cases: Sequence[Arguments]) -> Results:
         results = tuple(self._outputs(function(*copied(arguments))) for arguments in cases)
@@ -73,6 +91,46 @@ class Code(Kind):
 
     def trivial(self, key: Results) -> bool:
         return all(_zero(wanted) for _, wanted in _pairs(key, key))
+
+    def fetch(self, part: Asked, held: Any, plain: Callable[[Any], Any]) -> Any:
+        return None if held is None else [_called(held, arguments, plain) for arguments in part.cases]
+
+    def typed(self, part: Asked, value: Results, lang: str) -> str:
+        """Nothing: the results for hidden inputs are never shown."""
+        return ""
+
+    def answer_text(self, variant: Variant, value: Results, lang: str) -> str:
+        return ""
+
+    def stub(self, part: Asked, solution_code: str, lang: str) -> str:
+        return function_stub(part.name, solution_code, lang)
+
+    def example_results(self, part: Asked) -> Results:
+        assert part.definition.solve
+        return self.results(part.definition.solve(part.given), part.examples)
+
+    def checks(self, part: Asked, solution_code: str) -> Iterator[str]:
+        for arguments, results in zip(part.examples, self.example_results(part), strict=True):
+            expected = dict(zip(self.outputs or (f"{part.name}(...)",), results or (), strict=True))
+            within = [0 if isinstance(x, str) else float(f"{tolerance(x):.2g}") for x in expected.values()]
+            yield example_check(part.name, solution_code, arguments, expected, within)
+
+    def paper_room(self, part: Asked) -> str:
+        return "#space(9cm)"
+
+    def answer_giving(self, part: Asked, value: Any, lang: str) -> Any:
+        return [outputs if len(outputs) > 1 else outputs[0] for outputs in value]
+
+    def lazy_answer(self, part: Asked) -> Any:
+        zeros = [tuple("" if isinstance(x, str) else np.zeros_like(x) for x in outputs) for outputs in part.key]
+        return self.answer_giving(part, zeros, "en")
+
+
+def _called(function: Any, arguments: Arguments, plain: Callable[[Any], Any]) -> Any:
+    try:
+        return plain(function(*copied(arguments)))
+    except (Exception, SystemExit) as error:
+        return Failed(type(error).__name__)
 
 
 def tolerance(wanted: Any) -> float:

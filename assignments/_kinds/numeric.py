@@ -1,8 +1,11 @@
 """A number, vector or matrix."""
 
+from __future__ import annotations
+
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +13,9 @@ from numpy.typing import NDArray
 from assignments._display import Shown
 from assignments._kinds.base import Kind, say, share
 from assignments.answers._numbers import parse_matrix, parse_number, parse_vector
+
+if TYPE_CHECKING:
+    from assignments._variant import Asked
 
 Array = NDArray[np.float64]
 
@@ -22,6 +28,9 @@ class Numeric(Kind):
     """
 
     name = "numeric"
+    effort = 1
+    worked_out = True
+    lms_type = "numbers"
     decimals: int | None = None
     significant: int | None = None
     whole: bool = False
@@ -38,8 +47,11 @@ class Numeric(Kind):
             raise ValueError(f"{solved!r} is not whole")
         return value
 
+    @property
+    def exact(self) -> bool:
+        return self.whole
+
     def tolerance(self, key: Array) -> Array:
-        """How far each entry may be from the key's."""
         if self.significant is not None:
             size = np.maximum(np.abs(key), max(1e-9 * np.abs(key).max(), 1e-290))
             return np.asarray(0.999 * 10.0 ** (np.floor(np.log10(size) + 1e-9) - self.significant + 1))
@@ -93,6 +105,35 @@ class Numeric(Kind):
         if self.decimals is not None:
             return say("decimals", lang, form=form, digits=self.decimals)
         return say("significant", lang, form=form, digits=self.significant)
+
+    def read_as(self, part: Asked, value: Array, lang: str) -> str:
+        """With all its digits, up to twelve: rounded to the precision asked, a wrong answer could look right."""
+        entries = value.ravel().tolist()
+        enough = next((n for n in range(6, 12) if all(float(f"{x:.{n}g}") == x for x in entries)), 12)
+        return f"${Shown(value, significant=None if enough == 6 else enough).tex(lang)}$"
+
+    def tip(self, part: Asked, lang: str) -> str:
+        form = say(("tip-number", "tip-list", "tip-rows")[part.key.ndim], lang)
+        return say("tip-whole" if self.whole else "tip-decimal", lang, form=form)
+
+    def checks(self, part: Asked, solution_code: str) -> Iterator[str]:
+        whole = ", whole=True" if self.whole else ""
+        yield f'numbers("{part.name}", shape={part.key.shape}{whole})'
+
+    def paper_room(self, part: Asked) -> str:
+        rows, columns = np.atleast_2d(part.key).shape
+        return f"#boxes({rows}, {columns})"
+
+    def marking_rule(self, part: Asked, lang: str) -> str:
+        if self.whole:
+            return ""
+        tolerance = self.tolerance(part.key)
+        alike = (tolerance == tolerance.max()).all()
+        margin = Shown(tolerance.max() if alike else tolerance, significant=1).tex(lang)
+        return say("within", lang, tolerance=f"${margin}$", key=f"${Shown(part.key).tex(lang)}$")
+
+    def lazy_answer(self, part: Asked) -> Array:
+        return np.zeros(part.key.shape)
 
 
 def real_array(answer: Any) -> Array | None:

@@ -1,10 +1,16 @@
 """A formula. SymPy is imported only when one is used, since that takes half a second."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from assignments._display import Shown
 from assignments._kinds.base import Kind, say
+
+if TYPE_CHECKING:
+    from assignments._variant import Asked
 
 
 @dataclass(frozen=True)
@@ -12,6 +18,8 @@ class Symbolic(Kind):
     """A formula in these `symbols`. The author's functions return SymPy expressions in symbols of the same names."""
 
     name = "symbolic"
+    effort = 2
+    worked_out = True
     symbols: tuple[str, ...]
 
     def value(self, solved: Any) -> Any:
@@ -47,3 +55,13 @@ class Symbolic(Kind):
 
     def instruction(self, key: Any, lang: str) -> str:
         return say("formula", lang, symbols=", ".join(f"`{symbol}`" for symbol in self.symbols))
+
+    def tip(self, part: Asked, lang: str) -> str:
+        return say("tip-text", lang)
+
+    def checks(self, part: Asked, solution_code: str) -> Iterator[str]:
+        yield f'formula("{part.name}")'
+
+    def paper_instruction(self, part: Asked, lang: str) -> str:
+        """Nobody needs telling how to type a formula with a pen."""
+        return ""

@@ -1,6 +1,7 @@
 """Checks of how one variant is marked. Each yields the faults that it finds."""
 
 import contextlib
+import copy
 import io
 import json
 from collections.abc import Iterator
@@ -11,24 +12,22 @@ from typing import Any
 import numpy as np
 
 from assignments._drawing import restore
-from assignments._kinds.code import Code, Failed, copied
-from assignments._kinds.numeric import Numeric
 from assignments._marking import mark
 from assignments._messages import LANGUAGES
 from assignments._notebook.exercise_cells import answer_code, check_code
 from assignments._notebook.handout import checks_source
-from assignments._variant import Asked, Variant
+from assignments._variant import Variant
 
 
 def key_passes(variant: Variant) -> Iterator[str]:
-    for lang in LANGUAGES if variant.exercise.kind != "code" else LANGUAGES[:1]:
+    for lang in LANGUAGES[:1] if variant.exercise.runs_code else LANGUAGES:
         for part in mark(variant, _right(variant, lang), lang).parts:
             if part.verdict != "right":
                 yield f"the key of {part.name}, as displayed in {lang}, is marked {part.verdict}. {part.message}"
 
 
 def nothing_fails(variant: Variant) -> Iterator[str]:
-    zeros = {part.name: _zero(part) for part in variant.parts if not part.options}
+    zeros = {part.name: part.form.lazy_answer(part) for part in variant.parts}
     for name, answers in (("a blank", {}), ("zero", zeros)):
         if mark(variant, answers).earned:
             yield f"{name} earns points"
@@ -39,9 +38,10 @@ def mistakes_are_diagnosed(variant: Variant, lang: str) -> Iterator[str]:
     for index, part in enumerate(variant.parts):
         earlier = dict(right[:index])  # later answers cannot change this part's mark
         for name, value in part.mistakes.items():
-            if part.options and not any(part.kind.credit(option.value, value) == 1 for option in part.options):
+            answer = part.form.answer_giving(part, value, lang)
+            if not answer:
                 continue  # there were more mistakes than options
-            got = mark(variant, {**earlier, part.name: _answer(part, value, lang)}, lang).parts[index]
+            got = mark(variant, {**earlier, part.name: answer}, lang).parts[index]
             if got.earned == got.points or got.mistake != name:
                 yield f"the mistake {name} is marked {got.verdict} and diagnosed as {got.mistake}. {got.message}"
 
@@ -75,20 +75,7 @@ def notebook_works(variant: Variant) -> Iterator[str]:
 
 
 def _right(variant: Variant, lang: str) -> dict[str, Any]:
-    return {part.name: _answer(part, part.key, lang) for part in variant.parts}
-
-
-def _answer(part: Asked, value: Any, lang: str) -> Any:
-    if isinstance(part.kind, Code):
-        return [outputs if len(outputs) > 1 else outputs[0] for outputs in value]
-    return part.typed(value, lang)
-
-
-def _zero(part: Asked) -> Any:
-    if isinstance(part.kind, Code):
-        zeros = [tuple("" if isinstance(x, str) else np.zeros_like(x) for x in outputs) for outputs in part.key]
-        return _answer(part, zeros, "en")
-    return np.zeros_like(part.key) if isinstance(part.kind, Numeric) else "0"
+    return {part.name: part.form.answer_giving(part, part.key, lang) for part in variant.parts}
 
 
 @cache
@@ -111,16 +98,7 @@ def _run(source: str) -> dict[str, Any]:
 
 
 def _read(variant: Variant, namespace: dict[str, Any]) -> dict[str, Any]:
-    def called(part: Asked, arguments: tuple[Any, ...]) -> Any:
-        try:
-            return namespace[part.name](*copied(arguments))
-        except Exception as error:
-            return Failed(f"{type(error).__name__}: {error}")
-
-    return {
-        part.name: [called(part, arguments) for arguments in part.cases] if part.cases else namespace.get(part.name)
-        for part in variant.parts
-    }
+    return {part.name: part.kind.fetch(part, namespace.get(part.name), copy.deepcopy) for part in variant.parts}
 
 
 def _complaint(checks: CodeType, namespace: dict[str, Any]) -> str:

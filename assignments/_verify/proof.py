@@ -10,7 +10,6 @@ from pathlib import Path
 from assignments import _drawing
 from assignments._bank import Bank, blamed
 from assignments._errors import InputError
-from assignments._kinds.code import Code
 from assignments._loading import LoadedExercise
 from assignments._variant import Variant
 from assignments._verify import answering, wording
@@ -84,7 +83,8 @@ class _Seen:
         twin = self.keys.setdefault(shown, variant)
         for part, other in zip(variant.parts, twin.parts, strict=True):
             self.mistakes |= set(part.mistakes)
-            if part.key is not None and not isinstance(part.kind, Code) and part.kind.credit(other.key, part.key) < 1:
+            has_key = not (part.kind.by_hand or part.kind.runs_code)
+            if has_key and part.kind.credit(other.key, part.key) < 1:
                 yield f"another variant reads the same and has another {part.name}; the prompt leaves something out"
 
 
@@ -104,14 +104,14 @@ def _checked(variant: Variant, seed: int | str) -> Iterator[str]:
     yield from wording.words_render(variant, typeset=early)
     if early and isinstance(seed, int) and _drawing.draw(entry, seed).stored() != variant.stored():
         yield "one seed gives different variants; draw must take all its randomness from rng"
-    if entry.kind == "written":
+    if entry.by_hand:
         return
     lang = "en" if isinstance(seed, str) else ("en", "pt", "zh")[seed % 3]
     yield from answering.survives_storage(variant)
     yield from answering.nothing_fails(variant)
     yield from answering.notebook_works(variant)
     forms = [variant]
-    if isinstance(seed, int) and entry.kind in ("numeric", "symbolic"):
+    if isinstance(seed, int) and entry.worked_out:
         forms.append(_drawing.draw(entry, seed, as_choice=True))
     for form in forms:
         yield from answering.key_passes(form)

@@ -6,16 +6,15 @@ from collections.abc import Iterator
 from jinja2 import TemplateError
 
 from assignments._html import MARKDOWN, mathml
-from assignments._kinds.choice import Choice
 from assignments._loading import LoadedExercise
 from assignments._variant import Variant
 
 
 def sections_fit(entry: LoadedExercise) -> Iterator[str]:
-    options = [name for part in entry.parts.values() if isinstance(part.answer, Choice) for name in part.answer.options]
+    options = [name for part in entry.parts.values() for name in part.answer.named_options]
     needed = {"title", "prompt", *(f"mistake {name}" for name in entry.mistakes), *(f"option {x}" for x in options)}
     needed |= set() if entry.conceptual else {"solution"}
-    needed |= {"rubric"} if entry.kind == "written" else set()
+    needed |= {"rubric"} if entry.by_hand else set()
     labels = {f"part {name}" for name in entry.parts}
     needed |= labels if len(labels) > 1 else set()
     anywhere = {section for words in entry.words.values() for section in words}

@@ -5,7 +5,7 @@ import random
 from typing import Literal
 
 from assignments.internal import Notebook, cell_id, marker
-from assignments.internal.exercises import Code, Variant, answer_code, answer_line
+from assignments.internal.exercises import Variant, answer_code
 from grader._course.folder import Course
 from grader._course.issued import Issued
 
@@ -17,7 +17,7 @@ def simulated_notebook(course: Course, issued: Issued, effort: Effort) -> Notebo
     notebook = copy.deepcopy(issued.notebook)
     cells = {cell["metadata"]["nbgrader"]["grade_id"]: cell for cell in notebook["cells"]}
     variants = [course.bank.restore(stored) for stored in issued.variants] if effort != "blank" else []
-    variants = [variant for variant in variants if variant.exercise.kind != "written"]
+    variants = [variant for variant in variants if not variant.exercise.by_hand]
     rng = random.Random(issued.variant_id)
     slipped = rng.sample(variants, len(variants) // 2) if effort == "partly right" else []
     for variant in variants:
@@ -30,8 +30,8 @@ def simulated_notebook(course: Course, issued: Issued, effort: Effort) -> Notebo
 def _slip(variant: Variant, lang: str, rng: random.Random) -> str:
     """One of the exercise's known mistakes; code is simply left unwritten."""
     parts = [part for part in variant.parts if part.mistakes]
-    if not parts or any(isinstance(part.kind, Code) for part in variant.parts):
+    if not parts or variant.exercise.runs_code:
         return answer_code(variant, lang, "handout")
     wrong = rng.choice(parts)
     value = rng.choice(list(wrong.mistakes.values()))
-    return "\n".join(answer_line(part, value if part is wrong else part.key) for part in variant.parts)
+    return "\n".join(part.answer_line(value if part is wrong else part.key) for part in variant.parts)

@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from assignments.internal import cell_id
-from assignments.internal.exercises import Code, Variant, to_html
+from assignments.internal.exercises import Variant, to_html
 from grader._feedback.cells import code_item, outputs_of, own_item
 from grader._feedback.view import Item, Section, State, comments, points_for, say
 from grader._judge.issued_notebook import Exercise, IssuedNotebook, issued_notebook_of
@@ -86,11 +86,11 @@ def _remark(part: Mapping[str, Any], lang: str) -> str:
 
 def _solution(exercise: Exercise, lang: str) -> Iterator[Item]:
     variant = exercise.variant
-    keyed = [] if exercise.scored.manual else [part for part in variant.parts if not isinstance(part.kind, Code)]
+    keyed = [] if exercise.scored.manual else [part for part in variant.parts if variant.key_text(part, lang)]
     keys = "\n".join(f"- `{part.name}`: " + variant.key_text(part, lang).replace("\n", " ") for part in keyed)
     yield from _box("\n\n".join([variant.text("solution", lang), keys]), "solution")
     yield from _box(variant.text("rubric", lang), "rubric")
-    if variant.exercise.kind == "code" and variant.solution_code not in variant.text("solution", lang):
+    if variant.exercise.runs_code and variant.solution_code not in variant.text("solution", lang):
         yield code_item(variant.solution_code, "model-code", (), lang)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from assignments.internal.exercises import Asked, Code, Failed, mark
+from assignments.internal.exercises import Asked, Failed, mark
 from grader._judge.issued_notebook import Exercise, IssuedNotebook
 from grader._judge.job import Score
 from grader._judge.mishaps import remarks
@@ -102,7 +102,7 @@ def _stand_ins(exercise: Exercise, pieces: Iterable[RepairedCell]) -> Iterator[R
 def _read(exercise: Exercise, session: Session) -> Answers:
     found = Answers()
     for part in exercise.variant.parts:
-        if not isinstance(part.kind, Code):
+        if not part.kind.runs_code:
             value = session.read(part.name)
             if value.status != "missing":
                 found.values[part.name] = value.value if value.status == "ok" else NOT_PLAIN_DATA
@@ -114,7 +114,7 @@ def _read(exercise: Exercise, session: Session) -> Answers:
 
 def _call(exercise: Exercise, found: Answers, session: Session, untouched: bool) -> None:
     for part in exercise.variant.parts:
-        if isinstance(part.kind, Code):
+        if part.kind.runs_code:
             calls = _calls(part, found.checkpoint, session)
             if failure := next((call for call in calls if call.status in ("error", "timeout", "crash")), None):
                 found.failures[part.name] = failure

@@ -5,7 +5,7 @@ import io
 from pathlib import Path
 from typing import Any
 
-from assignments.internal.exercises import Arguments, Asked, Bank, Code, Failed, copied, mark
+from assignments.internal.exercises import Asked, Bank, Failed, mark
 from grader._course.issued import plan_path, read_issued, read_plan
 from grader._sandbox.child.values import NotPlain, decode, encode
 
@@ -21,19 +21,10 @@ def score(assignment: str, student: str, exercise: str, namespace: dict[str, Any
     return float(mark(variant, answers).out_of(plan.points[exercise]))
 
 
-def _answer(part: Asked, value: Any) -> Any:
-    if isinstance(part.kind, Code) and value is not None:
-        return [_called(value, arguments) for arguments in part.cases]
-    return _plain(value)
-
-
-def _called(function: Any, arguments: Arguments) -> Any:
+def _answer(part: Asked, held: Any) -> Any:
     # nbgrader gives 0 for any warning, and would show the student what was printed of a hidden input.
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-        try:
-            return _plain(function(*copied(arguments)))
-        except (Exception, SystemExit) as error:
-            return Failed(type(error).__name__)
+        return part.kind.fetch(part, held, _plain)
 
 
 def _plain(value: Any) -> Any:

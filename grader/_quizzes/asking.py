@@ -3,13 +3,9 @@
 from collections.abc import Mapping
 from typing import Literal
 
-import numpy as np
-
-from assignments.internal.exercises import Asked, Marked, Numeric, PartMark, Shown, Variant, read_typed
+from assignments.internal.exercises import Asked, Marked, PartMark, Variant
 from grader._access.refusals import Refused, say
 from grader._quizzes.views import Field, FieldReview, Option, Question, Review
-
-MAX_ANSWER = 2000
 
 Answers = Mapping[str, str | None]
 _VERDICTS: dict[str, Literal["right", "partly", "wrong", "blank", "unreadable"]] = {
@@ -27,9 +23,12 @@ def checked(variant: Variant, answers: Answers) -> dict[str, str]:
     parts = {part.name: part for part in variant.parts}
     sent = {name: answer.strip() for name, answer in answers.items() if answer is not None}
     for name, answer in sent.items():
-        if len(answer) > MAX_ANSWER:
-            raise Refused("answer-too-long", limit=MAX_ANSWER)
-        if name not in parts or (parts[name].order and answer not in ["", *(o.letter for o in parts[name].options)]):
+        if name not in parts:
+            raise Refused("wrong-form")
+        form = parts[name].form
+        if len(answer) > form.max_length:
+            raise Refused("answer-too-long", limit=form.max_length)
+        if answer and not form.can_be_sent(parts[name], answer):
             raise Refused("wrong-form")
     return sent
 
@@ -49,32 +48,20 @@ def review(variant: Variant, shown: Question, marked: Marked, lang: str) -> Revi
 
 
 def _field(variant: Variant, part: Asked, answer: str, lang: str) -> Field:
-    label = variant.text(f"part {part.name}", lang)
-    if part.options:
-        options = tuple(Option(option.letter, variant.option_text(part, option, lang)) for option in part.options)
-        return Field(part.name, label, "choice", options, answer=answer)
-    kind: Literal["numeric", "symbolic"] = "numeric" if isinstance(part.kind, Numeric) else "symbolic"
-    reading = _reading(part, answer, lang) if answer else ("", "")
-    return Field(part.name, label, kind, (), part.kind.instruction(part.key, lang), answer, *reading)
+    form = part.form
+    label, hint = variant.text(f"part {part.name}", lang), form.instruction(part.key, lang)
+    options = tuple(Option(option.letter, variant.option_text(part, option, lang)) for option in part.options)
+    read_as, problem = _reading(part, answer, lang) if answer else ("", "")
+    return Field(part.name, label, form.control or "line", options, hint, answer, read_as, problem, form.max_length)
 
 
 def _reading(part: Asked, answer: str, lang: str) -> tuple[str, str]:
     """How the answer was understood, or else why it was not."""
     try:
-        value = read_typed(part, answer, lang)
+        value = part.read(answer, lang)
     except ValueError as error:
         return "", str(error)
-    if isinstance(part.kind, Numeric):
-        # With all its digits: rounded to the precision asked, a wrong answer could look like the right one.
-        return f"${_unrounded(value).tex(lang)}$", ""
-    return part.kind.markdown(value, lang), ""
-
-
-def _unrounded(value: object) -> Shown:
-    """In as few significant digits as give every entry back, up to twelve."""
-    entries = np.ravel(np.asarray(value)).tolist()
-    enough = next((n for n in range(6, 12) if all(float(f"{x:.{n}g}") == x for x in entries)), 12)
-    return Shown(value, significant=None if enough == 6 else enough)
+    return part.form.read_as(part, value, lang), ""
 
 
 def _diagnosis(variant: Variant, result: PartMark, lang: str) -> str:

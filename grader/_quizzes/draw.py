@@ -45,7 +45,7 @@ def paper_id(course: Course, name: str, student: str, attempt: int = 1) -> str:
 
 
 def fits_a_form(entry: LoadedExercise) -> bool:
-    return entry.kind not in ("code", "written")
+    return not (entry.runs_code or entry.by_hand)
 
 
 def faults(course: Course, quiz: Quiz) -> list[str]:

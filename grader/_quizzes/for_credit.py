@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy import bindparam, select
 
 from assignments.internal import InputError
-from assignments.internal.exercises import Bank, Choice, Variant, lesson_folders, read_lesson
+from assignments.internal.exercises import Bank, Variant, lesson_folders, read_lesson
 from grader._access.site import Site, stamp
 from grader._course.folder import Course
 from grader._course.issued import issued_path, read_issued, released
@@ -28,7 +28,7 @@ def content(variant: Variant) -> bytes:
     """What the student reads, whatever the order of the options: many seeds give one and the same question."""
     texts = [variant.text("prompt", "en")]
     for part in variant.parts:
-        options = part.kind.options if isinstance(part.kind, Choice) else ()
+        options = part.kind.named_options
         texts += [variant.text(f"part {part.name}", "en"), *sorted(variant.text(f"option {o}", "en") for o in options)]
     return hashlib.sha256(json.dumps(texts).encode()).digest()
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 
 from assignments.internal import InputError
-from assignments.internal.exercises import Bank, Variant, blamed, mark, picked
+from assignments.internal.exercises import Bank, Variant, blamed, mark
 from grader._quizzes.asking import question
 
 ITEM_COLUMNS = ("number", "exercise", "slot", "worth", "variant", "answers", "language", "saved_at", "override")
@@ -72,8 +72,8 @@ def _findings(bank: Bank, stored: str, answers: str, worth: float) -> Findings:
                 _ = [question(variant, {}, lang) for lang in variant.exercise.words]
                 return Findings()
             marked = mark(variant, typed)
-            picks = [part for part in variant.parts if part.options and part.name in typed]
-            chosen = tuple((p.name, p.order[picked(typed[p.name], len(p.order), "en")]) for p in picks)
+            answered = [part for part in variant.parts if part.name in typed]
+            chosen = tuple((part.name, name) for part in answered for name in part.form.chosen(part, typed[part.name]))
     except InputError as error:
         return Findings(fault=f"{error} Mend the exercise, void the question or override its mark.")
     unreadable = any(part.verdict == "malformed" for part in marked.parts)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from assignments.internal import InputError
-from assignments.internal.exercises import KEY, Choice
+from assignments.internal.exercises import KEY
 from grader._access.identity import Identity, require_instructor
 from grader._access.site import Site
 from grader._course.folder import Course
@@ -112,16 +112,17 @@ def _options(items: Sequence[Item], lang: str) -> tuple[OptionCount, ...]:
     counts = Counter(pick for item in items for pick in item.findings.chosen)
     found: list[OptionCount] = []
     for index, part in enumerate(items[0].asked.parts if items else ()):
-        if isinstance(part.kind, Choice):
-            variant = items[0].asked
-            drawn = variant.exercise.parametrized
-            texts = {name: f"`{name}`" if drawn else variant.text(f"option {name}", lang) for name in part.kind.options}
-            keys = {item.asked.parts[index].key for item in items} if drawn else {part.key}
-        elif part.options:
-            texts, keys = {KEY: "The right value", **{name: f"`{name}`" for name in part.definition.mistakes}}, {KEY}
-        else:
-            continue
-        found += [OptionCount(part.name, text, keys == {name}, counts[part.name, name]) for name, text in texts.items()]
+        variant = items[0].asked
+        drawn = variant.exercise.parametrized
+        texts = {name: f"`{name}`" for name in part.possible_options}
+        if not part.kind.named_options:
+            texts |= {KEY: "The right value"} if texts else {}
+        elif not drawn:
+            texts = {name: variant.text(f"option {name}", lang) for name in texts}
+        right = set(part.right_options)
+        if drawn and part.kind.named_options:  # only what was right for every student
+            right.intersection_update(*(item.asked.parts[index].right_options for item in items))
+        found += [OptionCount(part.name, text, name in right, counts[part.name, name]) for name, text in texts.items()]
     return tuple(found)
 
 

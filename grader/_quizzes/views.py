@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from assignments.internal.exercises import Control
+
 
 @dataclass(frozen=True)
 class Option:
@@ -20,12 +22,13 @@ class Field:
 
     name: str
     label: str
-    kind: Literal["choice", "numeric", "symbolic"]
+    control: Control
     options: tuple[Option, ...] = ()
     hint: str = ""  # the form that the answer takes
     answer: str = ""  # plain: the stored text, or an option's id
     read_as: str = ""  # how a typed answer was understood
     problem: str = ""  # plain: why it could not be read
+    max_length: int = 2000  # characters
 
 
 @dataclass(frozen=True)

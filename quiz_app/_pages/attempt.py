@@ -167,7 +167,7 @@ def _saved(visit: Visit, sheet: Sheet, question: Question, answered: list[bool])
     text = visit.say("saved-at", time=visit.time(stored)) if stored else visit.say("saves-itself")
     # The script in the page swaps this line for "Saving…" while the inputs hold anything but these values.
     values = [
-        next((i for i, option in enumerate(f.options) if option.id == f.answer), -1) if f.kind == "choice" else f.answer
+        next((i for i, option in enumerate(f.options) if option.id == f.answer), -1) if f.options else f.answer
         for f in question.fields
     ]
     line = (

@@ -92,7 +92,7 @@ def test_what_is_asked_is_what_storage_gives_back(tmp_path):
 
 def test_the_model_solution_and_the_visible_example_use_the_variants_numbers(tmp_path):
     variant = write(tmp_path, FUNCTION, solution_jinja=FUNCTION_SOLUTION).textbook("sample")
-    [(X, _)], [(Y, total)] = variant.parts[0].examples, variant.parts[0].example_results
+    [(X, _)], [(Y, total)] = variant.parts[0].examples, variant.parts[0].kind.example_results(variant.parts[0])
     assert "3 * X + 70" in variant.solution_code
     assert np.array_equal(Y, 3 * X + 70) and total == X.sum()
 

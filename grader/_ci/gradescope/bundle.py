@@ -55,7 +55,7 @@ def write_bundle(course: Course, assignment: str, output: Path) -> Bundle:
             entry.external_attr = (stat.S_IFREG | (0o755 if name in scripts else 0o644)) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     write_whole(output, buffer.getvalue())
-    manual = sum(points for exercise, points in plan.points.items() if course.bank[exercise].kind == "written")
+    manual = sum(points for exercise, points in plan.points.items() if course.bank[exercise].by_hand)
     return Bundle(
         students=len(students),
         automatic_points=sum(plan.points.values()) - manual,

@@ -177,7 +177,7 @@ def test_pools_are_weighted_and_numbers_can_be_asked_as_choices(site):
     configure(site, POOLED + "as_choice = true\nshuffle = false")
     attempt = sit(site, ANA, right=lambda number: number != 2)
     reviews = exams.review(site, TEACHER, attempt.id)
-    assert [review.question.fields[0].kind for review in reviews] == ["choice"] * 3
+    assert [review.question.fields[0].control for review in reviews] == ["radio"] * 3
     assert [(review.points, review.fields[0].verdict) for review in reviews] == [
         (1, "right"),
         (0, "wrong"),
