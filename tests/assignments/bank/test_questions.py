@@ -33,7 +33,7 @@ def test_each_wrong_option_has_feedback_of_its_own(lang):
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_no_right_option_stands_out_by_its_length(lang):
     measured = {variant.id: lengths(variant, lang) for variant in QUESTIONS}
-    assert not [id for id, (right, wrong) in measured.items() if not 0.8 * min(wrong) <= right <= 1.15 * max(wrong)]
+    assert not [id for id, (right, wrong) in measured.items() if not 0.8 * min(wrong) <= right <= 1.05 * max(wrong)]
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)

@@ -84,12 +84,24 @@ def test_the_students_model_beats_the_unigram_model_and_writes_words(figures, ca
     assert np.isin(written, re.findall("[a-z]+", story)).mean() > 0.6
 
 
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error:Glyph")
+@pytest.mark.parametrize("lang", ["pt", "zh"])
+def test_a_translated_story_is_plotted_and_learnt(lang, figures):
+    namespace, complaints = run(made("language-model", "solution", lang))
+    figures[0].canvas.draw()
+    _, held_out, baseline = (line.get_ydata() for line in figures[1].axes[0].lines)
+    assert not complaints and "the keeper" not in namespace["STORY"]
+    assert held_out[0] > baseline[0] > 3 * held_out[-1]
+
+
 @pytest.mark.parametrize("name", FIGURES)
 @pytest.mark.parametrize("lang", ["pt", "zh"])
 def test_translations_have_the_same_exercises_and_code(name, lang):
     def skeleton(lesson):
-        """Labels and messages are translated."""
-        return [(b.kind, re.sub(r'(?<!")"[^"\n]+"', "", b.content)) for b in lesson.blocks if b.kind != "text"]
+        """The story, labels, messages and comments are translated."""
+        words = re.compile(r'""".*?"""|"[^"\n]+"|  # [^\n]*', re.DOTALL)
+        return [(b.kind, words.sub("", b.content)) for b in lesson.blocks if b.kind != "text"]
 
     lesson, english = read_lesson(BUILT_IN / name, lang), read_lesson(BUILT_IN / name, "en")
     lesson.check(BANK)
