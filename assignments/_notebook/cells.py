@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 Cell = dict[str, Any]
 Notebook = dict[str, Any]
-Role = Literal["prompt", "answer", "check"]
+Role = Literal["prompt", "hint", "answer", "check"]
 
 SETUP = "setup"
 TEXTBOOK_ID = "0" * 16  # carried by release/, which is nobody's own handout

@@ -1,4 +1,4 @@
-"""An exercise's three cells: the prompt, the student's answer and the visible checks."""
+"""An exercise's cells: the prompt, a folded hint if there is one, the student's answer and the visible checks."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -17,6 +17,8 @@ def exercise_cells(variant: Variant, number: int, points: float, lang: str, form
     heading = say("exercise", lang, number=number, title=variant.text("title", lang), points=Shown(points).text(lang))
     prompt = "\n\n".join([f"### {heading}", variant.text("prompt", lang), *_asked(variant, lang)])
     cells = [cell(cell_id(variant.id, "prompt"), "markdown", prompt)]
+    if hint := variant.text("hint", lang):
+        cells.append(cell(cell_id(variant.id, "hint"), "markdown", _folded(say("hint", lang), hint)))
     answer, check = cell_id(variant.id, "answer"), cell_id(variant.id, "check")
     if variant.exercise.by_hand:
         return [*cells, cell(answer, "markdown", _written(variant, lang, form), solution=True, points=points)]
@@ -24,6 +26,11 @@ def exercise_cells(variant: Variant, number: int, points: float, lang: str, form
     checks = cell(check, "code", f"{marker(variant.id, 'check')}\n{check_code(variant)}", points=points)
     checks["metadata"]["tags"] = ["raises-exception"]  # so that Jupyter's Run All goes on past an unfinished exercise
     return [*cells, cell(answer, "code", code, solution=True), checks]
+
+
+def _folded(summary: str, markdown: str) -> str:
+    """The blank lines keep the Markdown and its maths rendered. A viewer that drops the tags shows plain text."""
+    return f"<details><summary><b>{summary}</b></summary>\n\n{markdown}\n\n</details>"
 
 
 def _asked(variant: Variant, lang: str) -> Iterator[str]:

@@ -64,6 +64,17 @@ def test_the_untouched_handout_fails_only_its_checks(name, figures):
     assert complaints == [f"{exercise}-check" for exercise in exercises if BANK[exercise].kind != "written"]
 
 
+@pytest.mark.parametrize("lang", ["en", "pt", "zh"])
+def test_each_hint_is_folded_between_its_question_and_its_answer(lang):
+    cells = made("rnn", "handout", lang).cells
+    ids = [cell.id for cell in cells]
+    for exercise in read_lesson(BUILT_IN / "rnn", lang).exercises:
+        place = ids.index(f"{exercise}-hint")
+        assert (ids[place - 1], ids[place + 1]) == (f"{exercise}-prompt", f"{exercise}-answer")
+        hint = re.escape(BANK.draw(exercise, 1).text("hint", lang))
+        assert re.fullmatch(rf"<details><summary>.+</summary>\n\n{hint}\n\n</details>", cells[place].source)
+
+
 def test_the_plotted_gradients_vanish_and_explode(figures):
     run(made("rnn", "solution", textbook=True))
     growing, steady, fading = (line.get_ydata()[-1] for line in figures[2].axes[0].lines[::2])

@@ -103,7 +103,7 @@ def test_reissue_starts_again_until_work_is_handed_in(course):
     release(own_lesson(course.root, "# Um\n::: som-update\n"), "mine")
     release(own_lesson(course.root, "# Dois\n::: bptt\n"), "mine", reissue=True)
     ids = [cell["id"] for cell in json.loads(course.handout("s1", "mine").read_bytes())["cells"]]
-    assert ids == ["title", "setup", "bptt-prompt", "bptt-answer", "bptt-check"]
+    assert ids == ["title", "setup", "bptt-prompt", "bptt-hint", "bptt-answer", "bptt-check"]
     with Gradebook(f"sqlite:///{course.root}/gradebook.db") as gradebook:
         assert [cell.name for cell in gradebook.find_notebook("mine", "mine").grade_cells] == ["bptt-check"]
     course.submitted("s2", "mine").mkdir(parents=True)
