@@ -22,6 +22,7 @@ _DECIMAL = re.compile(r"[0-9]+[.,]?|[0-9]*[.,][0-9]+")
 _GROUPED = re.compile(
     r"(?P<units>[1-9][0-9]{0,2}(?P<mark>[., ])[0-9]{3}(?:(?P=mark)[0-9]{3})*)(?:(?!(?P=mark))[.,](?P<rest>[0-9]+))?"
 )
+_SHAPE = re.compile(r"[0-9]+(?: ?[*xX] ?[0-9]+)+")
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _ROW = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|\{[^{}]*\}")
 
@@ -33,11 +34,16 @@ def parse_number(text: str, lang: str, *, whole: bool = False) -> float:
 
 
 def parse_vector(text: str, lang: str, *, whole: bool = False, length: int | None = None) -> Vector:
-    """Reads `(0.48, 0.3)`, `[0,48; 0,3]` or `0.48 0.3`. `length` is enforced, and settles texts like `1,2`."""
+    """Reads `(0.48, 0.3)`, `[0,48; 0,3]` or `0.48 0.3`. `length` is enforced, and settles texts like `1,2`.
+
+    With `whole`, a shape such as `2×12` is (2, 12).
+    """
     text = re.sub(r"(?<=[)\]])(?:\^?T|\^\(T\)|'|\.)$", "", _bare(text, lang, MAX_ARRAY))
     text = _unwrap(text)
     if rows := _bracketed_rows(text):  # a column, as NumPy prints it
         text = ";".join(rows)
+    if whole and length != 1 and _SHAPE.fullmatch(text):
+        text = re.sub("[*xX]", ";", text)
     return _vector(text, lang, whole, length)
 
 
