@@ -37,38 +37,62 @@ def topics(site: Site, who: Identity, lang: str) -> tuple[Topic, ...]:
     found = []
     for topic, names in _by_topic(site).items():
         shares = [share for name, share in history if name in names]
-        title = say(f"topic-{topic}", lang) if topic in BUILT_IN_TOPICS else topic
-        found.append(Topic(topic, title, len(names), len(shares), fmean(shares[-RECENT:]) if shares else None))
+        score = fmean(shares[-RECENT:]) if shares else None
+        found.append(Topic(topic, topic_title(topic, lang), len(names), len(shares), score))
     return tuple(found)
 
 
-def next_ticket(site: Site, who: Identity, topic: str) -> str:
-    """Any question of the topic but the last one answered, with those last got wrong or never seen more likely."""
+def topic_title(topic: str, lang: str) -> str:
+    return say(f"topic-{topic}", lang) if topic in BUILT_IN_TOPICS else topic
+
+
+def exercise_of(ticket: str) -> str:
+    return ticket.rpartition(".")[0]
+
+
+def topic_of(site: Site, ticket: str) -> str | None:
+    entry = _offered(site).get(exercise_of(ticket))
+    return entry.topic if entry else None
+
+
+def next_ticket(site: Site, who: Identity, topic: str, shown: Sequence[str] = ()) -> str:
+    """`shown` lists the exercises that this visitor was given lately, answered or skipped, oldest first.
+
+    The rest of the topic comes before any of those. Then those last got wrong are likelier, after a pause.
+    """
     history = _history(site, who)
     latest = dict(history)
-    previous = history[-1][0] if history else None
+    names = _by_topic(site).get(topic, set())
+    seen = [name for name in shown or [name for name, _ in history[-1:]] if name in names]
+    too_soon = seen[-max(len(names) // 2, 1) :]
 
-    def lot(name: str) -> tuple[bool, float]:
-        return name == previous, random.expovariate(1.1 - latest.get(name, 0))
+    def turn(name: str) -> tuple[bool, bool, bool, float]:
+        lot = random.expovariate(1.1 - latest.get(name, 0))
+        return name in seen[-1:], name in too_soon, name in seen, lot
 
-    for name in sorted(_by_topic(site).get(topic, ()), key=lot):
+    for name in sorted(names, key=turn):
         if ticket := _ticket(site, who, name):
             return ticket
     raise Refused("no-practice")
 
 
-def weakest_ticket(site: Site, who: Identity) -> str:
-    """From the topic with the lowest score. One not tried yet comes before one with full marks."""
-
-    def strength(topic: Topic) -> tuple[float, float]:
-        return 0.999 if topic.score is None else topic.score, random.random()
-
-    for topic in sorted(topics(site, who, "en"), key=strength):
+def weakest_ticket(site: Site, who: Identity, shown: Sequence[str] = ()) -> str:
+    for topic in sorted(topics(site, who, "en"), key=lambda topic: (_strength(topic), random.random())):
         try:
-            return next_ticket(site, who, topic.id)
+            return next_ticket(site, who, topic.id, shown)
         except Refused:
             continue
     raise Refused("no-practice")
+
+
+def is_weakest(site: Site, who: Identity, topic: str | None) -> bool:
+    strengths = {each.id: _strength(each) for each in topics(site, who, "en")}
+    return topic in strengths and strengths[topic] == min(strengths.values())
+
+
+def _strength(topic: Topic) -> float:
+    """A topic not tried yet is weaker than one with full marks, and stronger than any other."""
+    return 0.999 if topic.score is None else topic.score
 
 
 def question(site: Site, who: Identity, ticket: str, lang: str, answers: asking.Answers | None = None) -> Question:

@@ -18,19 +18,22 @@ FINAL_ETA, FINAL_SIGMA = 0.02, 0.4
 
 Spec = dict[str, Any]
 
+# In the address, a setting outlives a reload. In the session, it outlives a visit to another page.
+REMEMBERED: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+
 
 def gradients(visit: Visit) -> None:
     heading(visit.say("gradients-title"))
     st.markdown(visit.say("gradients-intro"))
     model = _choice(visit, "model", ("scalar", "matrix"))
     left, middle, right = st.columns(3)
-    factor = left.slider(visit.say(f"{model}-factor"), 0.1, 2.0, 1.1, 0.05, key="factor")
-    T = middle.slider(visit.say("length"), 5, 100, 50, key="length")
-    theta = right.slider(visit.say("threshold"), 0.5, 20.0, 5.0, 0.5, key="threshold")
+    factor = left.slider(visit.say(f"{model}-factor"), 0.1, 2.0, 1.1, 0.05, key="factor", **REMEMBERED)
+    T = middle.slider(visit.say("length"), 5, 100, 50, key="length", **REMEMBERED)
+    theta = right.slider(visit.say("threshold"), 0.5, 20.0, 5.0, 0.5, key="threshold", **REMEMBERED)
     if model == "scalar":
         norms = gradient_flow.scalar_norms(factor, T)
     else:
-        drive = left.slider(visit.say("drive"), 0.0, 2.0, 0.0, 0.1, key="drive")
+        drive = left.slider(visit.say("drive"), 0.0, 2.0, 0.0, 0.1, key="drive", **REMEMBERED)
         rng = np.random.default_rng(0)
         W_hh = gradient_flow.recurrent_matrix(UNITS, factor, rng)
         norms = gradient_flow.jacobian_norms(W_hh, T, drive * rng.normal(size=(T, UNITS)))
@@ -86,17 +89,17 @@ def map_training(visit: Visit) -> None:
     with st.expander(visit.say("som-settings"), key="som-settings"):
         shape = _choice(visit, "data", ("clusters", "ring", "square"))
         left, right = st.columns(2)
-        rows = left.slider(visit.say("rows"), 1, 10, 6, key="rows")
-        cols = right.slider(visit.say("columns"), 2, 10, 6, key="columns")
-        eta = left.slider(visit.say("first-eta"), 0.05, 1.0, 0.5, 0.05, key="eta")
-        sigma = right.slider(visit.say("first-sigma"), 0.1, 5.0, 3.0, 0.1, key="sigma")
+        rows = left.slider(visit.say("rows"), 1, 10, 6, key="rows", **REMEMBERED)
+        cols = right.slider(visit.say("columns"), 2, 10, 6, key="columns", **REMEMBERED)
+        eta = left.slider(visit.say("first-eta"), 0.05, 1.0, 0.5, 0.05, key="eta", **REMEMBERED)
+        sigma = right.slider(visit.say("first-sigma"), 0.1, 5.0, 3.0, 0.1, key="sigma", **REMEMBERED)
     with st.container(horizontal=True, gap="xsmall"):
         for by in (1, 10, 100):
             st.button(
                 f"\\+{by}", f"advance-{by}", on_click=_advance, args=(by,), type="primary" if by == 1 else "secondary"
             )
         st.button(visit.say("restart"), "restart", on_click=_advance, args=(-STEPS,))
-    t = st.slider(visit.say("step"), 0, STEPS, key="step")
+    t = st.slider(visit.say("step"), 0, STEPS, key="step", **REMEMBERED)
 
     run = _train(shape, rows, cols, eta, sigma)
     W, last = run.history[t], max(t - 1, 0)
@@ -163,11 +166,14 @@ def _chart(layers: list[Spec]) -> None:
 
 
 def _choice(visit: Visit, name: str, options: tuple[str, ...]) -> str:
-    """Keeps the choice when a change of language changes the labels."""
-    index = options.index(st.session_state.get(name, options[0]))
+    """Remembered by hand, since a change of language changes the labels and needs new buttons."""
+    wishes = (st.session_state.get(name), st.query_params.get(name), options[0])
+    index = next(options.index(wish) for wish in wishes if wish in options)
     label = visit.say(name)
     chosen = st.radio(
         label, options, index, lambda o: visit.say(f"{name}-{o}"), f"{name}-{visit.lang}", horizontal=True
     )
     st.session_state[name] = chosen
+    if chosen != st.query_params.get(name, options[0]):
+        st.query_params[name] = chosen
     return chosen

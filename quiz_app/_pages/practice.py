@@ -1,64 +1,69 @@
 """Practice: the chapter's quiz, and endless fresh questions by topic."""
 
-from dataclasses import dataclass, field
+from functools import partial
 
 import streamlit as st
 
+from assignments.internal import Messages
 from grader._access.refusals import Refused
 from grader._quizzes import practice
 from grader._quizzes.views import Review, Topic
 from quiz_app import _fields
+from quiz_app._cards import MAX_SHOWN, Card, Desk, at_desk
 from quiz_app._show import heading, html, notice, tag
 from quiz_app._visit import Visit
 
 WEAKEST = "*"
 
-
-@dataclass
-class Card:
-    """A question being practised. It outlives its widgets, so changing page or language loses nothing."""
-
-    ticket: str
-    answers: dict[str, str] = field(default_factory=dict)
-    keys: dict[str, str] = field(default_factory=dict)
-    checked: bool = False
-    reviews: dict[str, Review] = field(default_factory=dict)  # by language
-
-    def check(self) -> None:
-        self.checked = True
+_say = Messages(__file__, "practice.messages.toml")
 
 
 def chapter(visit: Visit) -> None:
-    if "chapter" not in st.session_state:
-        st.session_state["chapter"] = [Card(ticket) for ticket in practice.chapter_quiz(visit.site, visit.who)]
-    cards: list[Card] = st.session_state["chapter"]
-    for card in cards:
-        card.answers |= _fields.on_screen(card.keys)
-    heading(visit.say("menu-quiz"), visit.say("chapter-intro" if cards else "nothing-to-practise"))
-    reviews = [review for i, card in enumerate(cards, 1) if (review := _card(visit, card, f"{i}. "))]
-    if not cards:
-        return
-    score = visit.score(sum(r.points for r in reviews), sum(r.question.max_points for r in reviews))
-    if len(reviews) == len(cards):
-        notice(visit.say("final-score", score=score), "good")
-    else:
-        notice(visit.say("checked-so-far", done=len(reviews), total=len(cards)))
-    st.button(visit.say("start-over"), "start-over", on_click=st.session_state.pop, args=("chapter", None))
+    at_desk(visit, "chapter", partial(_chapter, visit))
 
 
 def topics(visit: Visit) -> None:
+    at_desk(visit, "topics", partial(_topics, visit))
+
+
+def _chapter(visit: Visit, desk: Desk) -> None:
+    _take_answers(desk)
+    if not desk.cards:
+        tickets = practice.chapter_quiz(visit.site, visit.who)
+        desk.cards = {str(number): Card(ticket=ticket) for number, ticket in enumerate(tickets, 1)}
+    heading(visit.say("menu-quiz"), visit.say("chapter-intro" if desk.cards else "nothing-to-practise"))
+    if not desk.cards:
+        return
+    offered = [card for number, card in desk.cards.items() if _card(visit, card, f"{number}. ")]
+    reviews = [card.reviews[visit.lang] for card in offered if card.checked]
+    if len(reviews) < len(offered):
+        notice(visit.say("checked-so-far", done=len(reviews), total=len(offered)))
+    elif reviews:
+        score = visit.score(sum(r.points for r in reviews), sum(r.question.max_points for r in reviews))
+        notice(visit.say("final-score", score=score), "good")
+    st.button(visit.say("start-over"), "start-over", on_click=desk.cards.clear)
+
+
+def _topics(visit: Visit, desk: Desk) -> None:
+    _take_answers(desk)
     if topic := st.query_params.get("topic"):
-        _drill(visit, topic)
+        _drill(visit, desk, topic)
         return
     found = practice.topics(visit.site, visit.who, visit.lang)
     student = visit.who.role == "student"
     heading(visit.say("menu-topics"), visit.say("topics-intro"), "" if student else visit.say("progress-needs-sign-in"))
     if student and found:
-        st.button(visit.say("weakest"), "weakest", type="primary", on_click=_choose, args=(WEAKEST,))
+        st.button(visit.say("weakest"), "weakest", type="primary", on_click=_choose, args=(visit, desk, WEAKEST))
     for each in found:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             _progress(visit, each)
-            st.button(visit.say("practise"), f"topic-{each.id}", on_click=_choose, args=(each.id,))
+            st.button(visit.say("practise"), f"topic-{each.id}", on_click=_choose, args=(visit, desk, each.id))
+
+
+def _take_answers(desk: Desk) -> None:
+    """Also from a question that this run leaves."""
+    for card in desk.cards.values():
+        card.answers |= _fields.on_screen(card.keys)
 
 
 def _progress(visit: Visit, topic: Topic) -> None:
@@ -70,45 +75,60 @@ def _progress(visit: Visit, topic: Topic) -> None:
         html(title, tag("p", tag("progress", value=topic.score, aria_hidden="true"), text, class_="gb-detail"))
 
 
-def _choose(topic: str) -> None:
+def _choose(visit: Visit, desk: Desk, topic: str) -> None:
+    """Goes back to a question left half-worked, provided that it is still what the button promises."""
     st.query_params["topic"] = topic
+    if card := desk.cards.get(topic):
+        own = practice.topic_of(visit.site, card.ticket)
+        fits = practice.is_weakest(visit.site, visit.who, own) if topic == WEAKEST else own == topic
+        if card.checked or not fits:
+            del desk.cards[topic]
 
 
 def _leave() -> None:
     st.query_params.pop("topic", None)
 
 
-def _drill(visit: Visit, topic: str) -> None:
-    name = f"drill-{topic}"
+def _drill(visit: Visit, desk: Desk, topic: str) -> None:
+    site, who = visit.site, visit.who
     st.button(f"← {visit.say('all-topics')}", "all-topics", type="tertiary", on_click=_leave)
-    if name not in st.session_state:
-        site, who = visit.site, visit.who
-        ticket = practice.weakest_ticket(site, who) if topic == WEAKEST else practice.next_ticket(site, who, topic)
-        st.session_state[name] = Card(ticket)
-    card: Card = st.session_state[name]
-    card.answers |= _fields.on_screen(card.keys)
-    done = _card(visit, card) is not None
+    if topic not in desk.cards:
+        try:
+            if topic == WEAKEST:
+                ticket = practice.weakest_ticket(site, who, desk.shown)
+            else:
+                ticket = practice.next_ticket(site, who, topic, desk.shown)
+        except Refused as refusal:
+            notice(refusal.text(visit.lang), "warn")
+            return
+        desk.cards[topic] = Card(ticket=ticket)
+        desk.shown = [*desk.shown, practice.exercise_of(ticket)][-MAX_SHOWN:]
+    card = desk.cards[topic]
+    if own := practice.topic_of(site, card.ticket):
+        html(tag("p", _say("topic", visit.lang, title=practice.topic_title(own, visit.lang)), class_="gb-detail"))
+    done = not _card(visit, card) or card.checked
     st.button(
         visit.say("next-question" if done else "skip"),
         "another",
         type="primary" if done else "secondary",
-        on_click=st.session_state.pop,
-        args=(name, None),
+        on_click=desk.cards.pop,
+        args=(topic, None),
     )
 
 
-def _card(visit: Visit, card: Card, prefix: str = "") -> Review | None:
+def _card(visit: Visit, card: Card, prefix: str = "") -> bool:
+    """False if the question has been withdrawn since it was drawn, as when the instructor sets it in an exam."""
     with st.container(border=True, key=f"card-{card.ticket}"):
         try:
             refusal = _mark(visit, card)
-            if review := card.reviews.get(visit.lang):
-                _fields.prompt(review.question, prefix + review.question.title)
-                _fields.review(visit, review, card.ticket)
+            if card.checked:
+                _review(visit, card.reviews[visit.lang], card.ticket, prefix)
             else:
                 _ask(visit, card, prefix, refusal)
-        except Refused as withdrawn:  # the instructor has since reserved this question for an exam
-            notice(withdrawn.text(visit.lang))
-    return card.reviews.get(visit.lang)
+        except Refused:
+            notice(prefix + _say("withdrawn", visit.lang))
+            return False
+    return True
 
 
 def _mark(visit: Visit, card: Card) -> str:
@@ -120,6 +140,13 @@ def _mark(visit: Visit, card: Card) -> str:
             card.checked = False
             return refusal.text(visit.lang)
     return ""
+
+
+def _review(visit: Visit, review: Review, ticket: str, prefix: str) -> None:
+    _fields.prompt(review.question, prefix + review.question.title)
+    _fields.review(visit, review, ticket)
+    score = visit.score(review.points, review.question.max_points)
+    html(tag("p", _say("points", visit.lang, score=score), class_="gb-detail"))
 
 
 def _ask(visit: Visit, card: Card, prefix: str, refusal: str) -> None:
