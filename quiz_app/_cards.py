@@ -13,7 +13,11 @@ from quiz_app._visit import Visit
 MAX_CARDS = 200
 MAX_SHOWN = 200
 
-_SCRIPT = "export default (view) => { import(`${location.origin}/site/practice.js`).then(({ keep }) => keep(view)); };"
+_SCRIPT = """
+export default (view) => {
+  import(`${location.origin}/site/practice.js`).then(({ keep }) => keep(view));
+};
+"""
 
 
 class Card(BaseModel):

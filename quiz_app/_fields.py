@@ -81,6 +81,8 @@ def review(visit: Visit, reviewed: Review, scope: str) -> None:
 
 def _verdict(visit: Visit, part: FieldReview) -> str:
     verdict = f"**{visit.say(f'verdict-{part.verdict}')}**"
+    if part.verdict == "partly":
+        verdict += f" ({part.share:.0%})"
     if part.verdict == "right":
         return f"{verdict} {prose(part.diagnosis)}"
     return f"{verdict} {prose(part.diagnosis)}\n\n{visit.say('right-answer')} {part.key}"

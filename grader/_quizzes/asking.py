@@ -41,7 +41,13 @@ def question(variant: Variant, answers: Mapping[str, str], lang: str) -> Questio
 
 def review(variant: Variant, shown: Question, marked: Marked, lang: str) -> Review:
     fields = tuple(
-        FieldReview(field, _VERDICTS[result.verdict], variant.key_text(part, lang), _diagnosis(variant, result, lang))
+        FieldReview(
+            field,
+            _VERDICTS[result.verdict],
+            variant.key_text(part, lang),
+            _diagnosis(variant, result, lang),
+            share=result.earned / result.points,
+        )
         for part, field, result in zip(variant.parts, shown.fields, marked.parts, strict=True)
     )
     return Review(variant.id, shown, marked.out_of(shown.max_points), fields, variant.text("solution", lang))

@@ -47,6 +47,7 @@ class FieldReview:
     verdict: Literal["right", "partly", "wrong", "blank", "unreadable"]
     key: str
     diagnosis: str
+    share: float = 0.0  # of this part's points
 
 
 @dataclass(frozen=True)

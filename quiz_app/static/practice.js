@@ -1,6 +1,7 @@
 // Keeps this tab's practice questions (see _cards.py), and makes Enter check an answer.
 
 const CARD = '[class*="st-key-card-"]';
+const DESK = '[class*="st-key-desk-"]';
 
 /** @typedef {{cards: Record<string, {answers: Record<string, string>}>}} Desk */
 /** @typedef {{name: string, desk?: Desk, inputs?: Record<string, Record<string, string>>}} Data */
@@ -63,5 +64,7 @@ function checkOnEnter(event) {
   else if (check instanceof HTMLElement) setTimeout(() => check.click());
 }
 
+// The element that calls keep() shows nothing, and must not add a gap to the page.
+document.head.append(Object.assign(document.createElement("style"), { textContent: `${DESK} { display: none; }` }));
 document.addEventListener("input", store);
 document.addEventListener("keydown", checkOnEnter, true);

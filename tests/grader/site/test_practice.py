@@ -125,3 +125,12 @@ def test_made_up_tickets_and_broken_exercises(site):
     for ticket in ("", "product", "product.", "../product.1", "product.\0", "tiny.1", "product." + "1" * 99):
         assert outcome(practice.question, site, ANA, ticket, "en") == "no-question"
     assert practice.next_ticket(site, ANA, "arithmetic").startswith("product.")
+
+
+def test_skipping_goes_through_the_whole_topic_before_it_repeats(site):
+    for _ in range(10):
+        shown = []
+        for _ in range(12):
+            shown.append(practice.exercise_of(practice.next_ticket(site, GUEST, "colours", shown)))
+        assert sorted(shown[:4]) == ["f1", "f2", "f3", "f4"]
+        assert all(len(set(shown[i : i + 3])) == 3 for i in range(10))
