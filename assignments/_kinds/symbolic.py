@@ -53,7 +53,7 @@ class Symbolic(Kind):
     def markdown(self, value: Any, lang: str) -> str:
         return f"${Shown(value).tex(lang)}$"
 
-    def read_as(self, part: "Asked", value: Any, lang: str) -> str:
+    def read_as(self, part: Asked, value: Any, lang: str) -> str:
         from assignments.answers._tex import formula_tex
 
         return f"${formula_tex(value, lang)}$"
