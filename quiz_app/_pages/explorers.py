@@ -149,10 +149,12 @@ def _grid(run: Training, t: int) -> list[Spec]:
 
 def _u_matrix(W: Array, R: Array) -> Spec:
     cells = [{"row": int(r), "col": int(c), "U": float(u)} for (r, c), u in zip(R, som.u_matrix(W, R), strict=True)]
+    # In steps: Vega refers to a smooth bar by the page's address, and so loses it whenever the address changes.
+    shades = {"type": "quantize", "scheme": {"name": "blues", "count": 9}, "zero": False}
     encoding = {
         "x": {"field": "col", "type": "ordinal", "title": None, "axis": {"labelAngle": 0}},
         "y": {"field": "row", "type": "ordinal", "title": None},
-        "color": {"field": "U", "type": "quantitative", "scale": {"scheme": "blues"}, "title": None},
+        "color": {"field": "U", "type": "quantitative", "scale": shades, "title": None, "legend": {"format": ".3f"}},
     }
     return _layer(cells, {"type": "rect"}, encoding)
 

@@ -106,7 +106,6 @@ def test_a_half_worked_question_outlives_leaving_a_reload_and_a_restart(page, si
         page.keyboard.press("Enter")
         expect(page.get_by_text("Partly right. (50%)")).to_be_visible()
         expect(page.get_by_text("Points: 1.5 / 2")).to_be_visible()
-        page.screenshot(path="/tmp/practice-1.png")
 
 
 def test_buttons_lead_to_a_new_question_of_the_weakest_topic(page, server, site):
@@ -140,12 +139,10 @@ def test_the_chapter_quiz_outlives_a_reload_and_the_loss_of_a_question(page, ser
     button(cards.nth(8), "Check").click()
     expect(page.get_by_text("no longer offered")).to_be_visible()
     expect(page.get_by_text(re.compile(r"Your score: \d\s/\s9"))).to_be_visible()
-    page.screenshot(path="/tmp/practice-2.png")
 
 
 def test_the_explorers_keep_their_settings_and_colour_bar(page, server):
     page.goto(f"{server.url}/som")
-    step, bar = page.get_by_role("slider").last, page.locator(".role-legend-gradient")
     button(page, "+100").click()
     expect(page).to_have_url(re.compile("step=100"))
     page.locator(".st-key-som-settings summary").click()
@@ -155,8 +152,8 @@ def test_the_explorers_keep_their_settings_and_colour_bar(page, server):
     page.get_by_text("Português").click()
     expect(page.locator("html")).to_have_attribute("lang", "pt-BR")
     settled(page)
-    page.wait_for_timeout(2500)
-    page.screenshot(path="/tmp/practice-3.png", full_page=True)
+    expect(page.locator('.role-legend-band path[fill^="rgb"]')).to_have_count(9)
+    expect(page.locator('.role-legend [fill^="url"]')).to_have_count(0)
     figures = page.locator(".gb-figures dd").all_inner_texts()
     page.get_by_role("link", name="Gradientes").click()
     expect(page.locator(".gb-figures dd")).to_have_count(2)
@@ -164,4 +161,3 @@ def test_the_explorers_keep_their_settings_and_colour_bar(page, server):
     expect(page.locator(".gb-figures dd")).to_have_text(figures)
     page.reload()
     expect(page.locator(".gb-figures dd")).to_have_text(figures)
-    expect(bar).to_be_visible()
