@@ -85,6 +85,10 @@ def _choose(visit: Visit, desk: Desk, topic: str) -> None:
             del desk.cards[topic]
 
 
+def _put_away(desk: Desk, topic: str) -> None:
+    desk.cards.pop(topic, None)
+
+
 def _leave() -> None:
     st.query_params.pop("topic", None)
 
@@ -111,8 +115,8 @@ def _drill(visit: Visit, desk: Desk, topic: str) -> None:
         visit.say("next-question" if done else "skip"),
         "another",
         type="primary" if done else "secondary",
-        on_click=desk.cards.pop,
-        args=(topic, None),
+        on_click=_put_away,
+        args=(desk, topic),
     )
 
 
