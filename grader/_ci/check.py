@@ -98,7 +98,7 @@ def run_checks(notebook: Notebook, files: Files, sandbox: Sandbox, limits: Limit
     lang = language_of(notebook)
     found = {name: Check(name, False, say("check-missing", lang)) for name in check_names(notebook)}
     cells = [cell for cell in notebook.cells if _runs(cell)]
-    with sandbox.session(files, plots=_plots(notebook), limits=limits) as session:
+    with sandbox.session_for([cell.source for cell in cells], files, limits) as session:
         found |= {check.name: check for check in _run(cells, session, lang)}
     return tuple(found.values())
 

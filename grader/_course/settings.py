@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, ValidationError
 
 from assignments.internal import InputError, Language, invalid
+from grader import _limits
 from grader._course.section import Deadline, Name, Section
 from grader._course.site_settings import Oidc, Quiz
 
@@ -23,12 +24,12 @@ class LatePolicy(Section):
 class Limits(Section):
     """What one submission may use while it is graded."""
 
-    cell_seconds: float = Field(default=30, gt=0, le=86400)
-    total_seconds: float = Field(default=300, gt=0, le=86400)
-    memory_mb: int = Field(default=2048, gt=0)
-    processes: int = Field(default=16, gt=0)
-    file_mb: int = Field(default=64, gt=0)
-    output_kb: int = Field(default=1024, gt=0)
+    cell_seconds: float = Field(default=_limits.Limits.cell_seconds, gt=0, le=86400)
+    total_seconds: float = Field(default=_limits.Limits.total_seconds, gt=0, le=86400)
+    memory_mb: int = Field(default=_limits.Limits.memory_mb, gt=0)
+    processes: int = Field(default=_limits.Limits.processes, gt=0)
+    file_mb: int = Field(default=_limits.Limits.file_mb, gt=0)
+    output_kb: int = Field(default=_limits.Limits.output_kb, gt=0)
 
 
 class Assignment(Section):

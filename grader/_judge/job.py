@@ -12,7 +12,13 @@ Files = Mapping[str, bytes]  # by relative POSIX path
 
 # Reasons for review that concern only the cells left without points. Marking those cells by hand ends the review.
 # Any other reason concerns the whole submission. Stored results hold these keys, so never rename one.
-CELL_REASONS = frozenset({"answer-not-found", "out-of-time", "too-many-points"})
+CELL_REASONS = frozenset(
+    {
+        *("answer-not-found", "out-of-time", "too-many-points"),
+        *("disk-full", "over-limit", "too-slow", "missing-module", "asks-for-input", "refused", "unexplained"),
+        *("provided-cell-failed", "model-fails-too"),
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -101,7 +107,7 @@ class Outcome:
     repairs: tuple[Note, ...] = ()
     scores: tuple[Score, ...] = ()
     unanswered: tuple[tuple[str, str], ...] = ()  # (notebook, solution cell): nbgrader's "No response."
-    remarks: tuple[str, ...] = ()  # for the instructor: what may have cost points, other than a wrong answer
+    remarks: tuple[str, ...] = ()  # for the instructor: what may have cost points, though it holds nothing
     carried_variant: str = ""  # of a notebook that was issued to someone else
     retry: bool = False  # the grader failed, not the submission: the next run should try again
     notebooks: Files = field(default_factory=dict)  # for autograded/, by "<name>.ipynb"

@@ -8,7 +8,7 @@ from typing import Any
 from assignments.internal.exercises import Asked, Failed, mark
 from grader._judge.issued_notebook import Exercise, IssuedNotebook
 from grader._judge.job import Score
-from grader._judge.mishaps import remarks
+from grader._judge.mishaps import hold_doubtful_losses
 from grader._judge.repair.repairing import Repaired, RepairedCell
 from grader._judge.repair.template import defined_names
 from grader._judge.running import Marked, grouped, unanswered
@@ -26,6 +26,7 @@ class Answers:
     values: dict[str, Any] = field(default_factory=dict)
     checkpoint: int | None = None
     failures: dict[str, Value] = field(default_factory=dict)  # the first call of each function that did not return
+    doubts: list[Value] = field(default_factory=list)  # readings and calls that the sandbox gave a cause for
     complete: bool = True  # False if the total time limit cut in
 
 
@@ -70,9 +71,10 @@ def judge(issued: IssuedNotebook, repaired: Repaired, session: Session, skipped:
         scores.append(Score(name, slot.id, exercise.points, points, manual, exercise.variant.id, mistakes, details))
     late = [each.variant.id for each in coded if places[each.scored.id].slot is None]
     repairs = (*repaired.notes, *grouped({"below-check": late}))
-    calls = [(name, call.error or call.status) for found in answers.values() for name, call in found.failures.items()]
+    calls = {cell: found.doubts for cell, found in answers.items()}
     notebook = autograded(repaired, outputs)
-    return Marked(tuple(scores), grouped(causes), repairs, blank, notebook, remarks=remarks(results, calls))
+    marked = Marked(tuple(scores), grouped(causes), repairs, blank, notebook)
+    return hold_doubtful_losses(marked, repaired, results, calls, session.lost_a_cell)
 
 
 def _answered_above(exercise: Exercise, repaired: Repaired) -> bool:
@@ -104,6 +106,7 @@ def _read(exercise: Exercise, session: Session) -> Answers:
     for part in exercise.variant.parts:
         if not part.kind.runs_code:
             value = session.read(part.name)
+            found.doubts += [value] if value.cause else []
             if value.status != "missing":
                 found.values[part.name] = value.value if value.status == "ok" else NOT_PLAIN_DATA
         elif found.checkpoint is None:
@@ -116,6 +119,7 @@ def _call(exercise: Exercise, found: Answers, session: Session, untouched: bool)
     for part in exercise.variant.parts:
         if part.kind.runs_code:
             calls = _calls(part, found.checkpoint, session)
+            found.doubts += [call for call in calls if call.cause]
             if failure := next((call for call in calls if call.status in ("error", "timeout", "crash")), None):
                 found.failures[part.name] = failure
             stub = untouched and all(call.error == "NotImplementedError" for call in calls)

@@ -1,67 +1,145 @@
-"""Failures that may be this machine's doing rather than a wrong answer. None of them passes in silence."""
+"""Holds lost points for a person, unless the loss is plainly the student's own doing.
 
+The sandbox gives each failure a cause, which is empty only for an ordinary mistake or an endless loop. This module
+works out which lost points a failure with a cause may have touched.
+"""
+
+import builtins
+import keyword
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 
-from grader._judge.job import Job, Note
-from grader._judge.repair.repairing import RepairedCell
-from grader._judge.repair.template import Template
-from grader._sandbox import CellResult
+from grader._judge.job import Note, Score
+from grader._judge.repair.repairing import Repaired, RepairedCell
+from grader._judge.repair.template import defined_names
+from grader._judge.running import Marked
+from grader._sandbox import CellResult, Value
 
-_REFUSED = ("URLError", "ConnectionError", "gaierror", "PermissionError")
-_MEANINGS = {
-    "timeout": "ran out of time",
-    "crash": "crashed Python or passed a limit",
-    "MemoryError": "ran out of memory",
-    "ModuleNotFoundError": "imports a module that is not installed here",
-    **dict.fromkeys(_REFUSED, "was refused a file or the network"),
+Results = Mapping[RepairedCell, CellResult]
+
+_REASON_OF_CAUSE = {
+    "disk": "disk-full",
+    "limit": "over-limit",
+    "crash": "over-limit",
+    "slow": "too-slow",
+    "module": "missing-module",
+    "input": "asks-for-input",
+    "refused": "refused",
+    "unknown": "unexplained",
 }
-_DOWNLOADS = re.compile(r"\b(wget|curl|gdown|git clone)\b")
+# For any other reason the machine may be put right, so the next run tries again.
+_SAME_NEXT_TIME = ("too-slow", "asks-for-input")
+_WORD = re.compile(r"[^\W\d]\w*")
+_COMMENT = re.compile(r"(?:^|\s)#.*")
+_IMPORT = re.compile(r"^[ \t]*(?:import|from) .*", re.MULTILINE)
+_CHANGED_IN_PLACE = re.compile(r"^[ \t]*(\w+) *(?:[.\[]|[-+*/]?=(?!=))", re.MULTILINE)
+_EVERYWHERE = frozenset({*vars(builtins), *keyword.kwlist, "np", "self"})
 
 
-def remarks(results: Mapping[RepairedCell, CellResult], calls: Iterable[tuple[str, str]] = ()) -> tuple[str, ...]:
-    """`calls` pairs a function's name with how it failed. Nothing is quoted that could spell out a hidden input."""
-    places: dict[str, list[str]] = defaultdict(list)
-    for name, failure in calls:
-        places[_MEANINGS.get(failure, "")].append(name)
-    for piece, result in results.items():
-        meaning = _MEANINGS.get(result.error or result.status, "")
-        if (module := _missing_module(result)) and module in re.findall(r"\w+", piece.source):
-            meaning = meaning.replace("a module that", f"{module}, which")
-        places[meaning].append(piece.slot.id if piece.slot and piece.slot.id else "an unnamed cell")
-    return tuple(f"Code {what}: {', '.join(list(dict.fromkeys(where))[:4])}." for what, where in places.items() if what)
+@dataclass(frozen=True)
+class _Mishap:
+    reason: str  # a key of messages.toml
+    error: str
+    cell: RepairedCell | None = None  # None if it may have touched any cell
 
 
-def lacks(job: Job, template: Template, results: Mapping[RepairedCell, CellResult]) -> Iterator[Note]:
-    """What the instructor's code needs and did not get here. The points lost to it are not the student's doing."""
-    downloads = any(_DOWNLOADS.search(slot.source) for slot in template.slots if slot.kind == "code")
-    for piece, result in results.items():
-        if module := _missing_module(result):
-            if _is_library(module, job, template):
-                yield Note("missing-library", {"module": module})
-        elif result.error and _instructors(piece, result):
-            outside = result.error == "FileNotFoundError" and (downloads or "../" in result.outputs[-1]["evalue"])
-            if outside or result.error in _REFUSED:
-                yield Note("denied", {"error": result.error})
+def hold_doubtful_losses(
+    marked: Marked, repaired: Repaired, results: Results, calls: Mapping[str, Iterable[Value]], lost_a_cell: bool
+) -> Marked:
+    """`calls` has the judge's calls that have a cause, by the id of the cell that they score."""
+    if not marked.short:
+        return marked
+    mishaps = list(_mishaps(repaired, results))
+    if lost_a_cell:
+        mishaps.append(_Mishap("over-limit", "crash"))
+    scores = []
+    held: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for score in marked.scores:
+        found = []
+        if not score.manual and score.points is not None and score.points < score.max_points:
+            found = _touching(score, mishaps, repaired, results) if mishaps else []
+            # A call's error is a builtin's name. Its text could repeat a hidden input, and never leaves the sandbox.
+            failed = calls.get(score.cell, ())
+            found += [_Mishap(_REASON_OF_CAUSE[call.cause], call.error or call.status) for call in failed]
+        if found:
+            held[found[0].reason, found[0].error].append(score.exercise or score.cell)
+        scores.append(replace(score, points=None, mistakes=(), details={}) if found else score)
+    notes = [Note(key, {"error": error, "cells": ", ".join(cells)}) for (key, error), cells in held.items()]
+    retry = marked.retry or any(note.key not in _SAME_NEXT_TIME for note in notes)
+    return replace(marked, scores=tuple(scores), reasons=(*notes, *marked.reasons), retry=retry)
 
 
-def _missing_module(result: CellResult) -> str:
-    named = result.error == "ModuleNotFoundError" and re.search(r"'(\w{1,60})", result.outputs[-1]["evalue"])
-    return named[1] if named else ""
+def _mishaps(repaired: Repaired, results: Results) -> Iterator[_Mishap]:
+    from_student: set[str] = set()  # names whose values depend on the student's code
+    answered = False
+    for piece in repaired.pieces:
+        provided = _is_provided(piece)
+        answered |= piece.slot is not None and piece.slot.answer
+        depends = not provided or not from_student.isdisjoint(_words(piece.source))
+        if depends and piece.kind == "code":
+            from_student |= _names_set(piece.source) - _EVERYWHERE
+        if (result := results.get(piece)) is None:
+            continue
+        if result.cause:
+            yield _Mishap(_REASON_OF_CAUSE[result.cause], _summary(result), None if result.cause == "disk" else piece)
+        elif result.status != "ok" and not depends and not (answered and result.error == "NameError"):
+            yield _Mishap("provided-cell-failed", _summary(result), piece)
 
 
-def _is_library(module: str, job: Job, template: Template) -> bool:
-    """Imported by the issued code, and not a file that the student was to write."""
-    issued = "\n".join(slot.source for slot in template.slots)
-    imported = re.search(rf"^[ \t]*(?:from +|import +(?:[\w. ]+, *)*){module}\b", issued, re.MULTILINE)
-    own = f"{module}.py" in issued or any(re.match(rf"{module}(?:/|\.py)", name) for name in (*job.files, *job.support))
-    return bool(imported) and not own and module != "google"  # Colab's, which no grader has
+def _touching(score: Score, mishaps: list[_Mishap], repaired: Repaired, results: Results) -> list[_Mishap]:
+    """The mishaps in this score's own question, in a provided cell above it, or in a cell that it may depend on."""
+    block = next(block for block in repaired.template.blocks if any(slot.id == score.cell for slot in block))
+    test = next(repaired.piece(slot) for slot in block if slot.id == score.cell)
+    question = [test, *(repaired.piece(slot) for slot in block if slot.answer and slot.kind == "code")]
+    above = repaired.pieces[: repaired.pieces.index(test)]
+    # What a cell that ran has imported is there, whatever else failed.
+    imported = _words("\n".join(line for p, r in results.items() if not r.error for line in _IMPORT.findall(p.source)))
+    needed = _needed_by(question, repaired) - imported
+    needed |= {name for piece in question if piece.slot for name in piece.slot.names}
+
+    def touches(cell: RepairedCell | None) -> bool:
+        if cell is None or cell in question:
+            return True
+        if cell.slot and cell.slot.test:  # another test matters only through what it defines
+            return cell in above and not needed.isdisjoint(_names_set(cell.source))
+        for_colab = "google.colab" in cell.source  # no grader has it, and the notebook is meant to go on without it
+        if cell in above and ((_is_provided(cell) and not for_colab) or "import *" in cell.source):
+            return True
+        return not needed.isdisjoint(_names_set(cell.source))
+
+    return [mishap for mishap in mishaps if touches(mishap.cell)]
 
 
-def _instructors(piece: RepairedCell, result: CellResult) -> bool:
-    """A test's error is the instructor's only if no other cell is in its traceback."""
-    if piece.slot is None or piece.slot.answer or not piece.as_issued:
-        return False
-    cells = set(re.findall(r"<ipython-input-[\w-]+>", "".join(result.outputs[-1]["traceback"])))
-    return not piece.slot.test or len(cells) <= 1
+def _needed_by(question: list[RepairedCell], repaired: Repaired) -> set[str]:
+    """The words in these cells, in the cells that set those names, and so on."""
+    needed = {word for piece in question for word in _words(piece.source)}
+    others = {piece: _names_set(piece.source) for piece in repaired.pieces if piece.runs and piece not in question}
+    while used := [piece for piece, names in others.items() if not needed.isdisjoint(names)]:
+        for piece in used:
+            needed |= _words(piece.source)
+            del others[piece]
+    return needed
+
+
+def _is_provided(piece: RepairedCell) -> bool:
+    return piece.slot is not None and piece.as_issued and not piece.slot.answer and not piece.slot.test
+
+
+def _words(source: str) -> set[str]:
+    return set(_WORD.findall(_COMMENT.sub("", source))) - _EVERYWHERE
+
+
+def _names_set(source: str) -> set[str]:
+    """Names that a cell may define or change. It is found without parsing, and errs toward too many."""
+    headers = re.findall(r"^[ \t]*(?:for .*? in |(?:def|class) +\w+)|\bas +\w+|^[ \t]+[\w, ]+=", source, re.MULTILINE)
+    text = "\n".join([*_IMPORT.findall(source), *_CHANGED_IN_PLACE.findall(source), *headers])
+    return {*defined_names(source), *_words(text)}
+
+
+def _summary(result: CellResult) -> str:
+    if result.status != "error":
+        return result.reason or "see the cell's output"
+    message = " ".join(result.outputs[-1]["evalue"].split())
+    return f"{result.error}: {message}"[:160].removesuffix(": ")

@@ -12,7 +12,7 @@ from grader._judge.repair.repairing import repair
 from grader._judge.repair.template import without_spacing
 from grader._judge.running import Marked, limits_of, outcome_of, working_files
 from grader._judge.skipping import left_out
-from grader._sandbox import Sandbox, uses_plots
+from grader._sandbox import Sandbox
 
 
 def mark_personal(job: Job, personal: Personal, sandbox: Sandbox) -> Outcome:
@@ -29,9 +29,9 @@ def mark_personal(job: Job, personal: Personal, sandbox: Sandbox) -> Outcome:
         identified = replace(identified, repairs=(*identified.repairs, Note("accepted")))
     repaired = repair(candidate.found, keep_edits=other is None)
     skipped = left_out(repaired.pieces)
-    plots = uses_plots(piece.source for piece in repaired.pieces if piece.runs and piece not in skipped)
+    sources = [piece.source for piece in repaired.pieces if piece.runs and piece not in skipped]
     files = working_files(job, [candidate.file])
-    with sandbox.session(files=files, plots=plots, limits=limits_of(job)) as session:
+    with sandbox.session_for(sources, files, limits_of(job)) as session:
         return outcome_of([identified], [judge(issued, repaired, session, skipped)])
 
 

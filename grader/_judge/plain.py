@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from grader._judge.checkers import checkers_of
 from grader._judge.job import Job, Note, Score
-from grader._judge.mishaps import lacks, remarks
+from grader._judge.mishaps import hold_doubtful_losses
 from grader._judge.repair.repairing import Repaired, RepairedCell
 from grader._judge.repair.template import Template
 from grader._judge.running import Marked, grouped, unanswered
@@ -48,13 +47,12 @@ def mark_plain(job: Job, repaired: Repaired, session: Session) -> Marked:
                     causes["answer-not-found"].extend(lost)
             scores.append(Score(template.name, slot.id, slot.points, points, slot.manual and not piece.lost))
     notebook = autograded(repaired, {piece: result.outputs for piece, result in results.items()})
-    marked = Marked(tuple(scores), grouped(causes), repaired.notes, blank, notebook, remarks=remarks(results))
-    lacking = tuple(lacks(job, template, results)) if marked.short else ()
-    return replace(marked, reasons=(*lacking, *marked.reasons), retry=bool(lacking))
+    marked = Marked(tuple(scores), grouped(causes), repaired.notes, blank, notebook)
+    return hold_doubtful_losses(marked, repaired, results, {}, session.lost_a_cell)
 
 
 def not_handed_in(template: Template) -> Marked:
-    """One notebook of several: nbgrader gives it 0, and here the summary says so."""
+    """A missing notebook, where others were handed in, earns 0 as in nbgrader. A note says so."""
     slots = [(slot, slot.points) for slot in template.slots if slot.points is not None]
     scores = tuple(Score(template.name, slot.id, points, 0.0, slot.manual) for slot, points in slots)
     return Marked(scores, repairs=(Note("not-handed-in", {"file": f"{template.name}.ipynb"}),))
@@ -69,7 +67,7 @@ def _test_points(result: CellResult | None, max_points: float, stderr_fails: boo
 
 
 def _run(repaired: Repaired, session: Session) -> Iterator[tuple[RepairedCell, CellResult]]:
-    """Leaves out the cells that the total time limit kept from having their full chance."""
+    """Stops when the total time runs out. The cell that was cut short is left out."""
     checkers = checkers_of(repaired.template.slots)
     if checkers.used:
         session.execute(checkers.opening)

@@ -20,7 +20,6 @@ class Marked:
     unanswered: tuple[str, ...] = ()
     notebook: bytes = b""
     retry: bool = False
-    remarks: tuple[str, ...] = ()
 
     @property
     def short(self) -> bool:
@@ -28,7 +27,7 @@ class Marked:
 
 
 def limits_of(job: Job) -> Limits:
-    return Limits(**job.limits.model_dump())
+    return Limits(**job.limits.model_dump(), disk_mb=max(Limits.disk_mb, 2 * job.limits.file_mb))
 
 
 def working_files(job: Job, notebook_files: list[str]) -> Files:
@@ -61,7 +60,6 @@ def outcome_of(notebooks: Sequence[Identified], marks: Sequence[Marked]) -> Outc
         status="needs-review" if reasons else "graded",
         reasons=reasons,
         repairs=repairs,
-        remarks=tuple(remark for marked in marks if marked.short for remark in marked.remarks),
         retry=any(marked.retry for marked in marks),
         scores=tuple(score for marked in marks for score in marked.scores),
         unanswered=tuple((one.template.name, cell) for one, marked in pairs for cell in marked.unanswered),

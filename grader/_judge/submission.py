@@ -9,7 +9,7 @@ from grader._judge.plain import mark_plain, not_handed_in
 from grader._judge.repair.identifying import Identified, identify
 from grader._judge.repair.repairing import repair
 from grader._judge.running import Marked, limits_of, outcome_of, working_files
-from grader._sandbox import Sandbox, uses_plots
+from grader._sandbox import Sandbox
 
 log = logging.getLogger(__name__)
 
@@ -42,8 +42,8 @@ def _mark_in_turn(job: Job, notebooks: Sequence[Identified], sandbox: Sandbox) -
             yield Marked() if one.reasons else not_handed_in(one.template)
             continue
         repaired = repair(one.candidate.found)
-        plots = uses_plots([piece.source for piece in repaired.pieces if piece.runs])
-        with sandbox.session(files=files, plots=plots, limits=limits_of(job)) as session:
+        sources = [piece.source for piece in repaired.pieces if piece.runs]
+        with sandbox.session_for(sources, files, limits_of(job)) as session:
             marked = mark_plain(job, repaired, session)
             if one.candidate is not chosen[-1]:
                 files = session.finish()

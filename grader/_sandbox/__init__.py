@@ -1,6 +1,7 @@
 """Runs students' code in processes that can reach nothing of the course. See docs/security.md."""
 
-from .limits import Limits
+from grader._limits import Limits
+
 from .pool import Sandbox, unavailable, uses_plots
 from .results import CellResult, SandboxFailure, SandboxUnavailable, Value
 from .session import Session

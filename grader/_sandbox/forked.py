@@ -11,7 +11,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from .limits import Limits
+from grader._limits import Limits
+
 from .process import PYTHON_ARGUMENTS, START_SECONDS, Process
 from .results import SandboxFailure, SandboxUnavailable
 
@@ -75,10 +76,10 @@ class Warm:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def fork(self, folder: Path, limits: Limits) -> Process:
+    def fork(self, folder: Path, limits: Limits, tmp: bool = False) -> Process:
         channel, their_channel = socket.socketpair()
         control, their_control = _pair()
-        request = json.dumps({"folder": str(folder), "limits": asdict(limits)}).encode()
+        request = json.dumps({"folder": str(folder), "limits": asdict(limits), "tmp": tmp}).encode()
         try:
             with their_channel, their_control, suppress(OSError):
                 socket.send_fds(self._requests, [request], [their_channel.fileno(), their_control.fileno()])

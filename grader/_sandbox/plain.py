@@ -12,14 +12,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from grader._limits import Limits
+
 from .child.usage import describe_exit
-from .limits import Limits
 from .process import PYTHON_ARGUMENTS, Process
 from .results import SandboxFailure
 
 
 class Plain(Process):
-    """Windows can neither wait on a pipe with a deadline nor inherit a socket, so two threads join the two."""
+    """Two threads copy between its pipes and a socket. Windows cannot time out on a pipe or inherit a socket."""
 
     def __init__(self, settings: dict[str, Any], environment: dict[str, str], folder: Path, limits: Limits) -> None:
         channel, self._bridge = socket.socketpair()

@@ -1,8 +1,9 @@
-"""Where sessions come from."""
+"""`Sandbox`: starts the sessions in which student code runs."""
 
 import functools
 import os
 import re
+import shutil
 import site
 import sys
 import tempfile
@@ -12,9 +13,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from grader._limits import Limits
+
 from . import scratch
 from .forked import Warm
-from .limits import Limits
 from .plain import Plain
 from .process import Process
 from .results import SandboxFailure, SandboxUnavailable
@@ -39,7 +41,10 @@ def uses_plots(sources: Iterable[str]) -> bool:
 
 
 class Sandbox:
-    """Starts sessions, from any thread. Only libraries are readable; `hidden` folders stay so even among them."""
+    """Starts sessions, from any thread. They can read only libraries, and never the `hidden` folders.
+
+    A sandbox that is not `confined` has no such protection. Root may then name a `user` id for sessions to run as.
+    """
 
     def __init__(
         self,
@@ -47,7 +52,9 @@ class Sandbox:
         hidden: Iterable[Path | str] = (),
         confined: bool = True,
         readable: Iterable[Path | str] = (),
+        user: int | None = None,
     ) -> None:
+        self.user = user
         self.limits, self.confined = limits or Limits(), confined
         self._hidden = [os.path.realpath(path) for path in hidden]
         self._readable = [os.path.realpath(path) for path in readable]
@@ -74,6 +81,8 @@ class Sandbox:
 
     @property
     def isolation(self) -> str:
+        if self.user is not None:
+            return "an unprivileged user (no Landlock)"
         return "sandbox (Landlock, seccomp and resource limits)" if self.confined else "none (plain subprocesses)"
 
     def start(self, plots: bool = False) -> None:
@@ -85,15 +94,29 @@ class Sandbox:
                 raise SandboxUnavailable(why)
             if plots not in self._roots or not self._roots[plots].exists():
                 self._roots[plots] = Path(tempfile.mkdtemp(prefix="gabarito-")).resolve()
+                if self.user is not None:
+                    self._roots[plots].chmod(0o711)
             if self.confined and plots not in self._warm:
                 self._warm[plots] = self._warm_up(plots)
 
     def session(
-        self, files: Mapping[str, bytes] | None = None, plots: bool = False, limits: Limits | None = None
+        self,
+        files: Mapping[str, bytes] | None = None,
+        plots: bool = False,
+        limits: Limits | None = None,
+        tmp: bool = False,
     ) -> Session:
-        """`plots` only saves time: it starts from an interpreter that has imported pyplot."""
+        """`plots` saves time by starting with pyplot imported. `tmp` asks for a /tmp of the session's own."""
         self.start(plots)
-        return Session(functools.partial(self._process, plots), self._roots[plots], files or {}, limits or self.limits)
+        return Session(
+            functools.partial(self._process, plots, tmp), self._roots[plots], files or {}, limits or self.limits
+        )
+
+    def session_for(self, sources: Sequence[str], files: Mapping[str, bytes], limits: Limits | None = None) -> Session:
+        """A session with what these cells need. The others are spared the time that it takes to set up."""
+        scripts = (content for name, content in files.items() if name.endswith((".py", ".sh")))
+        tmp = any("/tmp" in source for source in sources) or any(b"/tmp" in script for script in scripts)
+        return self.session(files, uses_plots(sources), limits, tmp)
 
     def close(self) -> None:
         with self._lock:
@@ -102,10 +125,15 @@ class Sandbox:
             while self._roots:
                 scratch.remove(self._roots.popitem()[1])
 
-    def _process(self, plots: bool, folder: Path, limits: Limits) -> Process:
+    def _process(self, plots: bool, tmp: bool, folder: Path, limits: Limits) -> Process:
         if self.confined:
-            return self._warm[plots].fork(folder, limits)
-        return Plain(self._settings(), _environment(folder / "home"), folder, limits)
+            return self._warm[plots].fork(folder, limits, tmp)
+        environment = _environment(folder / "home")
+        if self.user is not None:  # who cannot write to our cache of fonts, and so gets a copy
+            cache, environment["MPLCONFIGDIR"] = environment["MPLCONFIGDIR"], str(folder / "home" / "fonts")
+            with suppress(OSError):
+                shutil.copytree(cache, environment["MPLCONFIGDIR"])
+        return Plain({**self._settings(), "user": self.user}, environment, folder, limits)
 
     def _warm_up(self, plots: bool) -> Warm:
         from .child.kernel import landlock_version

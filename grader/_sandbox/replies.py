@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from .child.values import decode
-from .results import Value
+from .results import Cause, Value
 
 MediaType = Annotated[str, Field(pattern=r"^(text/(plain|html|markdown|latex)|image/(png|jpeg|gif|svg\+xml))$")]
 
@@ -31,6 +31,7 @@ class Error(BaseModel):
 
 class Reply(BaseModel):
     id: int
+    cause: Cause = ""
     line: int | None = Field(None, ge=1, le=9_999)
 
 
@@ -60,10 +61,10 @@ class ValueReply(Reply):
 
     def as_value(self, saw_hidden_input: bool) -> Value:
         if self.status == "ok":
-            return Value("ok", decode(self.value))
+            return Value("ok", decode(self.value), cause=self.cause)
         if self.status != "error":
-            return Value(self.status, error="" if saw_hidden_input else self.error)
+            return Value(self.status, error="" if saw_hidden_input else self.error, cause=self.cause)
         # A name of the student's choosing could spell out a hidden input.
         kind = getattr(builtins, self.error, None)
         known = isinstance(kind, type) and issubclass(kind, BaseException)
-        return Value("error", error=self.error if known else "Exception", line=self.line)
+        return Value("error", error=self.error if known else "Exception", line=self.line, cause=self.cause)

@@ -5,6 +5,9 @@ from typing import Any, Literal
 
 from assignments.internal import InputError
 
+# Why code failed, when that is not plainly its own fault. Empty for a success, a mistake or an endless loop.
+Cause = Literal["", "disk", "limit", "module", "input", "refused", "slow", "crash", "unknown"]
+
 
 @dataclass(frozen=True)
 class CellResult:
@@ -14,6 +17,7 @@ class CellResult:
     outputs: list[dict[str, Any]]
     reason: str = ""
     line: int | None = None  # of this cell, where it raised
+    cause: Cause = ""  # also set if the cell went on after the system refused something
 
     @property
     def error(self) -> str:
@@ -30,6 +34,7 @@ class Value:
     error: str = ""  # a builtin exception's name, or the type of a variable that is not plain data
     line: int | None = None
     reason: str = ""
+    cause: Cause = ""
 
 
 class SandboxUnavailable(InputError):

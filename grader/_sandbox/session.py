@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
+from grader._limits import Limits
+
 from . import scratch
 from .child.values import encode
-from .limits import Limits
 from .process import Process
 from .replies import CellReply, Error, Reply, ValueReply
-from .results import CellResult, Value
+from .results import Cause, CellResult, Value
 
 GRACE_SECONDS = 2.0  # for interrupted code to stop before it is killed
 TRIES = 2  # a crash counts only if it happens again: the machine may have run out of memory
@@ -25,6 +26,7 @@ R = TypeVar("R", bound=Reply)
 class _Stop:
     status: Literal["timeout", "crash"]
     reason: str
+    cause: Cause
 
 
 class Session:
@@ -38,6 +40,7 @@ class Session:
         self._folder: Path | None = None
         self._history: list[dict[str, Any]] = []
         self._saw_hidden_input = False
+        self.lost_a_cell = False  # one that had finished crashed when it was run again, so what it defined is gone
         self._seconds_left = limits.total_seconds
         self._output_left = OUTPUT_CELLS * limits.output_kb << 10
         self._requests = self._cells = self._checkpoints = 0
@@ -69,13 +72,13 @@ class Session:
             where = reply.error.traceback if reply and reply.error else []
             error = Error(ename=name, evalue=stop.reason, traceback=[]).model_dump()
             error["traceback"] = [*where, f"{name}: {stop.reason}"]
-            return CellResult(stop.status, [*outputs, error], stop.reason)
+            return CellResult(stop.status, [*outputs, error], stop.reason, cause=stop.cause)
         assert reply
         # A cell that raised is replayed too: it may have defined things first.
         self._history.append(request)
         if reply.error:
-            return CellResult("error", [*outputs, reply.error.model_dump()], line=reply.line)
-        return CellResult("ok", outputs)
+            return CellResult("error", [*outputs, reply.error.model_dump()], line=reply.line, cause=reply.cause)
+        return CellResult("ok", outputs, cause=reply.cause)
 
     def execute(self, source: str) -> bool:
         """Runs the grader's own code between cells, in a namespace of its own that holds IPython's `shell`."""
@@ -123,7 +126,7 @@ class Session:
         is_call = request["do"] == "call"
         self._saw_hidden_input |= is_call
         if stop:
-            return Value(stop.status, reason=stop.reason)
+            return Value(stop.status, reason=stop.reason, cause=stop.cause)
         assert reply
         try:
             return reply.as_value(is_call)
@@ -145,14 +148,15 @@ class Session:
                 scratch.remove(folder)
 
     def _revive(self) -> None:
-        """A new process in a new folder, brought to the state that the finished cells left."""
+        """Starts a process in a new folder if there is none, and runs the finished cells again in it."""
         while self._process is None and not self.out_of_time:
             self._discard()
             self._folder = scratch.create(self._root, self._files)
             self._process = self._start(self._folder, self._limits)
             for index, request in enumerate(self._history):
-                self._exchange(request, Reply, self._seconds_left)
-                if self._process is None:
+                reply, _ = self._exchange(request, Reply, self._seconds_left)
+                if reply is None:
+                    self.lost_a_cell = True
                     del self._history[index]
                     break
 
@@ -160,16 +164,18 @@ class Session:
         for _ in range(TRIES):
             self._revive()
             if self.out_of_time:
-                return None, self._timeout(0)
+                return None, self._timeout(0, None)
             reply, stop = self._exchange(request, shape, self._limits.cell_seconds if seconds is None else seconds)
             if not stop or stop.status != "crash":
                 break
         return reply, stop
 
-    def _timeout(self, seconds: float) -> _Stop:
+    def _timeout(self, seconds: float, reply: Reply | None) -> _Stop:
+        """Only code that answered the interrupt can show that it was in an endless loop."""
+        cause = reply.cause if reply and reply.line else "slow"
         if self.out_of_time:
-            return _Stop("timeout", f"the notebook used up its {self._limits.total_seconds:g} seconds")
-        return _Stop("timeout", f"it ran for more than {seconds:g} seconds")
+            return _Stop("timeout", f"the notebook used up its {self._limits.total_seconds:g} seconds", cause)
+        return _Stop("timeout", f"it ran for more than {seconds:g} seconds", cause)
 
     def _exchange(self, request: dict[str, Any], shape: type[R], seconds: float) -> tuple[R | None, _Stop | None]:
         process = self._process
@@ -199,7 +205,7 @@ class Session:
         self._seconds_left -= max(process.clock() - began, allowed if late else 0)
         reason = self._discard() if reply is None else ""
         if late:
-            return reply, self._timeout(seconds)
+            return reply, self._timeout(seconds, reply)
         if reply is None:
-            return None, _Stop("crash", "it garbled its connection to the grader" if garbled else reason)
+            return None, _Stop("crash", "it garbled its connection to the grader" if garbled else reason, "crash")
         return reply, None

@@ -5,7 +5,10 @@ from typing import Annotated
 
 import typer
 
+from grader._limits import Limits
 from grader.cli._output import JsonFlag, print_json
+
+CELL_SECONDS = int(Limits.cell_seconds)
 
 
 def register(app: typer.Typer) -> None:
@@ -19,7 +22,9 @@ def check(
     classroom50: Annotated[
         Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Write Classroom 50's result.json.")
     ] = None,
-    timeout: Annotated[int, typer.Option(min=1, max=86400, metavar="SECONDS", help="For each cell.")] = 30,
+    timeout: Annotated[int, typer.Option(min=1, max=86400, metavar="SECONDS", help="For each cell.")] = int(
+        Limits.cell_seconds
+    ),
     as_json: JsonFlag = False,
 ) -> None:
     """Run a notebook's visible checks, and exit 1 if any fails. Needs no course and no secret."""
@@ -32,12 +37,12 @@ def check(
     from grader._ci import reports
     from grader._ci.check import check_file
     from grader._course.files import write_whole
-    from grader._sandbox import Limits
 
     if any(path and path.suffix.lower() == ".ipynb" for path in (junit, summary, classroom50)):
         raise InputError("A report would overwrite a notebook. Name it like junit.xml, summary.md or result.json.")
     identity = reports.classroom50_identity(os.environ) if classroom50 else {}
-    checked = check_file(notebook, Limits(cell_seconds=timeout, total_seconds=10 * timeout))
+    total = Limits.total_seconds * timeout / Limits.cell_seconds
+    checked = check_file(notebook, Limits(cell_seconds=timeout, total_seconds=total))
     if junit:
         write_whole(junit, reports.as_junit(checked))
     if summary:

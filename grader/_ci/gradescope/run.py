@@ -22,6 +22,7 @@ from grader._judge.submission import mark_submission
 from grader._sandbox import Sandbox, SandboxFailure
 
 Test = dict[str, Any]
+MACHINE_FAILURES = ("grader-failed", "disk-full")
 
 
 def grade(root: Path) -> None:
@@ -75,7 +76,7 @@ def _mark(root: Path, manifest: Mapping[str, Any], users: list[Any], sandbox: Sa
     student, limits = manifest["students"][index]["id"], Limits(**manifest["limits"])
     job = Job(student, manifest["assignment"], files, personal=personal, support=support, limits=limits)
     outcome = mark_submission(job, sandbox)
-    if outcome.retry:
+    if any(note.key in MACHINE_FAILURES for note in outcome.reasons):
         raise SandboxFailure(outcome.reason)
     issued = issued_notebook_of(personal)
     tests = [*_practice(job, issued, sandbox, lang), *_marks(outcome, issued, lang)] if outcome.scores else []

@@ -7,12 +7,14 @@ import getpass
 import importlib
 import json
 import os
+import shutil
 import signal
 import sys
 import tempfile
 import traceback
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
@@ -21,9 +23,10 @@ import numpy as np
 from IPython.core.error import StdinNotImplementedError
 
 from . import values
+from .blame import CELL_PREFIX, cause_in_text, cause_of
 from .outputs import Stream
 from .reach import PACKAGES
-from .shell import CELL_PREFIX, describe, new_shell, outputs
+from .shell import describe, new_shell, outputs
 
 # What most notebooks would otherwise load, or have IPython load, once for every student.
 _WARM_UP = (
@@ -33,12 +36,13 @@ _WARM_UP = (
     "def f(x):\n    raise NotImplementedError()\nf(1)",
     "%time x = 1",
 )
+FULL_DISK_BYTES = 1 << 20
 CORES = 2  # as told to student code: a pool sized for a large machine would pass the limit on processes
 _WARM_UP_PLOTS = ("import matplotlib.pyplot as plt", "plt.semilogy([1, 2], label='$x$'); plt.legend(); plt.show()")
 
 
 class _NoGabarito:
-    """Not a guard (Landlock is): it makes importing Gabarito fail as it does on a student's own machine."""
+    """Makes importing Gabarito raise ModuleNotFoundError, as on a student's machine. Landlock is the real guard."""
 
     @staticmethod
     def find_spec(name: str, *_: object, **__: object) -> ModuleSpec | None:
@@ -59,11 +63,14 @@ class Interpreter:
         self._shell = new_shell()
         self._store = type(self._shell.db)
         self._busy = False
+        self._work_folder = str(Path.cwd())
         self._private = {"shell": self._shell}
         self._checkpoints: dict[int, dict[str, Any]] = {}
         sys.stdout, sys.stderr = Stream(outputs, "stdout"), Stream(outputs, "stderr")
         builtins.input = getpass.getpass = _no_input
         os.cpu_count = lambda: CORES
+        if hasattr(os, "process_cpu_count"):  # pools ask this from Python 3.13 on
+            os.process_cpu_count = os.cpu_count
         sys.meta_path.insert(0, _NoGabarito)
         warnings.filterwarnings("ignore", message="To exit: use")
         for name in ("SIGINT", "SIGBREAK"):
@@ -78,12 +85,14 @@ class Interpreter:
         for source in _WARM_UP + (_WARM_UP_PLOTS if plots else ()):
             self._answer({"do": "run", "source": source, "history": True})
         self._shell.reset()
+        self._shell.user_ns.update(__spec__=None, __package__=None, __loader__=None, __doc__=None)  # `reset` drops them
         for name, module in sys.modules.items():
             if name.startswith(f"{__package__}."):
                 del module.__file__  # out of reach from now on, and `%autoreload` would complain of that
 
     def move_in(self, folder: Path, output_kb: int) -> None:
         os.chdir(folder / "work")
+        self._work_folder = str(Path.cwd())
         tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(folder / "home")
         self._shell.db = self._store(str(folder / "home" / ".ipython"))  # `%cd` and `%store` write there
         # As in Jupyter, a file beside the notebook comes after the standard library and before installed packages.
@@ -115,18 +124,29 @@ class Interpreter:
                 if request["do"] == "run":
                     error = self._run(request["source"], request["history"])
                 else:
-                    reply = self._quietly(request)
+                    reply = self._shell.call(lambda: self._quietly(request))
             finally:
                 self._busy = False
         except BaseException as raised:
             error = raised
         outputs.drain()
+        cause = self._cause(error)
         if request["do"] != "run":
-            return reply if error is None else _failure(error)
-        reply = {"outputs": outputs.items, "truncated": outputs.truncated, "error": None}
+            return {**(reply if error is None else _failure(error)), "cause": cause}
+        reply = {"outputs": outputs.items, "truncated": outputs.truncated, "error": None, "cause": cause}
         return reply if error is None else {**reply, "error": describe(error), "line": _line(error, innermost=False)}
 
+    def _cause(self, error: BaseException | None) -> str:
+        """What went wrong other than the code. A thread, a shell command or an `except` may only have printed it."""
+        with suppress(OSError):
+            if shutil.disk_usage(self._work_folder).free < FULL_DISK_BYTES:
+                return "disk"
+        cause = "" if error is None else cause_of(error, self._work_folder)
+        return cause or cause_in_text("".join(item.get("text", "") for item in outputs.items))
+
     def _run(self, source: str, history: bool) -> BaseException | None:
+        if "async" in source or "await" in source:  # other notebooks are spared the loop's cost
+            self._shell.start_event_loop()
         self._shell.error, self._shell.source = None, source
         result = self._shell.run_cell(source, store_history=history)
         errors = (result.error_before_exec, result.error_in_exec, self._shell.error)

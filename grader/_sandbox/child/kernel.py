@@ -4,6 +4,7 @@ import ctypes
 import mmap
 import os
 import resource
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ libc.syscall.restype = libc.ptrace.restype = ctypes.c_long
 
 # Landlock's calls have these numbers on every architecture.
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
+PR_SET_NO_NEW_PRIVS = 38
 OPEN_FILES = 256
 
 
@@ -37,6 +39,17 @@ def missing_feature() -> str | None:
     except OSError:
         return "the system's libseccomp is not installed"
     return None
+
+
+def become(user: int, folder: Path) -> None:
+    """Gives the folder to that user, and gives up root for good."""
+    for path in (folder, *folder.rglob("*")):
+        os.lchown(path, user, user)
+    os.setgroups([])
+    os.setgid(user)
+    os.setuid(user)
+    with suppress(OSError):  # some containers lack it
+        call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
 
 
 def set_resource_limits(limits: dict[str, Any]) -> None:

@@ -24,7 +24,7 @@ def main(argument: str) -> NoReturn:
     if "requests" in settings:
         _warm(socket.socket(fileno=settings["requests"]), view, settings["plots"], settings["landlock"])
     else:
-        _plain(Path(settings["folder"]), settings["limits"])
+        _plain(Path(settings["folder"]), settings["limits"], settings["user"])
     os._exit(0)
 
 
@@ -40,12 +40,13 @@ def _warm(requests: socket.socket, view: reach.View, plots: bool, landlock: int)
 
         interpreter = Interpreter()
         interpreter.warm_up(plots)
-        confinement = Confinement(dict.fromkeys(reach.allowed(view)), landlock)
+        confinement = Confinement(dict.fromkeys(reach.allowed(view)), landlock, root)
 
-        def session(channel: int, folder: Path, limits: dict[str, Any]) -> None:
+        def session(channel: int, request: dict[str, Any]) -> None:
+            folder, limits = Path(request["folder"]), request["limits"]
             with open(channel, "wb", closefd=False) as replies, open(channel, "rb") as lines:
                 try:
-                    confinement.apply(folder, limits, keep=channel)
+                    confinement.apply(folder, limits, keep=channel, own_tmp=request["tmp"])
                     interpreter.move_in(folder, limits["output_kb"])
                 except Exception as error:
                     os.write(channel, f"{error!r}\n".encode())
@@ -65,7 +66,7 @@ def _warm(requests: socket.socket, view: reach.View, plots: bool, landlock: int)
         remove(root)
 
 
-def _plain(folder: Path, limits: dict[str, Any]) -> None:
+def _plain(folder: Path, limits: dict[str, Any], user: int | None) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     with open(os.devnull, "r+b") as nothing:  # noqa: PTH123
         os.dup2(nothing.fileno(), 0)
@@ -78,6 +79,10 @@ def _plain(folder: Path, limits: dict[str, Any]) -> None:
             from .kernel import set_resource_limits
 
             set_resource_limits(limits)
+        if user is not None:
+            from .kernel import become
+
+            become(user, folder)
         interpreter.move_in(folder, limits["output_kb"])
     except Exception as error:
         replies.write(f"{error!r}\n".encode())

@@ -3,11 +3,13 @@
 # mypy: allow-untyped-calls
 
 import ast
+import asyncio
 import subprocess
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
@@ -16,7 +18,7 @@ from traitlets.config import Config
 
 from .outputs import Outputs
 
-CELL_PREFIX = "<ipython-input-"
+T = TypeVar("T")
 _OWN_FOLDER = __file__.removesuffix("shell.py")
 outputs = Outputs()
 
@@ -54,6 +56,21 @@ class Displays(DisplayPublisher):
 class Shell(InteractiveShell):
     source = ""  # of the cell being run
     error: BaseException | None = None
+    runner: asyncio.Runner | None = None
+
+    def start_event_loop(self) -> None:
+        """From now on cells run inside one event loop, as they do in Jupyter."""
+        if self.runner is None:
+            self.runner = asyncio.Runner()
+            self.loop_runner = self.runner.run
+
+    def call(self, function: Callable[[], T]) -> T:
+        """Calls it as a cell would: inside the event loop, if there is one."""
+
+        async def inside() -> T:
+            return function()
+
+        return self.runner.run(inside()) if self.runner else function()
 
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
         # IPython's own tracebacks cost more than a whole notebook does to run.
@@ -65,6 +82,7 @@ class Shell(InteractiveShell):
     def showindentationerror(self) -> None:
         self.showtraceback()
 
+    # These two replace private methods of IPython, only to save time and memory. A test checks that they still exist.
     def _format_exception_for_storage(self, *_: Any, **__: Any) -> dict[str, Any]:
         return {}
 
@@ -80,7 +98,8 @@ class Shell(InteractiveShell):
         return str(super().transform_cell(raw_cell))
 
     def should_run_async(self, raw_cell: str, **options: Any) -> bool:
-        return ("await" in raw_cell or "async" in raw_cell) and super().should_run_async(raw_cell, **options)
+        # A magic such as `%%capture` runs a cell from inside the loop.
+        return self.runner is not None and not self.runner.get_loop().is_running()
 
     def enable_gui(self, gui: Any = None) -> None:
         pass

@@ -85,7 +85,7 @@ class Group:
 
 
 class Supervisor:
-    def __init__(self, requests: socket.socket, session: Callable[[int, Path, dict[str, Any]], None]) -> None:
+    def __init__(self, requests: socket.socket, session: Callable[[int, dict[str, Any]], None]) -> None:
         self._requests, self._session = requests, session
         self._groups: dict[int, Group] = {}
         self._open = True
@@ -96,7 +96,7 @@ class Supervisor:
         call("prctl", PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
     def run(self) -> None:
-        """Until the grader's end of the socket closes, however it ended, and every session is gone."""
+        """Serves until the grader has closed its socket or died, and every session has ended."""
         while self._open or self._groups:
             running = {group.control.fileno(): group for group in self._groups.values() if not group.killed}
             poll = select.poll()
@@ -127,7 +127,7 @@ class Supervisor:
         folder, limits = Path(request["folder"]), request["limits"]
         try:
             given = [status.st_size for _, status in usage.walk(folder)]
-            pid = self._fork(channel, folder, limits)
+            pid = self._fork(channel, request)
         except OSError as error:
             with control:
                 _tell(control, str(error))
@@ -141,7 +141,7 @@ class Supervisor:
         finally:
             os.close(channel)
 
-    def _fork(self, channel: int, folder: Path, limits: dict[str, Any]) -> int:
+    def _fork(self, channel: int, request: dict[str, Any]) -> int:
         if not (pid := os.fork()):
             try:
                 os.setpgid(0, 0)
@@ -149,7 +149,7 @@ class Supervisor:
                 for number in (signal.SIGCHLD, signal.SIGTERM):
                     signal.signal(number, signal.SIG_DFL)
                 os.set_inheritable(channel, False)
-                self._session(channel, folder, limits)
+                self._session(channel, request)
             finally:
                 os._exit(0)
         try:
@@ -212,7 +212,7 @@ def _group_of(task: int) -> int:
 
 
 def _aims_within(task: int, leader: int) -> bool:
-    """Whether the signal that a stopped task is about to send goes to its own session, or to nobody."""
+    """Whether the signal that a stopped task is about to send goes to its own session, or to no process at all."""
     info = ctypes.create_string_buffer(88)
     call("ptrace", PTRACE_GET_SYSCALL_INFO, task, len(info), info)
     target = ctypes.c_int(struct.unpack_from("Q", info, 32)[0]).value

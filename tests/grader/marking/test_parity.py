@@ -119,9 +119,10 @@ def test_the_lab_exercises_what_it_is_meant_to(courses):
     assert {name: score for name, score in lab.items() if score != 1} == short
 
 
-def test_a_timeout_scores_the_same(courses):
+def test_slow_code_that_nbgrader_gives_nothing_waits_for_a_person(courses):
     stock, ours = (grades(side / "slow") for side in courses)
-    assert ours == stock == {("ana", "wait", "p", "correct_squares"): (0, 0)}
+    cell = ("ana", "wait", "p", "correct_squares")
+    assert (stock, ours) == ({cell: (0, 0)}, {cell: (None, 1)})
 
 
 def test_the_documented_differences(courses):

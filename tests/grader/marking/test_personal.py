@@ -147,18 +147,28 @@ def test_an_answer_typed_into_its_question_waits_for_a_person(mark, class_):
     assert b"Sums are kept." in outcome.notebooks["hw.ipynb"]
 
 
-def test_points_lost_to_a_library_that_is_not_here_are_remarked_on(mark, class_):
-    outcome = mark(
-        class_.solved(twice="import not_installed\ndoubled = 0", shift="shift = lambda x: __import__(f'm{x}')")
-    )
-    assert outcome.remarks == (
-        "Code imports a module that is not installed here: shift.",
-        "Code imports not_installed, which is not installed here: twice-answer.",
-    )
-    assert mark([*class_.solved(), cell("import not_installed")]).remarks == ()
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("__import__(f'm{x}')", "missing-module"),
+        ("input()", "asks-for-input"),
+        ("import os; os._exit(1)", "over-limit"),
+    ],
+)
+def test_a_call_that_the_environment_failed_is_held_without_naming_its_input(mark, class_, body, reason):
+    outcome = mark(class_.solved(shift=f"def shift(x):\n    {body}"))
+    assert (keys(outcome.reasons), scores(outcome)) == ([reason], {**FULL, "shift": None})
+    assert outcome.reasons[0].values["error"].isalpha()
 
 
-@pytest.mark.parametrize("body", ["while True: pass", "import os; os._exit(1)", "input()", "raise SystemExit"])
+def test_a_missing_library_is_held_only_where_it_cost_points(mark, class_):
+    outcome = mark(class_.solved(twice="import not_installed\ndoubled = 0", shift="shift = lambda x: x"))
+    assert (scores(outcome), outcome.retry) == ({**FULL, "twice": None, "shift": 0}, True)
+    assert "not_installed" in outcome.reason
+    assert_full(mark([*class_.solved(), cell("import not_installed")]))
+
+
+@pytest.mark.parametrize("body", ["while True: pass", "raise SystemExit"])
 def test_a_function_that_never_returns_costs_only_its_exercise(sandbox, class_, body):
     job = class_.job(class_.solved(shift=f"def shift(x):\n    {body}"), limits=Limits(cell_seconds=1.5))
     outcome = mark_submission(job, sandbox)

@@ -124,10 +124,10 @@ def test_a_function_that_the_question_asks_for_is_the_students(score):
     assert score("len = 3\nf = lambda: [0] * len", "assert len(f()) == 3") == 2
 
 
-@pytest.mark.parametrize("ending", ["os._exit(0)", "os.kill(os.getpid(), 9)", "sys.exit(0)", "input()"])
-def test_a_test_that_did_not_finish_earns_nothing_and_the_next_is_marked(sandbox, ending):
-    cells = filled(double=f"import os, sys\ndef double(x):\n    {ending}")
-    assert points(mark_submission(job(cells), sandbox)) == {**FULL, "double-test": 0}
+@pytest.mark.parametrize(("ending", "left"), [("os._exit(0)", None), ("os.kill(os.getpid(), 9)", None), ("exit()", 0)])
+def test_a_test_that_did_not_finish_earns_nothing_and_the_next_is_marked(sandbox, ending, left):
+    cells = filled(double=f"import os\ndef double(x):\n    {ending}")
+    assert points(mark_submission(job(cells), sandbox)) == {**FULL, "double-test": left}
 
 
 @pytest.mark.parametrize(
@@ -176,8 +176,7 @@ def test_hidden_tests_are_in_no_file_and_no_history(sandbox):
 def test_the_gradebook_cannot_be_read(sandbox, tmp_path):
     (tmp_path / "gradebook.db").write_text("6")
     outcome = mark_submission(job(filled(total=f"total = int(open('{tmp_path}/gradebook.db').read())")), sandbox)
-    assert points(outcome)["total-test"] == 0
-    assert b"PermissionError" in outcome.notebooks["hw.ipynb"]
+    assert (points(outcome)["total-test"], keys(outcome.reasons)) == (None, ["refused"])
 
 
 def test_the_instructors_files_replace_the_students(sandbox):
@@ -196,7 +195,7 @@ def test_only_the_students_own_cells_may_be_skipped(sandbox):
 
 def test_a_failure_of_the_grader_is_no_zero():
     class Broken:
-        def session(self, **_):
+        def session_for(self, *_):
             raise SandboxFailure("the warm process died")
 
     outcome = mark_submission(job(filled()), Broken())
@@ -209,30 +208,3 @@ def test_other_kernels_are_refused_by_name(kernel):
     with pytest.raises(InputError, match=kernel["name"]):
         refuse_unsupported([replace(master(), kernelspec=kernel)])
     refuse_unsupported([replace(master(), kernelspec={"name": "ml-course", "language": "python"})])
-
-
-@pytest.mark.parametrize(
-    ("provided", "own", "reasons"),
-    [
-        ("import os, not_installed", "x = 0", ["missing-library"]),
-        ("import os, not_installed", "x = 1", []),
-        ("raise PermissionError", "x = 0", ["denied"]),
-        ("open('../../data.csv')", "x = 0", ["denied"]),
-        ("# wget it\nopen('data.csv')", "x = 0", ["denied"]),
-        ("open('yours.csv')", "x = 0", []),
-        ("pass", "import not_installed", []),
-        ("import yours  # write yours.py", "x = 0", []),
-        ("import google.colab", "x = 0", []),
-    ],
-)
-def test_points_lost_to_what_the_grader_lacks_are_held(sandbox, provided, own, reasons):
-    issued = [cell(provided), answer("a"), check("t", "assert x == 1")]
-    outcome = mark_submission(job(filled({"a": own}, issued), issued), sandbox)
-    assert (keys(outcome.reasons), outcome.retry) == (reasons, bool(reasons))
-
-
-@pytest.mark.parametrize(("test", "reasons"), [("raise PermissionError", ["denied"]), ("peek()", [])])
-def test_a_test_that_is_itself_refused_is_held_and_a_refused_answer_is_remarked_on(sandbox, test, reasons):
-    issued = [answer("a"), check("t", test)]
-    outcome = mark_submission(job(filled({"a": "def peek():\n    raise PermissionError"}, issued), issued), sandbox)
-    assert (keys(outcome.reasons), outcome.remarks) == (reasons, ("Code was refused a file or the network: t.",))

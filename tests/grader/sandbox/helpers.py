@@ -1,3 +1,4 @@
+import subprocess
 import time
 from pathlib import Path
 
@@ -6,6 +7,10 @@ import pytest
 from grader._sandbox import unavailable
 
 needs_sandbox = pytest.mark.skipif(unavailable() is not None, reason=str(unavailable()))
+needs_own_tmp = pytest.mark.skipif(
+    unavailable() is not None or subprocess.run("unshare -Urm true", shell=True, capture_output=True).returncode != 0,
+    reason="this system lets no process have its own mounts",
+)
 
 
 def printed(result):

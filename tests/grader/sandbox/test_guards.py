@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import resource
 import socket
 import subprocess
@@ -14,7 +15,7 @@ import pytest
 
 import reference
 from grader._sandbox import Sandbox
-from tests.grader.sandbox.helpers import alive, eventually, needs_sandbox, shown
+from tests.grader.sandbox.helpers import alive, eventually, needs_own_tmp, needs_sandbox, shown
 
 pytestmark = needs_sandbox
 
@@ -147,6 +148,21 @@ def test_an_action_that_works_unconfined_fails_in_the_sandbox(action, sandboxes,
     if control.status != "ok" and action in OPTIONAL:
         pytest.skip("this system refuses it anyway")
     assert control.status == "ok", control
+
+
+@needs_own_tmp
+def test_a_tmp_of_its_own_opens_nothing_else(sandboxes, targets):
+    """The machine's /tmp is then at /dev/shm, so the actions are aimed there too."""
+    moved = {key: re.sub("^/tmp", "/dev/shm", value) for key, value in targets.items() if isinstance(value, str)}
+    at_home = {name: source for name, source in ACTIONS.items() if name != "list the temporary folder"}
+    for aims, actions in ((targets, at_home), ({**targets, **moved}, ACTIONS)):
+        with sandboxes[0].session(tmp=True) as session:
+            assert session.run(f"{PRELUDE}globals().update({aims!r})\nopen(library).read()").status == "ok"
+            assert targets["course"] not in shown(session.run("import glob; glob.glob('/tmp/*')"))
+            for name, source in actions.items():
+                assert session.run(source).status in ("error", "crash"), name
+    assert Path(targets["secret"]).read_text() == Path(targets["library"]).read_text() == "key"
+    assert alive(targets["victim"])
 
 
 def test_a_session_may_signal_its_own_children_but_not_the_grader(sandboxes, unconfined):

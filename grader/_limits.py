@@ -1,4 +1,4 @@
-"""What one submission may use."""
+"""What one submission may use. These are the defaults of `check`, `grade` and `[limits]` in `course.toml`."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ class Limits:
     cell_seconds: float = 30
     total_seconds: float = 300
     memory_mb: int = 2048  # over all its processes
-    processes: int = 64  # threads count too
-    file_mb: int = 64
-    disk_mb: int = 256  # beyond the files that it was given
+    processes: int = 128  # threads count too
+    file_mb: int = 256
+    disk_mb: int = 1024  # beyond the files that it was given
     output_kb: int = 1024  # for each cell, plots included; printed text gets a sixteenth

@@ -1,0 +1,126 @@
+"""Decides whether an exception is plainly the fault of the notebook's code.
+
+Only what is recognised as an ordinary mistake counts as one. Anything else gets a cause, and a person looks at it.
+This runs in the student's process, which can lie about it. A lie can ask for a review, but cannot earn a point.
+"""
+
+import ast
+import errno
+import linecache
+import os
+import re
+import traceback
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import dropwhile
+from types import FrameType
+
+from IPython.core.error import StdinNotImplementedError, UsageError
+
+Cause = str  # one of those in ../results.py. Empty means that the code itself is at fault
+CELL_PREFIX = "<ipython-input-"  # how IPython names a cell's code
+
+# What the system says, as libraries and shell commands repeat it in their own messages.
+_SYSTEM_ERRORS: dict[Cause, tuple[int, ...]] = {
+    "disk": (errno.ENOSPC, errno.EDQUOT, errno.EIO),
+    "limit": (errno.ENOMEM, errno.EFBIG, errno.EMFILE, errno.EAGAIN),
+    "refused": (errno.EACCES, errno.EPERM, errno.ENOSYS, errno.EROFS, errno.EXDEV),
+}
+_SYSTEM_WORDS = {os.strerror(number): cause for cause, numbers in _SYSTEM_ERRORS.items() for number in numbers}
+_CAUSE_OF_TYPE: dict[type[BaseException], Cause] = {
+    StdinNotImplementedError: "input",
+    MemoryError: "limit",
+    ImportError: "module",
+    OSError: "refused",
+    **dict.fromkeys((EOFError, SystemError, UsageError), "unknown"),
+}
+# What a library raises when it is given the wrong thing.
+_WRONG_ARGUMENT = (
+    *(AssertionError, ValueError, TypeError, LookupError, ArithmeticError, AttributeError, NameError),
+    *(NotImplementedError, RecursionError, SyntaxError, StopIteration, SystemExit, Warning),
+)
+_WRONG_TENSOR = re.compile(r"shape|size|dimension|dtype|scalar type|grad")  # PyTorch says these in a RuntimeError
+_NO_DEVICE = re.compile(r"\b(CUDA|NVIDIA|GPU|MPS)\b")
+# Modules that work through what the sandbox restricts or replaces.
+_NEAR_THE_SYSTEM = frozenset(
+    "asyncio concurrent ctypes joblib multiprocessing queue selectors socket ssl subprocess threading".split()  # noqa: SIM905
+)
+_RUNS_CELLS = ("IPython.", "asyncio.", f"{__package__}.")
+_ENDLESS = re.compile(r"\b(count|cycle|repeat|iter)\(")
+
+Frames = list[tuple[FrameType, int]]  # each with its line, outermost first
+
+
+def cause_in_text(text: str) -> Cause:
+    return next((cause for words, cause in _SYSTEM_WORDS.items() if words in text), "")
+
+
+def cause_of(error: BaseException, work_folder: str) -> Cause:
+    """`work_folder` holds the notebook's own modules. An error that this one replaced counts too."""
+    try:
+        causes = (_cause(link, work_folder, last=link is error) for link in _chain(error))
+        return next(filter(None, causes), "")
+    except Exception:
+        return "unknown"
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    for _ in range(20):  # a chain can be a circle
+        if error is not None:
+            yield error
+            error = error.__cause__ or error.__context__
+
+
+def _cause(error: BaseException, work_folder: str, last: bool) -> Cause:
+    message = ""
+    with suppress(Exception):
+        message = str(error)[:10_000]
+    if cause := cause_in_text(message):
+        return cause
+    for kind, cause in _CAUSE_OF_TYPE.items():
+        if isinstance(error, kind):
+            return cause
+    frames = _from_the_first_cell(list(traceback.walk_tb(error.__traceback__)))
+    own = [(frame, line) for frame, line in frames if _is_own(frame, work_folder)]
+    library = [frame for frame, _ in frames if not _is_own(frame, work_folder)]
+    if isinstance(error, KeyboardInterrupt):  # the time limit
+        looping = any(_in_open_ended_loop(frame, line) for frame, line in own)
+        return "" if looping and not any(map(_near_the_system, library)) else "slow"
+    if any(map(_near_the_system, library)) or (library and _NO_DEVICE.search(message)):
+        return "unknown"
+    if frames and _module(frames[-1][0]).startswith(f"{__package__}.") and not isinstance(error, SystemExit):
+        return "unknown"  # raised by our own code
+    raised_by_own_code = not frames or _is_own(frames[-1][0], work_folder)
+    wrong_argument = isinstance(error, _WRONG_ARGUMENT) or _WRONG_TENSOR.search(message)
+    if type(error) is RuntimeError and "event loop" in message:  # raised from C, so it has no frame of asyncio
+        return "unknown"
+    return "" if raised_by_own_code or wrong_argument or not last else "unknown"
+
+
+def _from_the_first_cell(frames: Frames) -> Frames:
+    """Drops IPython's frames and ours, which stand above every cell."""
+    return list(dropwhile(lambda pair: _module(pair[0]).startswith(_RUNS_CELLS), frames))
+
+
+def _module(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__", ""))
+
+
+def _is_own(frame: FrameType, work_folder: str) -> bool:
+    return _module(frame) == "__main__" or frame.f_code.co_filename.startswith((CELL_PREFIX, work_folder))
+
+
+def _near_the_system(frame: FrameType) -> bool:
+    """Also true of a library that is still being imported, and of our own replacements."""
+    package = _module(frame).partition(".")[0]
+    importing = frame.f_code.co_name == "<module>"
+    return importing or package in _NEAR_THE_SYSTEM or _module(frame) == f"{__package__}.parallel"
+
+
+def _in_open_ended_loop(frame: FrameType, line: int) -> bool:
+    """A `while`, or a `for` over an endless iterator. Any other code would end, so it is only slow on this machine."""
+    loops = []
+    for node in ast.walk(ast.parse("".join(linecache.getlines(frame.f_code.co_filename)))):
+        if isinstance(node, ast.While) or (isinstance(node, ast.For) and _ENDLESS.search(ast.unparse(node.iter))):
+            loops.append(range(node.lineno, (node.end_lineno or line) + 1))
+    return any(line in lines for lines in loops)
