@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from assignments import _drawing
+from assignments._blame import described, placed
 from assignments._errors import InputError
-from assignments._loading import LoadedExercise, described, load
+from assignments._loading import LoadedExercise, load
 from assignments._variant import Variant
 
 BUILT_IN = Path(__file__).with_name("bank")
@@ -74,4 +75,5 @@ def blamed(entry: LoadedExercise) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
+        placed(error, entry.source_file, entry.line)
         raise InputError(f"{entry.id}: {described(error, entry.folder)}") from error

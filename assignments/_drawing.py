@@ -7,30 +7,37 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from assignments._errors import InputError
+from assignments._blame import written_at
+from assignments._errors import InputError, invalid
 from assignments._kinds.base import KEY
+from assignments._kinds.data import restored_data
 from assignments._kinds.options import shuffled
-from assignments._loading import LoadedExercise
-from assignments._variant import Variant, map_cases, restored_argument
+from assignments._loading import MAX_DRAWS, LoadedExercise
+from assignments._variant import Asked, Variant, map_cases
 
-MAX_DRAWS = 500
 MAX_DISTRACTORS = 4
 
 
 def draw(entry: LoadedExercise, seed: int, as_choice: bool = False) -> Variant:
     """Draws again until zero fails and each mistake can be told from the key and from the other mistakes."""
     rng = np.random.default_rng(seed)
+    fault: str | None = "draw returned None"
     for _ in range(MAX_DRAWS):
         given = entry.logic.draw(rng) if entry.logic.draw else entry.logic.textbook
+        if given is None and entry.logic.draw:
+            continue
         variant = _variant(entry, given, rng, shuffle=True)
         fault = next(filter(None, (part.kind.unfairness(part) for part in variant.parts)), None)
         if fault is None:
             return _as_choice(variant, rng) if as_choice else variant
-    raise InputError(f"{entry.id}: no fair variant in {MAX_DRAWS} draws; in the last, {fault}.")
+    fix = "Widen what draw returns, or correct that function."
+    raise InputError(f"{entry.id}: no fair variant in {MAX_DRAWS} draws; in the last, {fault} ({entry.place}). {fix}")
 
 
 def textbook(entry: LoadedExercise) -> Variant:
     """The book's own numbers and order of options. Mistakes that these numbers hide are not diagnosed."""
+    if entry.logic.draw and entry.logic.textbook is None:
+        return draw(entry, 0)
     return _variant(entry, entry.logic.textbook, np.random.default_rng(0), shuffle=False)
 
 
@@ -44,8 +51,8 @@ def restore(entry: LoadedExercise, stored: Mapping[str, Any]) -> Variant:
         entry,
         given,
         {name: tuple(order) for name, order in stored["order"].items()},
-        map_cases(stored["cases"], restored_argument),
-        map_cases(stored["examples"], restored_argument),
+        map_cases(stored["cases"], restored_data),
+        map_cases(stored["examples"], restored_data),
     )
     for part in variant.parts:
         if not part.kind.fits(part):
@@ -55,13 +62,17 @@ def restore(entry: LoadedExercise, stored: Mapping[str, Any]) -> Variant:
 
 def _variant(entry: LoadedExercise, drawn: Any, rng: np.random.Generator, shuffle: bool) -> Variant:
     # Passing through the stored form now means that what is marked later is exactly what was asked.
-    given = entry.givens.validate_python(_plain(drawn))
-    parts = {name: part.answer.draw(given, rng, shuffle) for name, part in entry.parts.items()}
+    with written_at(entry.logic.draw):
+        try:
+            given = entry.givens.validate_python(_plain(drawn))
+        except ValidationError as error:
+            fix = "Change what draw returns, or the field's type"
+            raise ValueError(f"{invalid('the Given', error)}. {fix}") from error
+    parts = {name: part.answer.draw(Asked(name, part, given), rng, shuffle) for name, part in entry.parts.items()}
     order = {name: each.order for name, each in parts.items() if each.order}
     cases = {name: each.cases for name, each in parts.items() if each.cases}
     examples = {name: parts[name].examples for name in cases}
-    variant = Variant(entry, given, order, cases, examples)
-    return restore(entry, variant.stored()) if entry.runs_code else variant
+    return Variant(entry, given, order, cases, examples)
 
 
 def _as_choice(variant: Variant, rng: np.random.Generator) -> Variant:

@@ -35,10 +35,11 @@ class Exercise(Generic[G]):
 
     In a notebook the student defines a variable or function named after each part; a lone answer is called `name`,
     or else after the exercise. `steps` gives the worked solution its intermediate values. `few_variants` is the
-    reason, if there is one, why fewer than 200 can be drawn.
+    reason, if there is one, why fewer than 200 can be drawn. `draw` returns None to reject what it drew, and is then
+    called again. `textbook` is the variant that stands for the exercise; without it, the first one drawn does.
     """
 
-    draw: Callable[[np.random.Generator], G] | None = None
+    draw: Callable[[np.random.Generator], G | None] | None = None
     textbook: G | None = None
     topic: str = "other"
     answer: Kind | None = None
@@ -52,6 +53,4 @@ class Exercise(Generic[G]):
 
     def __post_init__(self) -> None:
         if (self.answer is None) == (not self.parts):
-            raise ValueError("an exercise takes either answer= or parts=")
-        if self.draw is not None and self.textbook is None:
-            raise ValueError("an exercise that draws needs textbook=, one example of what it draws")
+            raise ValueError("an exercise takes either answer= or parts=. Give it one of them")

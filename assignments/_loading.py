@@ -3,22 +3,25 @@
 import hashlib
 import keyword
 import sys
-import tomllib
-import traceback
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, is_dataclass
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+import numpy as np
+from pydantic import TypeAdapter, ValidationError
 
+from assignments._blame import described, line_of, placed, written_at
 from assignments._errors import InputError, invalid
 from assignments._exercise import Exercise, Part
-from assignments._kinds.choice import Choice
+from assignments._kinds.base import Kind
 from assignments._messages import LANGUAGES
+from assignments._question import read_question
 from assignments._words import sections
+
+MAX_DRAWS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +84,28 @@ class LoadedExercise:
 
     @cached_property
     def givens(self) -> TypeAdapter[Any]:
-        return TypeAdapter(type(self.logic.textbook))
+        """Reads and writes its `Given`, whose class is learnt from the textbook's or from a drawn one."""
+        example, draw = self.logic.textbook, self.logic.draw
+        with written_at(draw):
+            if example is None and draw:
+                rng = np.random.default_rng(0)
+                example = next((given for _ in range(MAX_DRAWS) if (given := draw(rng)) is not None), None)
+            if draw and not is_dataclass(example):
+                raise ValueError(f"draw gives {example!r}. Return a dataclass, and None only to reject some numbers")
+            return TypeAdapter(type(example))
+
+    @property
+    def source_file(self) -> Path:
+        return self.folder / "question.toml" if self.conceptual else next(self.folder.glob("[!.]*.py"))
+
+    @property
+    def line(self) -> int:
+        """Where `source_file` defines the exercise."""
+        return line_of(self.source_file, r"(exercise|right)\b")
+
+    @property
+    def place(self) -> str:
+        return f"{self.source_file.name}, line {self.line}"
 
     def language(self, wanted: str) -> str:
         """The language wanted, or else the first that it is written in."""
@@ -89,16 +113,6 @@ class LoadedExercise:
 
     def title(self, lang: str) -> str:
         return self.words[self.language(lang)]["title"]
-
-
-class _Question(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    format: int = 1
-    topic: str = "other"
-    options: tuple[str, ...]
-    right: str
-    shuffle: bool = True
 
 
 def load(folder: Path) -> LoadedExercise:
@@ -113,47 +127,34 @@ def load(folder: Path) -> LoadedExercise:
         raise InputError(f"{folder}: {described(error, folder)}") from error
 
 
-def described(error: Exception, folder: Path) -> str:
-    """An exception in an author's code, with the author's own line."""
-    own = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).parent == folder]
-    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
-    return f"{type(error).__name__}: {error}{place}"
-
-
 def _load(folder: Path) -> LoadedExercise:
     paths = {lang: folder / f"{lang}.md" for lang in LANGUAGES}
-    words: dict[str, dict[str, str]] = {
-        lang: sections(path.read_text("utf-8-sig")) for lang, path in paths.items() if path.is_file()
-    }
+    words: dict[str, dict[str, str]] = {lang: _words(path) for lang, path in paths.items() if path.is_file()}
     if not words:
         raise InputError(f"{folder} has no words: add en.md, pt.md or zh.md.")
     if (folder / "question.toml").is_file():
-        return LoadedExercise(folder.name, folder, _question(folder / "question.toml", words), words, conceptual=True)
+        return LoadedExercise(
+            folder.name, folder, read_question(folder / "question.toml", words), words, conceptual=True
+        )
     scripts = list(folder.glob("[!.]*.py"))
     if len(scripts) != 1:
         raise InputError(f"{folder} must hold one Python file, or a question.toml.")
     template = folder / "solution.jinja"
     solution = template.read_text("utf-8-sig") if template.is_file() else ""
     entry = LoadedExercise(folder.name, folder, _script(scripts[0]), words, solution_template=solution)
-    _check_parts(entry)
+    if fault := next(_faults(entry), None):
+        raise placed(ValueError(fault), scripts[0], entry.line)
     return entry
 
 
-def _question(path: Path, words: Mapping[str, Mapping[str, str]]) -> Exercise[None]:
-    question = _Question.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
-    if question.format != 1:
-        raise InputError(f"{path} has format {question.format}, and this Gabarito reads format 1. Upgrade Gabarito.")
-
-    def always(option: str) -> Callable[[None], str]:
-        return lambda _: option
-
-    explained = [name for name in question.options if any(f"mistake {name}" in text for text in words.values())]
-    return Exercise(
-        topic=question.topic,
-        answer=Choice(question.options, question.shuffle),
-        solve=always(question.right),
-        mistakes={name: always(name) for name in explained if name != question.right},
-    )
+def _words(path: Path) -> dict[str, str]:
+    try:
+        return sections(path.read_text("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise InputError(f"{path}, line {line}: this is not UTF-8. Save the file as UTF-8.") from error
+    except ValueError as error:
+        raise InputError(f"{path}, {error}") from error
 
 
 def _script(path: Path) -> Exercise[Any]:
@@ -168,18 +169,22 @@ def _script(path: Path) -> Exercise[Any]:
     return exercise
 
 
-def _check_parts(entry: LoadedExercise) -> None:
+def _faults(entry: LoadedExercise) -> Iterator[str]:
     for name, part in entry.parts.items():
         if not _is_variable(name):
-            raise ValueError(f"the part {name!r} needs a name that a Python variable can have")
+            yield f"the part {name!r} needs a name that a Python variable can have. Use letters, digits and _"
+        if not isinstance(part, Part) or not isinstance(part.answer, Kind):
+            yield f"the part {name!r} needs an answer kind with its brackets, such as answer=Numeric(decimals=2)"
         if not part.points > 0:
-            raise ValueError(f"the part {name!r} must be worth more than 0 points")
-        if part.solve is None and not part.answer.by_hand:
-            raise ValueError(f"the part {name!r} needs solve=")
+            yield f"the part {name!r} must be worth more than 0 points. Raise its points="
+        if not callable(part.solve) and not part.answer.by_hand:
+            yield f"the part {name!r} needs solve=, a function of the Given such as lambda g: g.a + g.b"
+        if not isinstance(part.mistakes, Mapping) or not all(map(callable, part.mistakes.values())):
+            yield f"the mistakes of {name!r} must be functions by name, such as {{'adds': lambda g: g.a + 1}}"
     if entry.by_hand and len(entry.parts) > 1:
-        raise ValueError("a written answer is an exercise's only part")
+        yield "a written answer is an exercise's only part. Move it to an exercise of its own"
     if entry.runs_code and not entry.solution_template:
-        raise ValueError("a code exercise needs a solution.jinja")
+        yield "a code exercise needs a solution.jinja. Put the model solution in that file, in this folder"
 
 
 def _is_variable(name: str) -> bool:

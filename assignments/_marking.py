@@ -84,7 +84,7 @@ def _mark_part(part: Asked, answer: Any, lang: str, earlier: tuple[dict[str, Any
     followed = max((part.kind.credit(value, key) for key in _followed_keys(part, earlier)), default=0.0)
     if followed == 1:
         return result(1, "follow-through"), value
-    mistake = next((name for name, slip in part.mistakes.items() if part.kind.credit(value, slip) == 1), None)
+    mistake = part.kind.likely_mistake(part, value)
     credit = max(credit, followed)
     return result(credit, "partial" if credit else "wrong", mistake), value
 

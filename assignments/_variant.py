@@ -9,9 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from assignments._blame import written_at
 from assignments._exercise import Part
 from assignments._kinds.base import KEY, Arguments, Kind
 from assignments._kinds.choice import Choice
+from assignments._kinds.data import stored_data
 from assignments._loading import LoadedExercise
 from assignments._words import fill, fill_code
 
@@ -53,7 +55,8 @@ class Asked:
 
     @cached_property
     def key(self) -> Any:
-        return self.worked(self.definition.solve(self.given)) if self.definition.solve else None
+        with written_at(self.definition.solve):
+            return self.worked(self.definition.solve(self.given)) if self.definition.solve else None
 
     @cached_property
     def mistakes(self) -> dict[str, Any]:
@@ -67,8 +70,12 @@ class Asked:
     @cached_property
     def slips(self) -> dict[str, Any]:
         """What each mistake that applies gives, even where that is the key."""
-        solved = {name: mistake(self.given) for name, mistake in self.definition.mistakes.items()}
-        return {name: self.worked(value) for name, value in solved.items() if value is not None}
+        slips = {}
+        for name, mistake in self.definition.mistakes.items():
+            with written_at(mistake):
+                if (solved := mistake(self.given)) is not None:
+                    slips[name] = self.worked(solved)
+        return slips
 
     @cached_property
     def options(self) -> tuple[Option, ...]:
@@ -138,8 +145,8 @@ class Variant:
             "exercise": self.id,
             "given": self.exercise.givens.dump_python(self.given, mode="json"),
             "order": {name: list(order) for name, order in self.order.items()},
-            "cases": map_cases(self.cases, _stored_argument),
-            "examples": map_cases(self.examples, _stored_argument),
+            "cases": map_cases(self.cases, stored_data),
+            "examples": map_cases(self.examples, stored_data),
         }
 
     def text(self, section: str, lang: str) -> str:
@@ -191,17 +198,3 @@ def as_python(value: Any) -> Any:
 
 def map_cases(cases: Mapping[str, Any], convert: Callable[[Any], Any]) -> dict[str, tuple[Arguments, ...]]:
     return {name: tuple(tuple(map(convert, arguments)) for arguments in each) for name, each in cases.items()}
-
-
-def _stored_argument(argument: Any) -> Any:
-    if isinstance(argument, np.ndarray):
-        return {"array": argument.tolist()}
-    if isinstance(argument, np.generic):
-        return argument.item()
-    if argument is None or isinstance(argument, int | float | str):
-        return argument
-    raise TypeError(f"an argument is a NumPy array, a number, a text or None, not a {type(argument).__name__}")
-
-
-def restored_argument(stored: Any) -> Any:
-    return np.array(stored["array"]) if isinstance(stored, dict) else stored

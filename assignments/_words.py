@@ -26,7 +26,8 @@ def sections(text: str) -> dict[str, str]:
         kind, _, rest = match["name"].partition(" ")
         name = f"{kind.lower()} {rest.strip()}".strip()
         if name in found:
-            raise ValueError(f"the section '## {name}' appears twice")
+            line = text.count("\n", 0, match.start()) + 1
+            raise ValueError(f"line {line}: the section '## {name}' appears twice. Rename or remove one.")
         found[name] = text[match.end() : end].strip()
     return found
 

@@ -19,8 +19,8 @@ say = Messages(__file__)
 KEY = "key"  # names the right option where a number or formula is asked as multiple choice
 
 Arguments = tuple[Any, ...]
-Control = Literal["radio", "line", "textarea"]
-LmsType = Literal["pick-one", "numbers", "essay"]
+Control = Literal["radio", "checkboxes", "order", "line", "textarea"]
+LmsType = Literal["pick-one", "pick-several", "numbers", "short-text", "essay"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,13 @@ class Drawn:
     order: tuple[str, ...] = ()  # the names of the options, as shown
     cases: tuple[Arguments, ...] = ()  # hidden
     examples: tuple[Arguments, ...] = ()  # visible
+
+
+@dataclass(frozen=True)
+class CallsToMake:
+    function: str
+    arguments: tuple[Arguments, ...]  # one tuple for each call
+    definition: str = ""  # Python to run first among the student's names, if `function` is not their own
 
 
 class Kind(ABC):
@@ -58,7 +65,8 @@ class Kind(ABC):
     def shuffles(self) -> bool:
         return True
 
-    def draw(self, given: Any, rng: np.random.Generator, shuffle: bool) -> Drawn:
+    def draw(self, part: Asked, rng: np.random.Generator, shuffle: bool) -> Drawn:
+        """`part` has only the exercise's numbers so far."""
         return Drawn()
 
     def fits(self, part: Asked) -> bool:
@@ -95,6 +103,14 @@ class Kind(ABC):
         """Whether no answer could pass for both."""
         return self.credit(a, b) < 1
 
+    def likely_mistake(self, part: Asked, value: Any) -> str | None:
+        """The author's mistake that a wrong answer shows."""
+        return next((name for name, slip in part.mistakes.items() if self.credit(value, slip) == 1), None)
+
+    def misjudging(self, option: str, key: Any) -> Any:
+        """The answer of a student who is wrong about this one option, if there is such an answer."""
+        return None
+
     def trivial(self, key: Any) -> bool:
         """Whether answering zero would pass."""
         return False
@@ -108,7 +124,15 @@ class Kind(ABC):
         """How far each entry may be from the key's."""
         return np.zeros(np.shape(key))
 
+    def spellings(self, value: Any) -> tuple[str, ...]:
+        """The texts that an LMS should take for this value."""
+        return (self.show(value, "en"),)
+
     # Reading what a student gave
+
+    def calls_to_make(self, part: Asked) -> CallsToMake:
+        """How the judge gets the answer from the sandbox, for a kind that `runs_code`."""
+        return CallsToMake(part.name, ())
 
     def fetch(self, part: Asked, held: Any, plain: Callable[[Any], Any]) -> Any:
         """The answer, from what its name holds in a notebook that runs in this process. `plain` copies a value out."""
@@ -169,6 +193,14 @@ class Kind(ABC):
         return f"{part.name} = None  # {self.tip(part, lang)}"
 
     def tip(self, part: Asked, lang: str) -> str:
+        return ""
+
+    def needs_more_checks(self, part: Asked) -> bool:
+        """Whether its checks are among those of `_notebook/more_checks.py`."""
+        return False
+
+    def before_checks(self, part: Asked) -> str:
+        """Python that its checks need, for the top of their cell."""
         return ""
 
     def checks(self, part: Asked, solution_code: str) -> Iterator[str]:

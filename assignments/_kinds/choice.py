@@ -30,7 +30,7 @@ class Choice(WithOptions):
 
     def value(self, solved: Any) -> str:
         if solved not in self.options:
-            raise ValueError(f"{solved!r} is not one of the options {self.options}")
+            raise ValueError(f"{solved!r} is not one of the options {self.options}. Give one of these names")
         return str(solved)
 
     def accept(self, answer: Any, key: str, lang: str) -> str:
@@ -38,6 +38,9 @@ class Choice(WithOptions):
 
     def credit(self, answer: str, key: str) -> float:
         return float(answer == key)
+
+    def misjudging(self, option: str, key: str) -> str | None:
+        return None if option == key else option
 
     def read(self, part: Asked, answer: Any, lang: str) -> Any:
         return part.options[picked(answer, len(part.options), lang)].value

@@ -1,16 +1,21 @@
-"""A function, judged by what it returns for hidden inputs."""
+"""A function or a class, judged by what it returns for hidden inputs."""
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from assignments._kinds.base import Arguments, Drawn, Kind, say, share
-from assignments._kinds.code_cells import example_check, function_stub
+from assignments._blame import written_at
+from assignments._kinds.base import Arguments, CallsToMake, Drawn, Kind, say, share
+from assignments._kinds.code_cells import data_check, example_check, portable_source, stub_source, tried_name
+from assignments._kinds.data import ALLOWED, as_plain, is_table, restored_data, stored_data
 from assignments._kinds.numeric import real_array
+from assignments._kinds.shared_rules import allowed_error, same_data
 
 if TYPE_CHECKING:
     from assignments._variant import Asked, Variant
@@ -18,8 +23,7 @@ if TYPE_CHECKING:
 Outputs = tuple[Any, ...]
 Results = tuple[Outputs | None, ...]  # one a case; None where the call failed or returned the wrong number of values
 
-# Wide enough for float32 arithmetic and for central differences.
-RELATIVE, ABSOLUTE = 2e-4, 2e-6
+ALMOST_ZERO = 2e-6
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,8 @@ class Code(Kind):
 
     It is called once for the hidden cases and once more for the visible ones, of which the first `examples` are
     shown. A function that returns several values names them in `outputs`; each earns its share.
+
+    For a class, `calls(TheClass, *arguments)` uses it and returns what is compared. Students see its source.
     """
 
     name = "code"
@@ -44,38 +50,58 @@ class Code(Kind):
     cases: Callable[[Any, np.random.Generator], Sequence[Arguments]]
     outputs: tuple[str, ...] = ()
     examples: int = 1
+    calls: Callable[..., Any] | None = None
 
-    def draw(self, given: Any, rng: np.random.Generator, shuffle: bool) -> Drawn:
-        hidden = tuple(self.cases(given, rng))
-        return Drawn(cases=hidden, examples=tuple(self.cases(given, rng))[: self.examples])
+    def __post_init__(self) -> None:
+        self._calls_source  # noqa: B018 - read now, since the file may be edited later
+
+    @cached_property
+    def _calls_source(self) -> str:
+        return portable_source(self.calls) if self.calls else ""
+
+    def draw(self, part: Asked, rng: np.random.Generator, shuffle: bool) -> Drawn:
+        with written_at(self.cases):
+            hidden, visible = (_checked_cases(self.cases(part.given, rng)) for _ in range(2))
+        return Drawn(cases=hidden, examples=visible[: self.examples])
+
+    def arguments(self, case: Arguments) -> Arguments:
+        """What the student's code is given of a case."""
+        return case
+
+    def run(self, answer: Any, case: Arguments) -> Any:
+        arguments = copied(self.arguments(case))
+        return self.calls(answer, *arguments) if self.calls else answer(*arguments)
 
     def fits(self, part: Asked) -> bool:
         return bool(part.cases)
 
-    def worked(self, part: Asked, solved: Any) -> Results:
+    def worked(self, part: Asked, solved: Any) -> Any:
         return self.results(solved, part.cases)
 
     def results(self, function: Callable[..., Any], cases: Sequence[Arguments]) -> Results:
-        results = tuple(self._outputs(function(*copied(arguments))) for arguments in cases)
+        results = tuple(self._outputs(self.run(function, case)) for case in cases)
         if any(outputs is None or any(output is None for output in outputs) for outputs in results):
-            raise ValueError(f"the function must return {self.outputs or 'one value'} as numbers, arrays or text")
+            raise ValueError(f"the function must return {self.outputs or 'one value'}, made of {ALLOWED}")
         return results
 
-    def _outputs(self, returned: Any) -> Outputs | None:
+    def _outputs(self, returned: Any, key: Outputs | None = None) -> Outputs | None:
         if len(self.outputs) < 2:
             returned = (returned,)
         elif isinstance(returned, Mapping):
             by_name = all(name in returned for name in self.outputs)
             returned = [returned[name] for name in self.outputs] if by_name else list(returned.values())
-        elif isinstance(returned, np.ndarray) and returned.ndim:
-            returned = list(returned)
+        elif (isinstance(returned, np.ndarray) or is_table(returned)) and returned.ndim:
+            returned = list(np.asarray(returned))
         if not isinstance(returned, tuple | list) or len(returned) != max(len(self.outputs), 1):
             return None
-        return tuple(output if isinstance(output, str) else real_array(output) for output in returned)
+        return tuple(_comparable(output, key[index] if key else None) for index, output in enumerate(returned))
 
     def accept(self, answer: Any, key: Results, lang: str) -> Results:
         """`answer` lists what each hidden case returned."""
-        results = tuple(None if isinstance(result, Failed) else self._outputs(result) for result in answer)
+        results = tuple(
+            None if isinstance(result, Failed) else self._outputs(result, wanted)
+            for result, wanted in zip(answer, key, strict=False)
+        )
         if not any(outputs and any(output is not None for output in outputs) for outputs in results):
             if failed := next((result for result in answer if isinstance(result, Failed)), None):
                 raise ValueError(say("call-failed", lang, error=failed.error))
@@ -93,7 +119,20 @@ class Code(Kind):
         return all(_zero(wanted) for _, wanted in _pairs(key, key))
 
     def fetch(self, part: Asked, held: Any, plain: Callable[[Any], Any]) -> Any:
-        return None if held is None else [_called(held, arguments, plain) for arguments in part.cases]
+        def called(case: Arguments) -> Any:
+            try:
+                return plain(self.run(held, case))
+            except (Exception, SystemExit) as error:
+                return Failed(type(error).__name__)
+
+        return None if held is None else [called(case) for case in part.cases]
+
+    def calls_to_make(self, part: Asked) -> CallsToMake:
+        arguments = tuple(map(self.arguments, part.cases))
+        if not self.calls:
+            return CallsToMake(part.name, arguments)
+        caller = f"def _call_{part.name}(*arguments):\n    return {tried_name(part.name)}({part.name}, *arguments)"
+        return CallsToMake(f"_call_{part.name}", arguments, f"{self.before_checks(part)}\n{caller}")
 
     def typed(self, part: Asked, value: Results, lang: str) -> str:
         """Nothing: the results for hidden inputs are never shown."""
@@ -103,16 +142,28 @@ class Code(Kind):
         return ""
 
     def stub(self, part: Asked, solution_code: str, lang: str) -> str:
-        return function_stub(part.name, solution_code, lang)
+        return stub_source(part.name, solution_code, lang, may_be_class=self.calls is not None)
 
     def example_results(self, part: Asked) -> Results:
         assert part.definition.solve
         return self.results(part.definition.solve(part.given), part.examples)
 
+    def needs_more_checks(self, part: Asked) -> bool:
+        if self.calls or not all(_is_simple(argument) for case in part.examples for argument in case):
+            return True
+        return not all(_is_simple(output) for outputs in self.example_results(part) for output in outputs or ())
+
+    def before_checks(self, part: Asked) -> str:
+        return f"def {tried_name(part.name)}{self._calls_source}" if self.calls else ""
+
     def checks(self, part: Asked, solution_code: str) -> Iterator[str]:
+        more = self.needs_more_checks(part)
         for arguments, results in zip(part.examples, self.example_results(part), strict=True):
             expected = dict(zip(self.outputs or (f"{part.name}(...)",), results or (), strict=True))
-            within = [0 if isinstance(x, str) else float(f"{tolerance(x):.2g}") for x in expected.values()]
+            if more:
+                yield data_check(part.name, solution_code, arguments, expected, self._calls_source)
+                continue
+            within = [0 if isinstance(x, str) else float(f"{allowed_error(x):.2g}") for x in expected.values()]
             yield example_check(part.name, solution_code, arguments, expected, within)
 
     def paper_room(self, part: Asked) -> str:
@@ -122,27 +173,38 @@ class Code(Kind):
         return [outputs if len(outputs) > 1 else outputs[0] for outputs in value]
 
     def lazy_answer(self, part: Asked) -> Any:
-        zeros = [tuple("" if isinstance(x, str) else np.zeros_like(x) for x in outputs) for outputs in part.key]
+        zeros = [tuple(np.zeros_like(x) if isinstance(x, np.ndarray) else "" for x in outputs) for outputs in part.key]
         return self.answer_giving(part, zeros, "en")
 
 
-def _called(function: Any, arguments: Arguments, plain: Callable[[Any], Any]) -> Any:
-    try:
-        return plain(function(*copied(arguments)))
-    except (Exception, SystemExit) as error:
-        return Failed(type(error).__name__)
+def _checked_cases(cases: Sequence[Arguments]) -> tuple[Arguments, ...]:
+    """As they will be after storing, so that what is marked later is exactly what was drawn."""
+    cases = () if cases is None else tuple(cases)
+    if not cases or not all(isinstance(case, tuple | list | np.ndarray) for case in cases):
+        raise ValueError("cases must return a list of tuples of arguments. Write a lone argument as (x,)")
+    return tuple(tuple(restored_data(stored_data(argument)) for argument in case) for case in cases)
 
 
-def tolerance(wanted: Any) -> float:
-    """How far any entry of one output may be off. The cap keeps large whole numbers exact."""
-    size = float(np.abs(wanted[np.isfinite(wanted)]).max(initial=0))
-    whole = bool((wanted == np.round(wanted)).all())
-    return min(ABSOLUTE + RELATIVE * size, 0.1 if whole else np.inf)
+def _comparable(output: Any, wanted: Any) -> Any:
+    """Numbers as an array, and other plain data as it is. None for what cannot be the `wanted` output."""
+    if isinstance(output, str):
+        return output
+    if isinstance(wanted, np.ndarray | str):
+        return real_array(output)
+    array = None if is_table(output) else real_array(output)
+    return as_plain(output) if array is None else array
+
+
+def _is_simple(value: Any) -> bool:
+    """Whether the ordinary visible check can show and compare it."""
+    if isinstance(value, np.ndarray | float):
+        return np.asarray(value).dtype.kind != "f" or not np.isnan(value).any()
+    return value is None or isinstance(value, int | str)
 
 
 def copied(arguments: Arguments) -> Arguments:
-    """Fresh arrays, so that a function that changes its arguments cannot change a case."""
-    return tuple(argument.copy() if isinstance(argument, np.ndarray) else argument for argument in arguments)
+    """Fresh copies, so that a function that changes its arguments cannot change a case."""
+    return tuple(map(copy.deepcopy, arguments))
 
 
 def _pairs(answer: Results, key: Results) -> list[tuple[Any, Any]]:
@@ -154,16 +216,18 @@ def _pairs(answer: Results, key: Results) -> list[tuple[Any, Any]]:
 
 
 def _close(got: Any, wanted: Any, margin: float = 1) -> bool:
-    if got is None or isinstance(got, str) or isinstance(wanted, str):
-        return isinstance(got, str) and isinstance(wanted, str) and got == wanted
+    if not (isinstance(got, np.ndarray) and isinstance(wanted, np.ndarray)):
+        return got is not None and same_data(got, wanted, margin)
     got, wanted = got.squeeze(), wanted.squeeze()
     if got.shape != wanted.shape:
         return False
-    if (equal := got == wanted).all():
+    if (equal := (got == wanted) | (np.isnan(got) & np.isnan(wanted))).all():
         return True
     with np.errstate(invalid="ignore", over="ignore"):
-        return bool((equal | (abs(got - wanted) <= margin * tolerance(wanted))).all())
+        return bool((equal | (abs(got - wanted) <= margin * allowed_error(wanted))).all())
 
 
 def _zero(wanted: Any) -> bool:
-    return not isinstance(wanted, str) and bool((abs(wanted) <= ABSOLUTE).all())
+    if isinstance(wanted, np.ndarray):
+        return bool((abs(wanted) <= ALMOST_ZERO).all())
+    return isinstance(wanted, Mapping) and not wanted

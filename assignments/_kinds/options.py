@@ -26,7 +26,7 @@ class WithOptions(Kind):
     def named_options(self) -> tuple[str, ...]:
         return self.options
 
-    def draw(self, given: Any, rng: np.random.Generator, shuffle: bool) -> Drawn:
+    def draw(self, part: Asked, rng: np.random.Generator, shuffle: bool) -> Drawn:
         return Drawn(order=shuffled(self.options, rng) if shuffle and self.shuffles else self.options)
 
     def fits(self, part: Asked) -> bool:

@@ -65,4 +65,5 @@ def answer_code(variant: Variant, lang: str, form: Form) -> str:
 
 def check_code(variant: Variant) -> str:
     checks = [check for part in variant.parts for check in part.form.checks(part, variant.solution_code)]
-    return "checks.report(\n" + "".join(f"    checks.{check},\n" for check in checks) + ")"
+    report = "checks.report(\n" + "".join(f"    checks.{check},\n" for check in checks) + ")"
+    return "\n\n\n".join(filter(None, [*(part.form.before_checks(part) for part in variant.parts), report]))

@@ -28,7 +28,7 @@ def key_passes(variant: Variant) -> Iterator[str]:
 
 def nothing_fails(variant: Variant) -> Iterator[str]:
     zeros = {part.name: part.form.lazy_answer(part) for part in variant.parts}
-    for name, answers in (("a blank", {}), ("zero", zeros)):
+    for name, answers in (("a blank", {}), ("zero, or an answer that takes no thought,", zeros)):
         if mark(variant, answers).earned:
             yield f"{name} earns points"
 
@@ -81,7 +81,7 @@ def _right(variant: Variant, lang: str) -> dict[str, Any]:
 @cache
 def _setup() -> dict[str, Any]:
     namespace: dict[str, Any] = {}
-    exec(checks_source("en"), namespace)
+    exec(checks_source("en", more=True), namespace)
     return namespace
 
 
@@ -92,7 +92,7 @@ def _compiled(source: str) -> CodeType:
 
 def _run(source: str) -> dict[str, Any]:
     namespace: dict[str, Any] = {"np": np}
-    namespace["checks"] = _setup()["Checks"](namespace, _setup()["checks"].words)
+    namespace["checks"] = _setup()["MoreChecks"](namespace, _setup()["checks"].words)
     exec(_compiled(source), namespace)
     return namespace
 

@@ -109,8 +109,10 @@ def _read(exercise: Exercise, session: Session) -> Answers:
             found.doubts += [value] if value.cause else []
             if value.status != "missing":
                 found.values[part.name] = value.value if value.status == "ok" else NOT_PLAIN_DATA
-        elif found.checkpoint is None:
-            found.checkpoint = session.checkpoint()  # a later exercise may reuse the name of this one's helper
+        elif definition := part.kind.calls_to_make(part).definition:
+            session.execute(f"exec({definition!r}, shell.user_ns)")
+    if exercise.variant.exercise.runs_code:
+        found.checkpoint = session.checkpoint()  # a later exercise may reuse the name of this one's helper
     found.complete = not session.out_of_time
     return found
 
@@ -130,9 +132,10 @@ def _call(exercise: Exercise, found: Answers, session: Session, untouched: bool)
 
 def _calls(part: Asked, checkpoint: int | None, session: Session) -> list[Value]:
     calls: list[Value] = []
-    for arguments in part.cases:
+    to_make = part.kind.calls_to_make(part)
+    for arguments in to_make.arguments:
         stuck = calls and calls[-1].status in ("timeout", "crash", "missing")
-        calls.append(calls[-1] if stuck else session.call(part.name, arguments, at=checkpoint))
+        calls.append(calls[-1] if stuck else session.call(to_make.function, arguments, at=checkpoint))
     return calls
 
 

@@ -86,8 +86,8 @@ def test_what_is_asked_is_what_storage_gives_back(tmp_path):
     assert drawn.stored()["given"] == json.loads(json.dumps(drawn.stored()))["given"]
     for x, *rest in (*drawn.parts[0].cases, *drawn.parts[0].examples):
         assert (x.dtype, tuple(x), rest) == (np.float64, drawn.given.rows[0], [3, "text", None])
-    with pytest.raises(InputError, match="not a list"):
-        write(tmp_path, logic.replace('"text"', "[1]")).draw("sample", 1)
+    with pytest.raises(InputError, match="a set is not plain data"):
+        write(tmp_path, logic.replace('"text"', "{1}")).draw("sample", 1)
 
 
 def test_the_model_solution_and_the_visible_example_use_the_variants_numbers(tmp_path):

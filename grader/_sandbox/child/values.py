@@ -4,7 +4,9 @@ import base64
 import dataclasses
 import math
 import numbers
+import sys
 from collections.abc import Iterator, Mapping, Set, ValuesView
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
@@ -16,6 +18,7 @@ MOST_BYTES = 3 << 20
 MOST_DEPTH = 32
 MOST_BITS = 13_000  # Python refuses to print more than 4,300 digits
 _DTYPES = {np.dtype(code).name for code in "?bBhHiIqQefdFD"}
+_TABLE_PARTS = ("index", "columns", "data", "index_names", "column_names")
 
 
 class NotPlain(ValueError):
@@ -67,6 +70,19 @@ def _encode(value: Any, budget: _Budget, depth: int) -> Any:
         raise NotPlain("a class")
     if dataclasses.is_dataclass(value):
         return each([{field.name: getattr(value, field.name) for field in dataclasses.fields(value)}])[0]
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if type(value).__name__ in ("Interval", "Period", "Timedelta"):
+        return each([str(value)])[0]
+    if isinstance(value, date):
+        return {"time" if isinstance(value, datetime) else "date": value.isoformat()}
+    if (pandas := sys.modules.get("pandas")) and isinstance(value, pandas.Series | pandas.DataFrame):
+        if value.size > MOST_ITEMS:
+            raise NotPlain("too large")
+        if value.ndim == 1:
+            return {"series": each([value.to_frame("values"), value.name])}
+        table = value.to_dict("tight")
+        return {"table": each([table[part] for part in _TABLE_PARTS])}
     if hasattr(value, "__array__"):
         array = np.asarray(value)
         if array.dtype.kind in "fc" and array.dtype.name not in _DTYPES:
@@ -85,7 +101,7 @@ def decode(data: Any) -> Any:
     """Raises ValueError on anything that `encode` would not have written."""
     try:
         return _decode(data, _Budget(), 0)
-    except (TypeError, OverflowError) as error:
+    except (TypeError, OverflowError, LookupError, ImportError, AssertionError, NotImplementedError) as error:
         raise NotPlain(str(error)) from error
 
 
@@ -111,4 +127,22 @@ def _decode(data: Any, budget: _Budget, depth: int) -> Any:
             # An empty array can claim any size along its other axes.
             budget.spend(depth, math.prod(max(1, length) for length in shape))
             return np.frombuffer(base64.b64decode(text), dtype).reshape(shape).copy()
+        case {"time": str(text)}:
+            return datetime.fromisoformat(text)
+        case {"date": str(text)}:
+            return date.fromisoformat(text)
+        case {"series": [{"table": _} as table, name]}:
+            frame, name = each([table, name])
+            return frame["values"].rename(name)
+        case {"table": [list(index), list(columns), list(rows), list(), list()] as parts}:
+            # pandas would fill short rows in, and so build more than was sent.
+            if len(rows) in (len(index), 0) and all(isinstance(row, list) and len(row) == len(columns) for row in rows):
+                budget.spend(depth, len(index) * len(columns) * 8)
+                return _table(dict(zip(_TABLE_PARTS, each(parts), strict=True)))
     raise NotPlain("not plain data")
+
+
+def _table(parts: dict[str, Any]) -> Any:
+    import pandas  # only here: it is slow to import, and few courses use it
+
+    return pandas.DataFrame.from_dict(parts, orient="tight")

@@ -1,0 +1,80 @@
+"""Says where in an author's files an error arose, and how to fix it."""
+
+import difflib
+import inspect
+import re
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+_PLACE = "gabarito_place"  # an attribute added to an exception: (file, line)
+
+
+def placed(error: Exception, path: Path | str, line: int) -> Exception:
+    """Gives an error a place, for when no line of the author's is in its traceback. The first place given stays."""
+    vars(error).setdefault(_PLACE, (Path(path), line))
+    return error
+
+
+@contextmanager
+def written_at(function: Any) -> Iterator[None]:
+    """An error about what one of the author's functions returned points at that function."""
+    try:
+        yield
+    except Exception as error:
+        if code := getattr(function, "__code__", None):
+            placed(error, code.co_filename, code.co_firstlineno)
+        raise
+
+
+def line_of(path: Path, pattern: str) -> int:
+    """The first line that starts with the pattern, or else line 1."""
+    lines = path.read_text("utf-8-sig", errors="replace").splitlines()
+    return next((number for number, line in enumerate(lines, 1) if re.match(pattern, line, re.IGNORECASE)), 1)
+
+
+def described(error: Exception, folder: Path) -> str:
+    """An exception in an author's exercise: what it was, its file and line, and the usual fix."""
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [(Path(frame.filename), frame.lineno) for frame in reversed(frames)]
+    what = str(error)
+    if isinstance(error, SyntaxError):
+        places.insert(0, (Path(error.filename or ""), error.lineno))
+        what = error.msg
+    if hasattr(error, _PLACE):
+        places.append(getattr(error, _PLACE))
+    place = next((f" ({path.name}, line {line})" for path, line in places if path.parent == folder), "")
+    return f"{type(error).__name__}: {what}{place}. {_fix(error)}".strip()
+
+
+def nearest(name: str, known: list[str]) -> str:
+    """Advice for a name that is not among those known."""
+    near = difflib.get_close_matches(name, known, n=1)
+    return f"Did you mean {near[0]}?" if near else f"Use one of: {', '.join(known)}."
+
+
+def _fix(error: Exception) -> str:
+    import assignments
+
+    if isinstance(error, ModuleNotFoundError):
+        return "Check its spelling, or install it with pip where Gabarito is installed."
+    if isinstance(error, ImportError) and error.name == "assignments":
+        return f"It offers: {', '.join(assignments.__all__)}."
+    if isinstance(error, NameError):
+        source = "import it from assignments" if error.name in assignments.__all__ else "import or define it"
+        return f"Check its spelling, or {source}."
+    if isinstance(error, AttributeError) and is_dataclass(error.obj):
+        return nearest(error.name or "", [each.name for each in fields(error.obj)])
+    if isinstance(error, SyntaxError):
+        return "Correct the Python on that line, or close a bracket above it."
+    if isinstance(error, ArithmeticError):
+        return "If only some numbers cause this, let draw return None for them."
+    if isinstance(error, TypeError) and "positional argument" in str(error):
+        return "solve and mistakes take the Given. For code they return a function, and each case is a tuple: (x,)."
+    setting = re.match(r"(\w+)\.__init__\(\) got an unexpected keyword argument '(\w+)'", str(error))
+    if setting and setting[1] in assignments.__all__:
+        return nearest(setting[2], list(inspect.signature(getattr(assignments, setting[1])).parameters))
+    return ""
