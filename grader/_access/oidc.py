@@ -13,6 +13,7 @@ from assignments.internal import InputError
 from grader._access.identity import Identity
 from grader._access.refusals import Refused
 from grader._course.folder import Course
+from grader._course.roster import folded
 from grader._course.site_settings import Oidc
 
 SECRET_VARIABLE = "GABARITO_OIDC_SECRET"
@@ -52,16 +53,18 @@ def person(course: Course, settings: Oidc, claims: Mapping[str, Any]) -> Identit
     if settings.claim == "email" and not verified:
         raise _failed(InputError("the provider has not verified this address; see `trust_unverified_email`"))
 
-    def same(known: str) -> bool:
-        # Only ASCII letters fold: lower() would turn the Kelvin sign into someone else's "k".
-        return known.encode().lower() == str(value).encode().lower() if "@" in known else known == str(value)
+    claimed = str(value)
 
-    for name in filter(same, settings.instructors):
+    def is_claimed(known: str) -> bool:
+        # Unlike an address, a provider's id may differ from another by its letter case alone.
+        return folded(known) == folded(claimed) if "@" in known else known == claimed
+
+    for name in filter(is_claimed, settings.instructors):
         return Identity("instructor", name, name)
-    matches = [student for student in course.roster.values() if same(getattr(student, settings.match))]
-    if len(matches) != 1:
+    student = course.roster.get(course.directory.find(settings.match, claimed) or "")
+    if student is None or not is_claimed(getattr(student, settings.match)):
         raise Refused("not-enrolled")
-    return Identity("student", matches[0].id, matches[0].name)
+    return Identity("student", student.id, student.name)
 
 
 @lru_cache(maxsize=1)

@@ -13,7 +13,7 @@ from typing import Self
 from grader._course.folder import Course
 from grader._store.store import Store
 
-WATCHED = ("course.toml", "roster.json")
+WATCHED = ("course.toml", "roster.json", "nbgrader_config.py")
 SHELF_SECONDS = 2  # how often the many files under exercises/ are looked at
 
 

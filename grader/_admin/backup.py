@@ -1,14 +1,12 @@
 """A whole course in one zip, taken while its site runs, and the way back."""
 
 import json
-import os
 import shutil
-import sqlite3
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,14 +14,16 @@ from pathlib import Path
 from filelock import FileLock
 
 from assignments.internal import InputError
-from grader._course.files import read_record
+from grader._course.files import flush, read_record
 from grader._course.folder import SECRET_FILE, Course
+from grader._course.handins import handins_locked
+from grader._nbgrader.gradebook import Gradebook
 from grader._store.store import ELSEWHERE_FILE, STORE_FILE, Store
 from grader._store.transfer import copy_store
 
 MANIFEST = "gabarito-backup.json"
-GRADEBOOK = "gradebook.db"
-HAND_INS = ("history", "submitted")
+SCRATCH = ".backup-"
+DATABASE_ENDINGS = ("", "-wal", "-shm", "-journal", "-lock")
 NOT_COURSE_WORK = (".git", ".venv", "__pycache__")
 MAX_FILES = 10_000_000
 
@@ -34,7 +34,7 @@ class Backup:
     files: int
     rows: dict[str, int]
     has_secret: bool
-    links: list[str]  # left out, since they may lead anywhere
+    links: list[str]  # left out: links, which may lead anywhere, and parts of the course outside its folder
 
 
 def back_up(course: Course, output: Path) -> Backup:
@@ -44,20 +44,38 @@ def back_up(course: Course, output: Path) -> Backup:
     if output.is_relative_to(course.root):
         raise InputError("A backup holds the secret and every mark. Write it outside the course folder.")
     output.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=output.parent, prefix=".backup-") as scratch:
-        draft = Path(scratch, "draft.zip")
-        draft.touch(mode=0o600)
+    # The draft has no name, so the system removes it if this process is killed.
+    with tempfile.TemporaryFile(dir=output.parent) as draft:
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
             taken_at = datetime.now(UTC).isoformat(timespec="seconds")
-            rows = _add_databases(course, archive, Path(scratch))
-            links = _add_files(course.root, archive)
+            rows = _add_store(course, archive, output.parent)
+            try:
+                left_out = _add_files(course, archive)
+            except PermissionError as error:
+                raise InputError(
+                    f"{error.filename} cannot be read, so no backup was written. Run it as a user who can read that."
+                ) from error
             names = archive.namelist()
-            backup = Backup(taken_at, len(names), rows, SECRET_FILE in names, links)
+            backup = Backup(taken_at, len(names), rows, SECRET_FILE in names, left_out)
             archive.writestr(MANIFEST, json.dumps({"format": 1, **vars(backup)}))
-        with draft.open("r+b") as written:
-            os.fsync(written.fileno())
-        draft.rename(output)
+        with _scratch_folder(output.parent) as scratch:
+            (whole := scratch / "backup.zip").touch(mode=0o600)
+            draft.seek(0)
+            with whole.open("wb") as copy:
+                shutil.copyfileobj(draft, copy)
+            flush([whole])
+            whole.rename(output)
     return backup
+
+
+@contextmanager
+def _scratch_folder(parent: Path) -> Iterator[Path]:
+    """It is locked while in use. One that is not locked was left by a killed backup, and is removed."""
+    for lock in parent.glob(f"{SCRATCH}*/.lock"):
+        with suppress(OSError), FileLock(lock, blocking=False):
+            shutil.rmtree(lock.parent)
+    with tempfile.TemporaryDirectory(dir=parent, prefix=SCRATCH) as scratch, FileLock(Path(scratch, ".lock")):
+        yield Path(scratch)
 
 
 def restore(backup: Path, folder: Path) -> Backup:
@@ -89,35 +107,38 @@ def restore(backup: Path, folder: Path) -> Backup:
     return found
 
 
-def _add_databases(course: Course, archive: zipfile.ZipFile, scratch: Path) -> dict[str, int]:
-    """Their files cannot just be copied while someone writes to them."""
-    rows = {}
-    if Store.exists(course):
+def _add_store(course: Course, archive: zipfile.ZipFile, beside: Path) -> dict[str, int]:
+    """A database's file cannot just be copied while someone writes to it."""
+    if not Store.exists(course):
+        return {}
+    with _scratch_folder(beside) as scratch:
         with Store.of(course) as live, Store(scratch / STORE_FILE) as copy:
             rows = copy_store(live, copy)
         archive.write(scratch / STORE_FILE, STORE_FILE)
-    if (gradebook := course.root / GRADEBOOK).exists():
-        try:
-            with closing(sqlite3.connect(gradebook)) as old, closing(sqlite3.connect(scratch / GRADEBOOK)) as new:
-                old.backup(new)
-        except sqlite3.DatabaseError as error:
-            raise InputError(f"{gradebook} cannot be read ({error}). Restore it, or move it away.") from error
-        archive.write(scratch / GRADEBOOK, GRADEBOOK)
     return rows
 
 
-def _add_files(root: Path, archive: zipfile.ZipFile) -> list[str]:
-    databases = {name + end for name in (STORE_FILE, GRADEBOOK) for end in ("", "-wal", "-shm", "-journal", "-lock")}
-    others = [path for path in sorted(root.iterdir()) if path.name not in {*databases, ELSEWHERE_FILE, *HAND_INS}]
-    links = _add(root, others, archive)
+def _add_files(course: Course, archive: zipfile.ZipFile) -> list[str]:
+    """Returns what was left out."""
+    root, book = course.root, Gradebook(course.paths)
+    submitted = course.submitted(".", ".")
+    elsewhere = [str(path) for path in (submitted, book.file) if path and not path.is_relative_to(root)]
+    if book.file is None:
+        elsewhere.append(str(book.url))
+    elif book.exists and book.file.is_relative_to(root):
+        archive.writestr(book.file.relative_to(root).as_posix(), book.as_bytes())
+    databases = {Path(f"{path}{end}") for path in (root / STORE_FILE, book.file) for end in DATABASE_ENDINGS}
+    skipped = {*databases, root / ELSEWHERE_FILE}
+    hand_ins = [path for path in (root / "history", submitted) if root in path.parents]
+    links = _add(root, _walk([root], {*skipped, *hand_ins}), archive)
     # Uploads wait meanwhile, keeping their time of arrival, so the history and the submitted version agree.
-    with FileLock(root / "history" / ".lock") if (root / "history").is_dir() else nullcontext():
-        return links + _add(root, [root / name for name in HAND_INS], archive)
+    with handins_locked(course):
+        return elsewhere + links + _add(root, _walk(hand_ins, skipped), archive)
 
 
-def _add(root: Path, paths: list[Path], archive: zipfile.ZipFile) -> list[str]:
+def _add(root: Path, paths: Iterable[Path], archive: zipfile.ZipFile) -> list[str]:
     links = []
-    for path in _walk(paths):
+    for path in paths:
         name = path.relative_to(root).as_posix()
         if path.is_symlink():
             links.append(name)
@@ -129,11 +150,11 @@ def _add(root: Path, paths: list[Path], archive: zipfile.ZipFile) -> list[str]:
     return links
 
 
-def _walk(paths: list[Path]) -> Iterator[Path]:
+def _walk(paths: list[Path], skipped: set[Path]) -> Iterator[Path]:
     for path in paths:
-        if path.name in NOT_COURSE_WORK:
+        if path.name in NOT_COURSE_WORK or path in skipped:
             continue
         if path.is_symlink() or path.is_file():
             yield path
         elif path.is_dir():
-            yield from _walk(sorted(path.glob("*")))
+            yield from _walk(sorted(path.iterdir()), skipped)  # unlike glob, it raises for a folder that it cannot read

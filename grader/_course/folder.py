@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from assignments.internal import InputError
-from grader._course.roster import Student, read_roster
+from grader._course.paths import Paths
+from grader._course.roster import Directory, Student, read_roster
 from grader._course.settings import Settings, read_settings
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 SECRET_FILE = ".gabarito-secret"
 MIN_SECRET_LENGTH = 16
+SIGNS_OF_NBGRADER = ("nbgrader_config.py", "nbgrader_config.json", "gradebook.db", "submitted")
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,22 @@ class Course:
         return read_roster(self.root)
 
     @cached_property
+    def directory(self) -> Directory:
+        return Directory(self.roster.values())
+
+    @cached_property
+    def paths(self) -> Paths:
+        return Paths.read(self.root)
+
+    @cached_property
     def bank(self) -> "Bank":
         from assignments.internal.exercises import Bank
 
         return Bank(self.root)
+
+    @property
+    def has_secret(self) -> bool:
+        return bool(os.environ.get("GABARITO_SECRET")) or (self.root / SECRET_FILE).exists()
 
     @cached_property
     def secret(self) -> bytes:
@@ -72,6 +86,9 @@ class Course:
         """A time from `course.toml`, in UTC; one without a zone is in the course's."""
         return (written if written.tzinfo else written.replace(tzinfo=self.zone)).astimezone(UTC)
 
+    def local_time(self, moment: datetime) -> str:
+        return f"{moment.astimezone(self.zone):%Y-%m-%d %H:%M}"
+
     def handout(self, student: str, assignment: str) -> Path:
         return self.root / "handouts" / student / assignment / f"{assignment}.ipynb"
 
@@ -80,7 +97,15 @@ class Course:
 
     def submitted(self, student: str, assignment: str) -> Path:
         """The folder that holds the version to be graded."""
-        return self.root / "submitted" / student / assignment
+        return self.paths.folder("submitted", student, assignment)
 
     def feedback(self, student: str, assignment: str) -> Path:
-        return self.root / "feedback" / student / assignment / f"{assignment}.html"
+        return self.paths.folder("feedback", student, assignment) / f"{assignment}.html"
+
+
+def open_course(root: Path | None = None) -> Course:
+    """Like `Course.open`, but a plain nbgrader course, which has no `course.toml`, gets the default settings."""
+    root = (root or Path.cwd()).resolve()
+    if not (root / "course.toml").exists() and any((root / sign).exists() for sign in SIGNS_OF_NBGRADER):
+        return Course(root, Settings())
+    return Course.open(root)

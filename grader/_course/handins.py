@@ -1,10 +1,11 @@
-"""Every version that a student hands in, kept in `history/`, with the latest also in `submitted/`."""
+"""The one way to read and write a hand-in. Every version is kept in `history/`, and the latest also in `submitted/`."""
 
 import hashlib
-import shutil
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
-from datetime import UTC, datetime
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -13,13 +14,26 @@ from filelock import FileLock
 from assignments.internal import InputError
 from grader._course.files import flush, read_record, write_record
 from grader._course.folder import Course
+from grader._course.folders import Files, digest, digest_files, read_folder, replace_folder
+from grader._course.timestamps import TIMESTAMP, read_timestamp, timestamp_file
 
-TIMESTAMP = "timestamp.txt"
+# nbgrader's exchange needs these beside the feedback. They are not the student's work, and their code never sees them.
+STAMPS = (TIMESTAMP, "submission_secret.txt")
 MAX_NAME_BYTES = 255
 MAX_DEPTH = 20
 
-Files = Mapping[str, bytes]
 Outcome = Literal["new", "replaced", "retimed", "unchanged", "earlier"]
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """What lies in a student's folder in `submitted/`."""
+
+    digest: str  # results and decisions name the hand-in by it
+    files: Files = field(default_factory=dict)
+    stamps: Files = field(default_factory=dict)
+    problem: str = ""  # why it cannot be marked
+    inaccessible: bool = False  # the problem is this machine's, and says nothing of the work
 
 
 @dataclass(frozen=True)
@@ -45,7 +59,33 @@ class Receipt:
     outcome: Outcome  # what happened to `submitted/`; "earlier" means that a later version stays there
 
 
-def digest(files: Files) -> str:
+@contextmanager
+def handins_locked(course: Course) -> Iterator[None]:
+    """No hand-in changes meanwhile. A course without `history/` has no writer, and is left without that folder."""
+    with ExitStack() as stack:
+        if (course.root / "history").is_dir():
+            with suppress(PermissionError):  # a user who may only read the course
+                stack.enter_context(FileLock(course.root / "history" / ".lock", mode=0o664))
+        yield
+
+
+def read_handin(course: Course, student: str, assignment: str) -> HandIn | None:
+    paths, folder = course.paths, course.submitted(student, assignment)
+    try:
+        with handins_locked(course):
+            if paths.is_linked(student, assignment):
+                raise InputError(f"{folder} is reached through a link, which is not followed. Put the files there.")
+            if not folder.exists() or not any(folder.iterdir()):
+                return None
+            files = read_folder(folder, paths.ignore)
+    except (InputError, OSError) as error:
+        problem = str(error).replace(f"{paths.root}{os.sep}", "")
+        return HandIn(digest(problem), problem=problem, inaccessible=isinstance(error, PermissionError))
+    stamps = {name: files.pop(name) for name in STAMPS if name in files}
+    return HandIn(digest_files(files), files, stamps)
+
+
+def version_digest(files: Files) -> str:
     total = hashlib.sha256()
     for name in sorted(files):
         total.update(name.encode(errors="replace") + b"\0" + hashlib.sha256(files[name]).digest())
@@ -77,21 +117,23 @@ def store_handin(
     """
     files = {name: content for name, content in files.items() if name.casefold() != TIMESTAMP}
     _check(student, assignment, files)
-    arrived = Version(digest(files), when and course.moment(when), source, serial)
+    arrived = Version(version_digest(files), when and course.moment(when), source, serial)
     history, submitted = _history(course, student, assignment), course.submitted(student, assignment)
     history.mkdir(parents=True, exist_ok=True)
-    with FileLock(course.root / "history" / ".lock"):
+    with handins_locked(course):
         before = versions(course, student, assignment)
         known = _with_hand_edits(before, submitted, history)
         _put(history / arrived.digest, files, durable=not bulk)
         after, place, outcome = _insert(known, arrived, retime=bulk)
         latest = after[-1]
-        _put(submitted, _read(history / latest.digest) | _stamp(latest.when), durable=not bulk)
+        stamp = {TIMESTAMP: timestamp_file(latest.when)} if latest.when else {}
+        _put(submitted, _read(history / latest.digest) | stamp, durable=not bulk)
         # The index comes last, so whatever differs from it in `submitted/` is newer, even after a killed run.
         if after != before:
             rows = [asdict(version) | {"when": version.when and version.when.isoformat()} for version in after]
             write_record(history / "versions.json", {"versions": rows}, durable=not bulk)
-        flush([] if bulk else [history, *history.parents[:3], *submitted.parents[:2]])
+        if not bulk:
+            flush([history, *history.parents[:3], *submitted.parents[:2]])
     return Receipt(after[place], place + 1, outcome)
 
 
@@ -120,31 +162,14 @@ def _with_hand_edits(known: list[Version], submitted: Path, history: Path) -> li
     stamp = files.pop(TIMESTAMP, b"")
     if not files:
         return known
-    found = Version(digest(files), stamped_time(stamp, submitted), "submitted/")
+    try:
+        found = Version(version_digest(files), read_timestamp(stamp), "submitted/")
+    except InputError as error:
+        raise InputError(f"In {submitted}, {error}") from None
     if known and (known[-1].digest, known[-1].when) == (found.digest, found.when):
         return known
     _put(history / found.digest, files, durable=True)
     return [*known, found]
-
-
-def stamped_time(content: bytes, folder: Path) -> datetime | None:
-    """The time in a folder's `timestamp.txt`."""
-    stamp = content.decode(errors="replace").strip()
-    if not stamp:
-        return None
-    try:
-        if stamp.endswith(" UTC"):
-            return datetime.fromisoformat(stamp.removesuffix(" UTC")).replace(tzinfo=UTC)
-        from nbgrader.utils import parse_utc  # slow to import, and needed only for other tools' stamps
-
-        moment: datetime = parse_utc(stamp)
-        return moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        raise InputError(f"{folder / TIMESTAMP} is not a time. Write one like 2027-03-01 23:59:00 UTC.") from None
-
-
-def _stamp(when: datetime | None) -> dict[str, bytes]:
-    return {TIMESTAMP: f"{when:%Y-%m-%d %H:%M:%S.%f %Z}".encode()} if when else {}
 
 
 def _check(student: str, assignment: str, files: Files) -> None:
@@ -169,22 +194,9 @@ def _history(course: Course, student: str, assignment: str) -> Path:
 
 
 def _read(folder: Path) -> dict[str, bytes]:
-    paths = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    return read_folder(folder) if folder.is_dir() else {}
 
 
 def _put(folder: Path, files: Files, durable: bool) -> None:
-    """Fills a hidden sibling and renames it, so that a reader never finds half a hand-in."""
-    if _read(folder) == files:
-        return
-    draft, old = folder.with_name(f".{folder.name}.new"), folder.with_name(f".{folder.name}.old")
-    shutil.rmtree(draft, ignore_errors=True)
-    for name, content in files.items():
-        (draft / name).parent.mkdir(parents=True, exist_ok=True)
-        (draft / name).write_bytes(content)
-    flush([*draft.rglob("*"), draft] if durable else [])
-    shutil.rmtree(old, ignore_errors=True)
-    if folder.exists():
-        folder.rename(old)
-    draft.rename(folder)
-    shutil.rmtree(old, ignore_errors=True)
+    if _read(folder) != files:
+        replace_folder(folder, files, durable)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -19,6 +20,34 @@ class Student:
     name: str
     email: str = ""
     lms_ids: dict[str, str] = field(default_factory=dict)
+
+
+class Directory:
+    """The one way to recognise a student: by an identifier, never by name. One that two students share finds neither.
+
+    The kinds of identifier are `id`, `email` and the keys of `Student.lms_ids`.
+    """
+
+    def __init__(self, students: Iterable[Student]) -> None:
+        self._owners: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for student in students:
+            for kind, value in (("id", student.id), ("email", student.email), *student.lms_ids.items()):
+                if value:
+                    self._owners[kind, folded(value)].add(student.id)
+
+    def find(self, kind: str, value: str) -> str | None:
+        owners = self._owners.get((kind, folded(value)), ())
+        return next(iter(owners)) if len(owners) == 1 else None
+
+    def first(self, *identifiers: tuple[str, str]) -> str | None:
+        """The student of the first (kind, value) that finds one."""
+        return next(filter(None, (self.find(kind, value) for kind, value in identifiers)), None)
+
+
+def folded(identifier: str) -> str:
+    """Without letter case. Look-alikes stay apart: plain `lower()` would turn the Kelvin sign into someone's "k"."""
+    letters = (letter.lower() if letter.lower().upper() == letter else letter for letter in identifier.strip())
+    return "".join(letters)
 
 
 def id_problem(student_id: str) -> str | None:

@@ -4,7 +4,9 @@ import re
 from datetime import date, datetime, time
 from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, TypeAdapter, ValidationError
+
+from assignments.internal import InputError
 
 
 class Section(BaseModel):
@@ -27,3 +29,14 @@ def _moment(value: object, clock: time) -> object:
 Deadline = Annotated[datetime, BeforeValidator(lambda value: _moment(value, time(23, 59, 59)))]
 Opening = Annotated[datetime, BeforeValidator(lambda value: _moment(value, time.min))]
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")]
+
+
+def read_deadline(typed: str) -> datetime:
+    """A deadline that a person typed, read as `course.toml`'s are."""
+    try:
+        deadline: datetime = TypeAdapter(Deadline).validate_python(typed.strip())
+    except ValidationError:
+        raise InputError(f"{typed!r} is not a date. Write it year first: 2027-03-08 or 2027-03-08T18:00.") from None
+    if not 2000 <= deadline.year < 3000:
+        raise InputError(f"{typed!r} is not a date from the years 2000 to 2999.")
+    return deadline

@@ -32,7 +32,7 @@ class Limits(Section):
     output_kb: int = Field(default=_limits.Limits.output_kb, gt=0)
 
 
-class Assignment(Section):
+class AssignmentSettings(Section):
     title: str | None = None
     exercises: tuple[str, ...] = ()
     due: Deadline | None = None
@@ -58,15 +58,15 @@ class Settings(Section):
     install_url: str = ""
     late: LatePolicy = Field(default_factory=LatePolicy)
     limits: Limits = Field(default_factory=Limits)
-    assignments: dict[Name, Assignment] = Field(default_factory=dict)
+    assignments: dict[Name, AssignmentSettings] = Field(default_factory=dict)
     quizzes: dict[Name, Quiz] = Field(default_factory=dict)
     oidc: Oidc | None = None
 
     def late_policy(self, name: str) -> LatePolicy:
         return self.assignment(name).late or self.late
 
-    def assignment(self, name: str) -> Assignment:
-        return self.assignments.get(name, Assignment())
+    def assignment(self, name: str) -> AssignmentSettings:
+        return self.assignments.get(name, AssignmentSettings())
 
 
 def read_settings(path: Path) -> Settings:

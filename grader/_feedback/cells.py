@@ -12,8 +12,8 @@ from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from assignments.internal.exercises import mathml
+from grader._course.folders import Files
 from grader._feedback.view import Item, Output, say
-from grader._judge.job import Files
 from grader._judge.repair.reading import Cell, Json, rows, table, text
 
 MAX_CODE = 40_000  # characters shown of one cell

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
+from grader._course.marks import total
 from grader._feedback.plain import plain_sections
 from grader._feedback.view import Section, number, points_for, say
 from grader._judge.job import Job, Outcome, Review
@@ -16,10 +17,10 @@ HTML_LANGUAGES = {"pt": "pt-BR", "zh": "zh-Hans"}
 def feedback_page(job: Job, outcome: Outcome, review: Review) -> str:
     lang = review.lang
     shares = [points_for(score, outcome, review) for score in outcome.scores]
-    earned = sum(share.earned or 0 for share in shares)
+    earned = total(share.earned for share in shares)
     waiting = review.unconfirmed or any(share.earned is None for share in shares)
     held = review.settled is None and outcome.held(review.manual)
-    total = max(earned - review.penalty, 0) if review.settled is None else review.settled
+    mark = total([earned], review.penalty) if review.settled is None else review.settled
     return _template().render(
         say=lambda key, **values: say(key, lang, **values),
         number=partial(number, lang=lang),
@@ -27,7 +28,7 @@ def feedback_page(job: Job, outcome: Outcome, review: Review) -> str:
         review=review,
         title=review.title or job.assignment,
         student=review.student_name or job.student,
-        total=total if shares or review.settled is not None else None,
+        total=mark if shares or review.settled is not None else None,
         earned=earned,
         most=sum(share.most for share in shares),
         final=review.settled is not None or not (held or waiting),

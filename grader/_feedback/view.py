@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from assignments.internal import Messages
 from assignments.internal.exercises import to_html
+from grader._course.marks import question_points
 from grader._judge.job import Outcome, Review, Score
 
 say = Messages(__file__)
@@ -60,9 +61,10 @@ class Section:
 
 def points_for(score: Score, outcome: Outcome, review: Review) -> Points:
     key = score.notebook, score.cell
-    earned, extra = review.manual.get(key, score.points), review.extra_credit.get(key, 0.0)
+    extra = review.extra_credit.get(key, 0.0)
+    earned = question_points(score.points, review.manual.get(key), extra)
     blank = key in outcome.unanswered
-    return Points(None if earned is None else earned + extra, score.max_points, key in review.manual, extra, blank)
+    return Points(earned, score.max_points, key in review.manual, extra, blank)
 
 
 def comments(review: Review, notebook: str, cell: str) -> list[Item]:

@@ -1,52 +1,30 @@
-"""What lies in a student's `submitted/` and `autograded/` folders."""
+"""The notebooks in a student's folder in `autograded/`, which either Gabarito or stock nbgrader wrote."""
 
-import os
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from assignments.internal import InputError
-from grader._course.paths import Layout
-from grader._homework.results import digest, digest_files
-from grader._judge.job import Files
-from grader._judge.repair.reading import Cell, Unreadable, read_folder, read_notebook
-
-# nbgrader's exchange needs these beside the feedback. They are not the student's work, and their code never sees them.
-STAMPS = ("timestamp.txt", "submission_secret.txt")
-
-
-@dataclass(frozen=True)
-class HandIn:
-    digest: str
-    files: Files = field(default_factory=dict)
-    stamps: Files = field(default_factory=dict)
-    problem: str = ""  # why it could not be read
-
-
-def read_handin(layout: Layout, student: str, assignment: str) -> HandIn | None:
-    folder = layout.folder("submitted", student, assignment)
-    try:
-        if layout.is_linked(student, assignment):
-            raise InputError(f"{folder} is reached through a link, which is not followed. Put the files there.")
-        if not os.listdir(folder):  # noqa: PTH208 (the faster call, made for every student)
-            return None
-        files = read_folder(folder, layout.ignore)
-    except (InputError, OSError) as error:
-        problem = str(error).replace(f"{layout.root}{os.sep}", "")
-        return HandIn(digest(problem), problem=problem)
-    stamps = {name: files.pop(name) for name in STAMPS if name in files}
-    return HandIn(digest_files(files), files, stamps)
+from grader._course.folders import Files
+from grader._course.handins import HandIn
+from grader._course.timestamps import TIMESTAMP
+from grader._judge.repair.reading import Cell, Unreadable, read_notebook
 
 
 def read_notebooks(folder: Path) -> dict[str, bytes]:
     return {path.name: path.read_bytes() for path in folder.glob("*.ipynb") if path.is_file()}
 
 
-def stock_graded(handin: HandIn, autograded: Path) -> bool:
-    """Whether the notebooks that `nbgrader autograde` left were made from this hand-in, and from all of it."""
+def made_from(handin: HandIn, autograded: Path, expected: set[str]) -> bool:
+    """Whether `nbgrader autograde` made these notebooks from this hand-in, and from all of it.
+
+    `expected` names the assignment's notebooks. nbgrader gives a renamed one a zero, which must not pass for a mark.
+    """
     graded = read_notebooks(autograded)
-    stamp = autograded / STAMPS[0]
-    if (stamp.read_bytes() if stamp.is_file() else b"").strip() != handin.stamps.get(STAMPS[0], b"").strip():
+    skipped = expected - graded.keys()
+    handed_in = {name for name in handin.files if name.lower().endswith(".ipynb")}
+    if skipped and handed_in - (expected - skipped):
+        return False
+    stamp = autograded / TIMESTAMP
+    if (stamp.read_bytes() if stamp.is_file() else b"").strip() != handin.stamps.get(TIMESTAMP, b"").strip():
         return False
     try:
         return bool(graded) and all(

@@ -1,85 +1,97 @@
-"""`gabarito extend` and `gabarito settle`: an instructor's word on one student."""
+"""The one function through which staff change a student's mark or deadline in an assignment."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 
-import tomlkit
 from pydantic import TypeAdapter, ValidationError
 
 from assignments.internal import InputError
-from grader._course.files import write_whole
-from grader._course.folder import Course
+from grader._course.editing import set_setting
+from grader._course.folder import Course, open_course
 from grader._course.locks import locked
-from grader._course.marks import Mark
-from grader._course.section import Deadline, Name
-from grader._homework.ledger import Ledger
-from grader._homework.settled import Decision, read_decisions, write_decisions
+from grader._course.marks import Mark, Outdated
+from grader._course.section import Name
+from grader._homework.assignment import Assignment
+from grader._homework.decision_log import Change, Decision, Extend, MarkByHand, Settle
+from grader._homework.record import StudentRecord
+from grader._homework.run.feedback import redraw_feedback
+from grader._nbgrader.posting import post, post_hand_mark
+
+MAX_TEXT = 10_000  # characters in a reason or a comment
 
 
-def extend(course: Course, name: str, student: str, date: str) -> tuple[datetime, Mark]:
-    """Writes the student's own deadline into `course.toml`, keeping its comments. Returns it, and their mark now."""
-    ledger = Ledger.read(course, name)
-    ledger.require(student)
-    try:
-        until: datetime = TypeAdapter(Deadline).validate_python(date.strip())
-        moment = course.moment(until)
-    except (ValidationError, OverflowError):
-        raise InputError(f"{date!r} is not a date. Write it year first: 2027-03-08 or 2027-03-08T18:00.") from None
+def decide(course: Course, name: str, student: str, change: Change, *, who: str, why: str, seen: str) -> Mark:
+    """Makes the change, records it, and brings the gradebook and the feedback up to date. No student code runs.
+
+    `seen` is the `StudentRecord.version` that the person decided on: the cell's, for a mark by hand. If it is no
+    longer current, `Outdated` is raised and nothing changes.
+    """
+    Assignment.open(course, name, only=student).require(student)
+    if len(why) > MAX_TEXT:
+        raise InputError(f"The reason is over {MAX_TEXT:,} characters. Shorten it.")
+    with locked(course.paths.results(name), name):
+        assignment = Assignment.open(course, name, only=student)
+        before = assignment.record(student)
+        if seen != before.version(change.cell if isinstance(change, MarkByHand) else None):
+            raise Outdated
+        match change:
+            case Settle():
+                _check_settlement(assignment, before, change)
+            case MarkByHand():
+                _mark_by_hand(assignment, before, change)
+            case Extend():
+                _extend(assignment, student, change.until)
+                assignment = Assignment.open(open_course(course.root), name, only=student)
+        assignment.log.add(student, Decision(change, before.digest, who, datetime.now(UTC), why))
+
+        record = assignment.record(student)
+        found = assignment.mark(record)
+        if found.scores is None and before.settled_points is not None:
+            found = replace(found, scores={}, penalties={})  # takes the settled points out of the gradebook
+        assignment.deadlines.post(assignment.book, assignment.listing)
+        post(assignment.book, assignment.listing, assignment.postings(record, found))
+        record = assignment.record(student)
+        redraw_feedback(assignment, record)
+        return assignment.mark(record).mark
+
+
+def _check_settlement(assignment: Assignment, record: StudentRecord, change: Settle) -> None:
+    student, result = record.student, record.current_result
+    if change == Settle() and record.settlement[0] == Settle():
+        raise InputError(f"Nothing was settled for {student} in {assignment.name}.")
+    if change.points is not None and not 0 <= change.points <= assignment.max_points + 1e-9:
+        raise InputError(f"--points must be from 0 to {assignment.max_points:g}.")
+    newer_than_its_result = record.handin and not record.handin.problem and record.result and not result
+    if change.points is not None and newer_than_its_result:
+        raise Outdated(f"{student} has handed in again. Run `gabarito grade {assignment.name}` before you decide.")
+    reasons = {reason.key for reason in result.outcome.reasons} if result else set()
+    if change.accept and not reasons & {"someone-elses", "class-copy"}:
+        raise InputError(f"{student} is not held for handing in someone else's notebook. Use --points.")
+
+
+def _mark_by_hand(assignment: Assignment, record: StudentRecord, change: MarkByHand) -> None:
+    worth = assignment.listing.max_points.get(change.cell)
+    if worth is None:
+        raise InputError(f"{assignment.name} has no question {change.cell[1]!r}.")
+    if change.points is not None and not 0 <= change.points <= worth + 1e-9:
+        raise InputError(f"Give {change.cell[1]} from 0 to {worth:g} points.")
+    if len(change.comment or "") > MAX_TEXT:
+        raise InputError(f"The comment is over {MAX_TEXT:,} characters. Shorten it.")
+    if record.settled_points is not None:
+        raise InputError("The whole mark was settled, so these points would not count. Undo that first.")
+    if change.cell not in record.rows.grades or (record.result and not record.current_result):
+        raise Outdated("The latest hand-in is not graded yet, so nothing was saved. Mark it once it is graded.")
+    post_hand_mark(assignment.book, record.rows, change.cell, change.points, change.comment)
+
+
+def _extend(assignment: Assignment, student: str, until: datetime) -> None:
+    course, name, due = assignment.course, assignment.name, assignment.deadlines.due
     try:
         TypeAdapter(Name).validate_python(name)
     except ValidationError:
         raise InputError(f"course.toml cannot name {name!r}. Grant the extension in nbgrader's formgrader.") from None
-    due = ledger.deadlines.due
     if due is None:
         raise InputError(f"{name} has no deadline to extend. Set `due` under [assignments.{name}] in course.toml.")
-    if moment < due:
+    if course.moment(until) < due:
         raise InputError(f"That is before the class's deadline, {due.astimezone(course.zone):%Y-%m-%d %H:%M %Z}.")
-    path = course.root / "course.toml"
-    with locked(course.root / "results", "course.toml"):
-        document = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else "")
-        table = document
-        for key in ("assignments", name, "extensions"):
-            if key not in table:
-                inline = isinstance(table, tomlkit.items.InlineTable)
-                table[key] = tomlkit.inline_table() if inline else tomlkit.table(is_super_table=key != "extensions")
-            table = table[key]
-        table[student] = until
-        write_whole(path, tomlkit.dumps(document))
-    return moment.astimezone(course.zone), _repost(Course.open(course.root), name, student)
-
-
-def settle(course: Course, name: str, student: str, points: float | None, accept: bool, note: str) -> Mark:
-    """With neither `points` nor `accept`, takes the decision back."""
-    ledger = Ledger.read(course, name)
-    ledger.require(student)
-    possible = sum(ledger.listing.max_points.values())
-    if points is not None and not 0 <= points <= possible + 1e-9:
-        raise InputError(f"--points must be from 0 to {possible:g}.")
-    case = ledger.case(student)
-    reasons = case.result.outcome.reasons if case.result and case.result.submission == case.digest else ()
-    if accept and not any(reason.key in ("someone-elses", "class-copy") for reason in reasons):
-        raise InputError(f"{student} is not held for handing in someone else's notebook. Use --points.")
-    with locked(course.root / "results", "settled.json"):
-        decisions = read_decisions(course.root)
-        if points is not None or accept:
-            decision = Decision(submission=case.digest, points=points, accept=accept, note=note)
-            decisions.setdefault(name, {})[student] = decision
-        elif not decisions.get(name, {}).pop(student, None):
-            raise InputError(f"Nothing was settled for {student} in {name}.")
-        write_decisions(course.root, decisions)
-    return _repost(course, name, student, wipe=case.settled is not None)
-
-
-def _repost(course: Course, name: str, student: str, wipe: bool = False) -> Mark:
-    """Brings the student's gradebook rows up to date without running their code. `wipe` clears settled points."""
-    with locked(Ledger.read(course, name).layout.results(name), name):
-        ledger = Ledger.read(course, name)
-        case = ledger.case(student)
-        standing = ledger.standing(case)
-        ledger.post_deadline()
-        if wipe and standing.scores is None:
-            standing = replace(standing, scores={})
-        if standing.scores is not None or case.entry.id:
-            ledger.post([ledger.posting(case, standing)])
-        ledger = Ledger.read(course, name)
-        return ledger.standing(ledger.case(student)).mark
+    set_setting(course, ("assignments", name, "extensions"), student, until)

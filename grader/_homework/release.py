@@ -1,6 +1,5 @@
 """Draws each student's variants once, and writes the notebooks that follow from them."""
 
-import json
 import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -24,7 +23,17 @@ from assignments.internal.exercises import (
 from grader._course.files import write_record, write_whole
 from grader._course.folder import Course
 from grader._course.issued import Issued, Plan, issued_to, plan_path, read_issued, read_plan, write_issued
+from grader._course.secret_check import accept_secret, secret_problem, variant_id_for
+from grader._homework.assignment import Assignment
+from grader._homework.lost_gradebook import was_graded
+from grader._nbgrader.deadlines import Deadlines
+from grader._nbgrader.gradebook import Gradebook
 from grader._nbgrader.register import register
+
+REBUILT = (
+    "gradebook.db had lost {name}, with the marks, comments and dates that were entered there by hand. If you have a "
+    "copy of the old file, restore it. If not, run `gabarito grade {name}`, which lists what to mark again."
+)
 
 
 @dataclass(frozen=True)
@@ -36,13 +45,17 @@ class Release:
     new: tuple[str, ...]
     kept: tuple[str, ...]
     outdated: bool
+    warnings: tuple[str, ...]
 
 
-def release(course: Course, name: str, reissue: bool = False) -> Release:
+def release(course: Course, name: str, reissue: bool = False, new_secret: bool = False) -> Release:
     """Changes nothing already issued unless told to `reissue`. Notebooks that were deleted are written again."""
     if not course.roster:
         raise InputError("Nobody is enrolled yet. Run `gabarito roster import FILE` first.")
-    course.secret  # noqa: B018 - a missing secret must stop us before anything is written
+    if new_secret:
+        accept_secret(course)
+    if problem := secret_problem(course):
+        raise InputError(problem)
     with FileLock(course.root / ".release.lock"):
         plan = None if reissue else read_plan(course.root, name)
         current = _current_plan(course, name) if plan is None or name in releasable(course) else plan
@@ -53,16 +66,20 @@ def release(course: Course, name: str, reissue: bool = False) -> Release:
         shared = _render(plan, textbook, TEXTBOOK_ID, "handout")
         if reissue:
             _withdraw(course, name)
+        book = Gradebook(course.paths)
+        rebuilt = not book.listing(name) and was_graded(course, name)
         register(course, name, shared, replace=fresh)
-        _write_missing(course.root / "source" / name / f"{name}.ipynb", lambda: source)
-        _write_missing(course.root / "release" / name / f"{name}.ipynb", lambda: shared)
+        Deadlines.read(course, name).post(book, Assignment.open(course, name).listing)
+        _write_missing(course.paths.folder("source", ".", name) / f"{name}.ipynb", lambda: source)
+        _write_missing(course.paths.folder("release", ".", name) / f"{name}.ipynb", lambda: shared)
         if fresh:
             write_record(plan_path(course.root, name), vars(plan))
         kept = set(issued_to(course.root, name))
         for student in course.roster:
             _issue(course, name, plan, student)
     new = tuple(student for student in course.roster if student not in kept)
-    return Release(name, sum(plan.points.values()), new, tuple(sorted(kept)), current != plan)
+    warnings = (REBUILT.format(name=name),) if rebuilt else ()
+    return Release(name, sum(plan.points.values()), new, tuple(sorted(kept)), current != plan, warnings)
 
 
 def releasable(course: Course) -> list[str]:
@@ -90,7 +107,7 @@ def _issue(course: Course, name: str, plan: Plan, student: str) -> None:
     if earlier is None:
         variants = [course.bank.draw(exercise, course.seed(student, name, exercise)) for exercise in plan.points]
         stored = [variant.stored() for variant in variants]
-        variant_id = course.digest("variant", student, name, json.dumps(stored))[:16]
+        variant_id = variant_id_for(course, name, student, stored)
         issued = Issued(
             name, student, variant_id, plan.language, stored, _render(plan, variants, variant_id, "handout")
         )
@@ -127,7 +144,7 @@ def _withdraw(course: Course, name: str) -> None:
         raise InputError(f"Work was handed in for {name}, so it cannot be reissued. Release it under a new name.")
     for student in issued_to(course.root, name):
         course.handout(student, name).unlink(missing_ok=True)
-    for folder in ("source", "release"):
-        (course.root / folder / name / f"{name}.ipynb").unlink(missing_ok=True)
+    for folder in (course.paths.folder("source", ".", name), course.paths.folder("release", ".", name)):
+        (folder / f"{name}.ipynb").unlink(missing_ok=True)
     shutil.rmtree(course.root / "issued" / name, ignore_errors=True)
     plan_path(course.root, name).unlink(missing_ok=True)

@@ -1,29 +1,15 @@
 """`results/<assignment>/<student>.json`: the record of one marking. Once it is written, the mark is safe."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader._course.files import read_record, write_whole
-from grader._judge.job import Files, Outcome
+from grader._judge.job import Outcome
 from grader._nbgrader.gradebook import Cell
 
-FORMAT = 1
-
-
-def digest(*parts: bytes | str) -> str:
-    total = hashlib.sha256()
-    for part in parts:
-        content = part if isinstance(part, bytes) else part.encode(errors="backslashreplace")
-        total.update(len(content).to_bytes(8))
-        total.update(content)
-    return total.hexdigest()[:32]
-
-
-def digest_files(files: Files) -> str:
-    return digest(*(part for name in sorted(files) for part in (name, files[name])))
+FORMAT = 2  # format 1 lacks `gradebook` and `by_hand`
 
 
 @dataclass(frozen=True)
@@ -36,8 +22,10 @@ class Result:
     autograded: str
     review: str = ""
     page: str = ""
-    penalty: float = 0.0  # as the feedback page shows it
+    penalty: float = 0.0  # as `grade` last gave it out
     outdated: Mapping[Cell, float] = field(default_factory=dict)  # manual marks that were given to an earlier answer
+    gradebook: str = ""  # the assignment's id in the gradebook that holds this student's manual marks
+    by_hand: Mapping[Cell, float] = field(default_factory=dict)  # those marks as last seen, to tell if they are lost
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -45,9 +33,13 @@ class Result:
         return self.submission, self.tests, self.autograded
 
 
+_BY_CELL = ("outdated", "by_hand")
+
+
 def write_result(path: Path, result: Result) -> None:
-    outdated = [[*cell, points] for cell, points in result.outdated.items()]
-    record = {"format": FORMAT, **vars(result), "outcome": result.outcome.stored(), "outdated": outdated}
+    record = {"format": FORMAT, **vars(result), "outcome": result.outcome.stored()}
+    for name in _BY_CELL:
+        record[name] = [[*cell, points] for cell, points in getattr(result, name).items()]
     # ASCII, since students' text may hold lone surrogates.
     write_whole(path, json.dumps(record) + "\n")
 
@@ -56,8 +48,9 @@ def read_result(path: Path) -> Result | None:
     """None if absent or damaged, since grading again makes it anew."""
     try:
         record = json.loads(path.read_bytes())
-        if record.pop("format") == FORMAT:
-            record["outdated"] = {(notebook, cell): points for notebook, cell, points in record["outdated"]}
+        if record.pop("format") in (1, FORMAT):
+            for name in _BY_CELL:
+                record[name] = {(notebook, cell): points for notebook, cell, points in record.get(name, ())}
             return Result(**{**record, "outcome": Outcome.restore(record["outcome"])})
     except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
         return None

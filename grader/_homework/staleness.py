@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from grader._course.folder import Course
-from grader._homework.ledger import Ledger
-from grader._homework.run.grade import review_key
-from grader._homework.run.inputs import Paper
+from grader._homework.assignment import Assignment
+from grader._homework.run.feedback import review_digest, review_of
+from grader._homework.run.inputs import ClassInputs
 
 
 @dataclass(frozen=True)
@@ -15,21 +14,22 @@ class Stale:
     pages: tuple[str, ...]  # students whose feedback lacks a later mark, comment or deadline
 
 
-def stale(course: Course, name: str) -> Stale:
-    ledger = Ledger.read(course, name)
-    papers = [Paper.read(ledger, sandboxed) for sandboxed in (True, False)]
+def stale(assignment: Assignment) -> Stale:
+    with_and_without_sandbox = [ClassInputs.read(assignment, sandboxed) for sandboxed in (True, False)]
     ungraded, marks, pages = [], [], []
-    for case in map(ledger.case, sorted(ledger.submitters)):
-        if not case.handin or case.handin.problem:
+    for record in assignment.records():
+        if not record.handin or record.handin.problem:
             continue
-        if not case.result or case.result.submission != case.digest:
-            mark = ledger.standing(case).mark  # stock nbgrader may have graded it
+        result = record.current_result
+        if result is None:
+            mark = assignment.mark(record).mark  # stock nbgrader may have graded it
             if mark.status == "unmarked" and mark.provisional is None:
-                ungraded.append(case.student)
+                ungraded.append(record.student)
             continue
-        review = ledger.review(case, ledger.by(case, case.result).mark.penalty)
-        if case.settled is None and not any(x.tests(x.job(case, {})) == case.result.tests for x in papers):
-            marks.append(case.student)
-        elif case.result.review != review_key(review, case.handin):
-            pages.append(case.student)
+        review = review_of(assignment, record, assignment.mark_from_result(record, result).mark.penalty)
+        tests = [inputs.tests(inputs.job(record)) for inputs in with_and_without_sandbox]
+        if record.settled_points is None and result.tests not in tests:
+            marks.append(record.student)
+        elif result.review != review_digest(review, record):
+            pages.append(record.student)
     return Stale(tuple(ungraded), tuple(marks), tuple(pages))

@@ -13,6 +13,7 @@ from grader._course.folder import Course
 from grader._course.handins import Version, store_handin, versions
 from grader._course.issued import Issued, issued_path, read_issued, read_plan, released
 from grader._judge.repair.reading import Unreadable, read_notebook
+from grader._nbgrader.deadlines import Deadlines
 
 MAX_BYTES = 20 * 10**6
 VERSIONS_A_DAY = 30
@@ -47,12 +48,11 @@ def assignments(site: Site, who: Identity) -> tuple[Homework, ...]:
     found = []
     for name in released(course.root):
         if issued_path(course.root, name, student).is_file() and (plan := read_plan(course.root, name)):
+            deadlines = Deadlines.read(course, name, only=student)
             kept = enumerate(versions(course, student, name), 1)
-            receipts = tuple(_receipt(course, student, name, *each) for each in kept)
+            receipts = tuple(_receipt(deadlines, student, name, *each) for each in kept)
             title = course.settings.assignment(name).title or plan.title
-            found.append(
-                Homework(name, title, _due(course, student, name), receipts, _has_feedback(course, student, name))
-            )
+            found.append(Homework(name, title, deadlines.of(student), receipts, _has_feedback(course, student, name)))
     return tuple(found)
 
 
@@ -71,9 +71,10 @@ def hand_in(site: Site, who: Identity, name: str, content: bytes) -> Receipt:
     course, now, issued = site.course, site.now(), _own(site, who, name)
     student = issued.student
     _require_own_notebook(content, issued)
+    deadlines = Deadlines.read(course, name, only=student)
     # The last version is the one graded, so these would replace a good mark with a zero or with a copy of the key.
-    due, cutoff = _due(course, student, name), course.settings.late_policy(name).cutoff_days
-    if due and cutoff is not None and _is_late(course, student, name, now) and now > due + timedelta(days=cutoff):
+    due, cutoff = deadlines.of(student), course.settings.late_policy(name).cutoff_days
+    if due and cutoff is not None and deadlines.has_passed(student, now) and now > due + timedelta(days=cutoff):
         raise Refused("past-cutoff")
     if course.settings.assignment(name).publish_solutions and _has_feedback(course, student, name):
         raise Refused("solutions-published")
@@ -81,7 +82,7 @@ def hand_in(site: Site, who: Identity, name: str, content: bytes) -> Receipt:
     if len(recent) >= VERSIONS_A_DAY:
         raise Refused("too-many-uploads", limit=VERSIONS_A_DAY)
     stored = store_handin(course, student, name, {f"{name}.ipynb": content}, now, "site")
-    return _receipt(course, student, name, stored.number, stored.version)
+    return _receipt(deadlines, student, name, stored.number, stored.version)
 
 
 def _own(site: Site, who: Identity, name: str) -> Issued:
@@ -109,17 +110,6 @@ def _has_feedback(course: Course, student: str, name: str) -> bool:
     return course.settings.assignment(name).publish_feedback and course.feedback(student, name).is_file()
 
 
-def _due(course: Course, student: str, name: str) -> datetime | None:
-    settings = course.settings.assignment(name)
-    return settings.due and max(
-        course.moment(settings.due), course.moment(settings.extensions.get(student, settings.due))
-    )
-
-
-def _is_late(course: Course, student: str, name: str, when: datetime | None) -> bool:
-    due = _due(course, student, name)
-    return bool(due and when and when > due + timedelta(minutes=course.settings.late_policy(name).grace_minutes))
-
-
-def _receipt(course: Course, student: str, name: str, number: int, version: Version) -> Receipt:
-    return Receipt(name, number, version.when, version.digest, _is_late(course, student, name, version.when))
+def _receipt(deadlines: Deadlines, student: str, name: str, number: int, version: Version) -> Receipt:
+    late = version.when is not None and deadlines.has_passed(student, version.when)
+    return Receipt(name, number, version.when, version.digest, late)

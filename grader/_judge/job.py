@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from assignments.internal import Messages
+from grader._course.folders import Files
 from grader._course.settings import Limits
 
 say = Messages(__file__)
-Files = Mapping[str, bytes]  # by relative POSIX path
 
 # Reasons for review that concern only the cells left without points. Marking those cells by hand ends the review.
 # Any other reason concerns the whole submission. Stored results hold these keys, so never rename one.

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from grader._judge.job import Files, Job, Note, Outcome, Score
+from grader._course.folders import Files
+from grader._judge.job import Job, Note, Outcome, Score
 from grader._judge.repair.identifying import Identified
 from grader._judge.repair.repairing import Repaired
 from grader._sandbox import Limits

@@ -11,6 +11,7 @@ from assignments.internal import InputError
 from assignments.internal.exercises import notebook_text
 from grader._course.folder import Course
 from grader._course.issued import read_issued
+from grader._homework.assignment import Assignment
 from grader._homework.staleness import stale
 from grader._lms.moodle import Participants, read_worksheet
 
@@ -39,7 +40,7 @@ def zip_feedback(course: Course, assignment: str, worksheet: Path | None) -> tup
     files = {student: found[0].read_bytes() for student, found in pages.items() if found}
     if not files:
         raise InputError(f"Nobody has feedback on {assignment}. Run `gabarito grade {assignment}`.")
-    behind = stale(course, assignment)
+    behind = stale(Assignment.open(course, assignment))
     if old := files.keys() & {*behind.ungraded, *behind.marks, *behind.pages}:
         raise InputError(
             f"{len(old)} feedback page(s), such as that of {min(old)}, are older than the work, the marks or the "

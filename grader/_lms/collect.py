@@ -11,6 +11,8 @@ from pathlib import Path, PurePosixPath
 from assignments.internal import InputError
 from grader._course import handins, issued
 from grader._course.folder import Course
+from grader._course.timestamps import TIMESTAMP, read_timestamp
+from grader._homework.assignment import assignment_names
 from grader._lms.downloads import MAX_FILE_BYTES, open_download
 from grader._lms.moodle import Participants, read_worksheet, submission_times
 from grader._lms.parcels import Item, commit_time, copy_number, parcels
@@ -40,9 +42,8 @@ class Collection:
 
 def collect(course: Course, assignment: str, path: Path, worksheet: Path | None = None) -> Collection:
     """Nothing is stored until the whole download has been read and accepted."""
-    foreign = [folder.name for folder in (course.root / "source").glob("*") if folder.is_dir()]
-    names = sorted({*issued.released(course.root), *foreign})
-    if assignment not in names:
+    names = assignment_names(course)
+    if assignment not in names and not course.paths.folder("source", ".", assignment).is_dir():
         raise InputError(f"{assignment} has not been released. This course has: {', '.join(names) or 'nothing yet'}.")
     if course.root.is_relative_to(path.resolve()):
         raise InputError(f"{path} holds the course itself, solutions and all. Give a folder with just the hand-ins.")
@@ -104,13 +105,13 @@ class _Collector:
         *others, (placed, notebook) = self._candidates(student, claims)
         parcel, files = placed.parcel, self._files(placed, notebook)
         before = handins.versions(self.course, student, self.assignment)
-        if not placed.notebooks and before and before[-1].digest != handins.digest(files):
+        if not placed.notebooks and before and before[-1].digest != handins.version_digest(files):
             raise InputError(f"no notebook, so the earlier hand-in of {student} stays")
         notes = [f"the notebook was issued to {owner}, so grade will hold it" for owner in sorted(placed.issued_to)]
         if others:
             names = ", ".join(str(item.entry.path if item else other.parcel.place) for other, item in others)
             notes.append(f"chosen over {names}")
-        if all(version.digest != handins.digest(files) for version in before):
+        if all(version.digest != handins.version_digest(files) for version in before):
             for other in others:
                 self._store(*other, self._files(*other))
         receipt = self._store(placed, notebook, files)
@@ -175,13 +176,13 @@ class _Collector:
     def _store(self, placed: Placed, notebook: Item | None, files: dict[str, bytes]) -> handins.Receipt:
         parcel, when = placed.parcel, None
         if parcel.origin == "moodle":
-            when = self.known.time_of(parcel.sender, handins.digest(files), self.times.get(parcel.sender))
+            when = self.known.time_of(parcel.sender, handins.version_digest(files), self.times.get(parcel.sender))
         elif parcel.origin == "repository":
             work = [notebook] if notebook else placed.notebooks
             scripts = [item for item in parcel.items if item.name.suffix == ".py"]
             when = commit_time(self.path / parcel.place, [str(item.name) for item in (*work, *scripts)][:1000])
         elif parcel.origin == "folder":  # as `nbgrader collect` leaves it
-            when = handins.stamped_time(files.get(handins.TIMESTAMP, b""), Path(parcel.place))
+            when = read_timestamp(files.get(TIMESTAMP, b""))
         serial = max((item.serial for item in ([notebook] if notebook else parcel.items) if item.serial), default=None)
         return handins.store_handin(
             self.course, placed.student, self.assignment, files, when, parcel.origin, serial=serial, bulk=True

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from assignments.internal import InputError
 from grader._course.folder import Course
-from grader._course.roster import Student, id_problem, read_roster, write_roster
-from grader._lms.people import Directory, Listing, Person, plain, read_people
+from grader._course.roster import Directory, Student, id_problem, read_roster, write_roster
+from grader._lms.people import Listing, Person, identify, plain, read_people
 
 MAX_FIELD_LENGTH = 300
 
@@ -59,7 +59,7 @@ def _assign_ids(listing: Listing, before: dict[str, Student]) -> dict[str, Perso
         own = person.number or person.login or person.canvas or person.email
         if max(map(len, (person.name, person.email, person.login, own))) > MAX_FIELD_LENGTH:
             raise listing.sheet.error(person.row, f"a cell is over {MAX_FIELD_LENGTH} characters. Shorten it.")
-        known = directory.identify(person if emails[person.email.casefold()] == 1 else replace(person, email=""))
+        known = identify(directory, person if emails[person.email.casefold()] == 1 else replace(person, email=""))
         known = known or without_zeros.get((person.number.lstrip("0"), plain(person.name)))
         if known and _is_someone_else(before[known], person):
             known = None

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from assignments.internal import InputError
 from grader._course.folder import Course
-from grader._course.roster import Student
+from grader._course.roster import Directory, Student
 from grader._lms.moodle import Participants, assignment_of
-from grader._lms.people import Directory, Listing, plain, read_people
+from grader._lms.people import Listing, owner_of_row, plain, read_people
 from grader._lms.sheets import Csv, Sheet, number_text, with_numbers
-from grader._marks.assessments import Assessment
+from grader._marks.zeros import ExportedMarks
 
 _GRADE = {"grade", "nota", "avaliacao", "成绩", "评分", "分数"}
 _MAXIMUM = {"maximumgrade", "notamaxima", "avaliacaomaxima", "最高成绩", "最高分", "最高分数"}
@@ -47,7 +47,7 @@ class Filled:
 def fill(
     course: Course,
     students: Mapping[str, Student],
-    found: Sequence[Assessment],
+    found: Sequence[ExportedMarks],
     path: Path,
     chosen: Mapping[str, str],
     out_of: float | None = None,
@@ -92,7 +92,7 @@ def _unlike(*names: str) -> bool:
     return all(names) and first.isdisjoint(second)
 
 
-def _worksheet_assessment(course: Course, listing: Listing, found: Sequence[Assessment]) -> Assessment:
+def _worksheet_assessment(course: Course, listing: Listing, found: Sequence[ExportedMarks]) -> ExportedMarks:
     name = assignment_of(course, listing)
     fitting = [assessment for assessment in found if name in (None, assessment.name)]
     if not fitting:
@@ -120,13 +120,13 @@ def _named_column(sheet: Sheet, heading: str) -> int:
     raise sheet.error(sheet.header, f"not exactly one column is headed {heading!r}. It has: {_headings(sheet)}.")
 
 
-def _titled_columns(sheet: Sheet, found: Sequence[Assessment], chosen: Mapping[str, str]) -> dict[str, int]:
+def _titled_columns(sheet: Sheet, found: Sequence[ExportedMarks], chosen: Mapping[str, str]) -> dict[str, int]:
     """A heading must be the assessment's name or title: "RNN quiz" is not `rnn`."""
     titles = [_SUFFIX.sub("", heading) for heading in sheet.headings]
     spellings = [{plain(title), plain(_PREFIX.sub("", title))} - {""} for title in titles]
     columns: dict[str, int] = {}
     for assessment in found:
-        names = {plain(assessment.name), plain(assessment.title or "")}
+        names = {plain(assessment.name), plain(assessment.title)}
         fitting = [column for column, spelt in enumerate(spellings) if spelt & names]
         if assessment.name in chosen:
             fitting = [_named_column(sheet, chosen[assessment.name])]
@@ -152,7 +152,7 @@ def _headings(sheet: Sheet) -> str:
 
 def _rows(listing: Listing, students: Mapping[str, Student], participants: Mapping[str, str]) -> dict[str, int]:
     directory = Directory(students.values())
-    owners = [directory.owner(listing.sheet, person) for person in listing.people]
+    owners = [owner_of_row(directory, listing.sheet, person) for person in listing.people]
     if not any(owners):  # a plain roster may have been made of Canvas's own ids
         owners = [directory.find("id", person.canvas) for person in listing.people]
     rows: dict[str, int] = {}
@@ -171,7 +171,7 @@ def _rows(listing: Listing, students: Mapping[str, Student], participants: Mappi
 def _fill_column(
     listing: Listing,
     rows: Mapping[str, int],
-    assessment: Assessment,
+    assessment: ExportedMarks,
     column: int,
     out_of: float | None,
     numbers: dict[tuple[int, int], float],
@@ -181,7 +181,7 @@ def _fill_column(
     for student, row in rows.items():
         mark, old = assessment.marks.get(student), sheet.cell(row, column)
         points, blank = assessment.points(mark) if mark else None, old in ("", "-")
-        if blank and student in assessment.spared:
+        if blank and student in assessment.no_zero:
             continue  # listed apart, with the reason
         if plain(old) in _EXCUSED:
             left.append(f"{student}: the sheet says {old}")

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from grader._course.roster import Student
 from grader._lms.sheets import number_text
-from grader._marks.assessments import Assessment
+from grader._marks.zeros import ExportedMarks
 
 Cell = str | float | None
 
 
-def table(students: Mapping[str, Student], found: Sequence[Assessment]) -> list[list[Cell]]:
+def table(students: Mapping[str, Student], found: Sequence[ExportedMarks]) -> list[list[Cell]]:
     """A header, then a row for each student who is enrolled or has handed something in."""
     rows: list[list[Cell]] = [["id", "name", "email"]]
     rows[0] += [f"{assessment.name}{suffix}" for assessment in found for suffix in ("", " max", " status")]

@@ -13,7 +13,7 @@ from pathlib import Path
 from assignments.internal import InputError
 from grader._course.files import read_record, write_record
 from grader._course.folder import Course
-from grader._lms.people import Directory, Listing, Person, plain, read_people
+from grader._lms.people import Listing, Person, owner_of_row, plain, read_people
 
 _YEARS = ("jan feb mar apr may jun jul aug sep oct nov dec", "jan fev mar abr mai jun jul ago set out nov dez")
 _MONTHS = {name: number for year in _YEARS for number, name in enumerate(year.split(), 1)}
@@ -51,8 +51,8 @@ class Participants:
                 f"{worksheet.sheet.path} is the worksheet of {other}. Download the one of {assignment}, or delete "
                 f"lms/{other}.json if both really share one Moodle assignment."
             )
-        directory = Directory(course.roster.values())
-        found = {person.participant: directory.owner(worksheet.sheet, person) for person in worksheet.people}
+        directory, sheet = course.directory, worksheet.sheet
+        found = {person.participant: owner_of_row(directory, sheet, person) for person in worksheet.people}
         self.students |= {participant: student for participant, student in found.items() if participant and student}
         return [person for person in worksheet.people if not found[person.participant]]
 

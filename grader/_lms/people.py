@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from assignments.internal import InputError
-from grader._course.roster import Student
+from grader._course.roster import Directory
 from grader._lms.sheets import Csv, Row, Sheet, read_sheet
 
 # For each role, its headings, the most telling first. They are compared after `plain`.
@@ -158,43 +157,30 @@ def _is_test_student(person: Person) -> bool:
     return not person.number and bool(random_login or plain(person.name) in TEST_STUDENTS)
 
 
-class Directory:
-    """Finds students by their identifiers, never by name. One that two students share finds neither."""
+def identify(directory: Directory, person: Person) -> str | None:
+    """The student whom a row names, by its most telling identifier."""
+    return directory.first(
+        ("id", person.number),
+        ("number", person.number),
+        ("canvas", person.canvas),
+        ("email", person.email),
+        ("login", person.login),
+        ("id", person.login),
+        ("id", person.email),
+        ("email", person.login),
+        ("login", person.email),
+        ("moodle", person.participant),
+    )
 
-    def __init__(self, students: Iterable[Student]) -> None:
-        self._owners: dict[tuple[str, str], set[str]] = defaultdict(set)
-        for student in students:
-            for kind, value in (("id", student.id), ("email", student.email), *student.lms_ids.items()):
-                if value:
-                    self._owners[kind, value.casefold()].add(student.id)
 
-    def find(self, kind: str, value: str) -> str | None:
-        owners = self._owners.get((kind, value.casefold()), ())
-        return next(iter(owners)) if len(owners) == 1 else None
-
-    def owner(self, sheet: Sheet, person: Person) -> str | None:
-        """Whose row it is, where marks or work depend on that: its identifiers must not disagree."""
-        student = self.identify(person)
-        for kind, value in (("canvas", person.canvas), ("email", person.email)):
-            if (other := self.find(kind, value)) not in (None, student):
-                raise sheet.error(
-                    person.row,
-                    f"by its id this is {student}, but on the roster {value} belongs to {other}. "
-                    "Import the roster again from this LMS, or correct the row.",
-                )
-        return student
-
-    def identify(self, person: Person) -> str | None:
-        clues = (
-            ("id", person.number),
-            ("number", person.number),
-            ("canvas", person.canvas),
-            ("email", person.email),
-            ("login", person.login),
-            ("id", person.login),
-            ("id", person.email),
-            ("email", person.login),
-            ("login", person.email),
-            ("moodle", person.participant),
-        )
-        return next(filter(None, (self.find(kind, value) for kind, value in clues)), None)
+def owner_of_row(directory: Directory, sheet: Sheet, person: Person) -> str | None:
+    """Like `identify`, for where marks or work depend on the answer: the row's identifiers must not disagree."""
+    student = identify(directory, person)
+    for kind, value in (("canvas", person.canvas), ("email", person.email)):
+        if (other := directory.find(kind, value)) not in (None, student):
+            raise sheet.error(
+                person.row,
+                f"by its id this is {student}, but on the roster {value} belongs to {other}. "
+                "Import the roster again from this LMS, or correct the row.",
+            )
+    return student

@@ -10,7 +10,6 @@ from grader._course import issued
 from grader._course.folder import Course
 from grader._lms.downloads import unpacked
 from grader._lms.parcels import Item, Parcel, without_copy_number
-from grader._lms.people import Directory
 
 
 @dataclass(frozen=True)
@@ -36,10 +35,6 @@ class Placer:
     unplaced: list[Unplaced] = field(default_factory=list)
 
     @cached_property
-    def directory(self) -> Directory:
-        return Directory(self.course.roster.values())
-
-    @cached_property
     def _owners(self) -> dict[str, str]:
         return issued.owners(self.course.root, self.assignment)
 
@@ -55,7 +50,7 @@ class Placer:
     def named(self, name: str) -> str | None:
         """The student whose id is a file's or folder's whole name, or all that follows `<assignment>-`."""
         bare = without_copy_number(name)
-        return self.directory.find("id", bare) or self.directory.find("id", bare.removeprefix(f"{self.assignment}-"))
+        return self.course.directory.first(("id", bare), ("id", bare.removeprefix(f"{self.assignment}-")))
 
     def place(self, parcels: Iterable[Parcel]) -> list[Placed]:
         """Where two senders have one student's variant and no id tells them apart, neither is believed."""
@@ -126,9 +121,9 @@ class Placer:
 
     def _sender(self, parcel: Parcel) -> str | None:
         if parcel.origin == "moodle":
-            return self.participants.get(parcel.sender) or self.directory.find("moodle", parcel.sender)
+            return self.participants.get(parcel.sender) or self.course.directory.find("moodle", parcel.sender)
         if parcel.origin == "canvas":
-            return self.directory.find("canvas", parcel.sender)
+            return self.course.directory.find("canvas", parcel.sender)
         return self.named(parcel.sender)
 
     def _has_another_id(self, student: str, parcel: Parcel) -> bool:

@@ -1,4 +1,4 @@
-"""Writing to nbgrader's gradebook, many students a transaction. What a person typed there is never touched."""
+"""Writing to nbgrader's gradebook, many students a transaction. Grading never touches what a person typed there."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -9,8 +9,9 @@ from uuid import uuid4
 
 from sqlalchemy import Connection, Row, TableClause, bindparam, insert, select, update
 
+from grader._course.marks import Outdated
 from grader._nbgrader import schema
-from grader._nbgrader.gradebook import NO_ENTRY, Cell, Entry, Gradebook, Listing, read_entries
+from grader._nbgrader.gradebook import NO_ROWS, AssignmentRows, Cell, Gradebook, StudentRows, read_student_rows
 
 BATCH = 200
 
@@ -50,33 +51,33 @@ class _Edits:
                 connection.execute(update(table).where(table.c.id == bindparam("row")), self.changed[table])
 
 
-def post(book: Gradebook, listing: Listing, postings: Sequence[Posting]) -> None:
+def post(book: Gradebook, listing: AssignmentRows, postings: Sequence[Posting]) -> None:
     """Posting the same thing twice changes nothing, so a run that was killed is made good by the next."""
     for start in range(0, len(postings), BATCH):
         batch = postings[start : start + BATCH]
         students = [posting.student for posting in batch]
         with book.transaction(writing=True) as connection:
-            entries = read_entries(connection, listing, students)
+            by_student = read_student_rows(connection, listing, students)
             known = set(connection.scalars(select(schema.student.c.id).where(schema.student.c.id.in_(students))))
             edits = _Edits()
             edits.added[schema.student] = [{"id": student} for student in students if student not in known]
             for posting in batch:
-                _edit(edits, listing, posting, entries.get(posting.student, NO_ENTRY))
+                _edit(edits, listing, posting, by_student.get(posting.student, NO_ROWS))
             edits.send(connection)
 
 
-def _edit(edits: _Edits, listing: Listing, posting: Posting, entry: Entry) -> None:
-    submission = entry.id or uuid4().hex
+def _edit(edits: _Edits, listing: AssignmentRows, posting: Posting, rows: StudentRows) -> None:
+    submission = rows.id or uuid4().hex
     dates = {"timestamp": _naive(posting.timestamp), "extension": posting.extension}
-    if entry is NO_ENTRY:
+    if rows is NO_ROWS:
         owner = {"assignment_id": listing.id, "student_id": posting.student}
         edits.added[schema.submission].append({"id": submission, **owner, **dates})
-    elif (entry.timestamp, entry.extension) != (posting.timestamp, posting.extension):
+    elif (rows.timestamp, rows.extension) != (posting.timestamp, posting.extension):
         edits.changed[schema.submission].append({"row": submission, **dates})
     notebooks = {
         name: edits.put(
             schema.submitted_notebook,
-            entry.notebooks.get(name),
+            rows.notebooks.get(name),
             {"assignment_id": submission, "notebook_id": id, "flagged": False},
             late_submission_penalty=posting.penalties.get(name),
         )
@@ -85,7 +86,7 @@ def _edit(edits: _Edits, listing: Listing, posting: Posting, entry: Entry) -> No
     if posting.scores is None:
         return
     for cell, id in listing.graded.items():
-        row, score = entry.grades.get(cell), posting.scores.get(cell)
+        row, score = rows.grades.get(cell), posting.scores.get(cell)
         if row is None or row.manual_score is None:
             waiting = score is None
         else:
@@ -95,10 +96,10 @@ def _edit(edits: _Edits, listing: Listing, posting: Posting, entry: Entry) -> No
     for cell, id in listing.commented.items():
         keys = {"notebook_id": notebooks[cell[0]], "cell_id": id}
         remark = "No response." if cell in posting.unanswered else None
-        edits.put(schema.comment, entry.comments.get(cell), keys, auto_comment=remark)
+        edits.put(schema.comment, rows.comments.get(cell), keys, auto_comment=remark)
 
 
-def post_due_date(book: Gradebook, listing: Listing, due: datetime | None) -> None:
+def post_due_date(book: Gradebook, listing: AssignmentRows, due: datetime | None) -> None:
     with book.transaction(writing=True) as connection:
         assignment = schema.assignment
         connection.execute(update(assignment).where(assignment.c.id == listing.id).values(duedate=_naive(due)))
@@ -107,11 +108,24 @@ def post_due_date(book: Gradebook, listing: Listing, due: datetime | None) -> No
             connection.execute(update(schema.submission).where(theirs).values(extension=None))
 
 
-def ask_for_another_look(book: Gradebook, entry: Entry, cells: Collection[Cell]) -> None:
+def ask_for_another_look(book: Gradebook, rows: StudentRows, cells: Collection[Cell]) -> None:
     """Puts the cells back on the formgrader's list of things to mark."""
     with book.transaction(writing=True) as connection:
-        chosen = schema.grade.c.id.in_([entry.grades[cell].id for cell in cells])
+        chosen = schema.grade.c.id.in_([rows.grades[cell].id for cell in cells])
         connection.execute(update(schema.grade).where(chosen).values(needs_manual_grade=True))
+
+
+def post_hand_mark(book: Gradebook, rows: StudentRows, cell: Cell, points: float | None, comment: str | None) -> None:
+    """Writes what the formgrader would, unless the formgrader has changed the cell since `rows` was read."""
+    grade, remark = rows.grades[cell], rows.comments.get(cell)
+    with book.transaction(writing=True) as connection:
+        as_read = schema.grade.c.id == grade.id, schema.grade.c.manual_score.is_not_distinct_from(grade.manual_score)
+        waiting = points is None and grade.auto_score is None
+        changed = update(schema.grade).where(*as_read).values(manual_score=points, needs_manual_grade=waiting)
+        if not connection.execute(changed).rowcount:
+            raise Outdated
+        if remark is not None and comment is not None:
+            connection.execute(update(schema.comment).filter_by(id=remark.id).values(manual_comment=comment or None))
 
 
 def _naive(moment: datetime | None) -> datetime | None:

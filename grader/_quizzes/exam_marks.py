@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from sqlalchemy import Connection
+
 from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._course.marks import Mark
@@ -28,9 +30,18 @@ def exam_marks(course: Course, name: str, now: datetime | None = None) -> list[M
     ]
 
 
+def student_mark(db: Connection, course: Course, name: str, student: str, now: datetime) -> Mark:
+    quiz = course.settings.quizzes[name]
+    if made := attempts.of_student(db, course, now, name, student):
+        return mark_of(quiz, student, made)
+    return _not_started(course, quiz, student, attempts.granted(db, name, student).get(student, 0), now)
+
+
 def mark_of(quiz: Quiz, student: str, made: Sequence[StoredAttempt]) -> Mark:
     counted = attempts.counting(quiz, made) or made[-1]
     mistakes = tuple((item.exercise, name) for item in counted.counted for name in item.findings.mistakes)
+    if counted.finished_at is None:
+        mistakes = ()  # the answers may still change
     mark = Mark(student, "unmarked", quiz.max_points, provisional=counted.points(quiz), mistakes=mistakes)
     if made[-1].finished_at is None:
         return replace(mark, reason="An attempt is running.")

@@ -1,6 +1,5 @@
 """Prints a run of `gabarito grade`: its progress, then the class's marks."""
 
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,7 +7,7 @@ from time import monotonic
 
 from grader._course.marks import Mark, Status
 from grader._homework.run.report import Report
-from grader.cli._output import print_table
+from grader.cli._output import print_table, print_warnings
 
 STATUSES: tuple[Status, ...] = ("graded", "unmarked", "needs-review", "missing")
 MAX_ROWS = 500  # past this, the table keeps only the students who need attention
@@ -47,8 +46,7 @@ def print_report(report: Report) -> None:
         _print_changes(report)
     else:
         _print_marks(report)
-    for warning in report.warnings:
-        print(f"Warning: {warning!r}" if not warning.isprintable() else f"Warning: {warning}", file=sys.stderr)
+    print_warnings(report.warnings)
 
 
 def _print_marks(report: Report) -> None:

@@ -1,16 +1,32 @@
 """What commands share: the `--json` flag and tables that show users' text as text."""
 
+import getpass
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 import typer
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
+ByOption = Annotated[str | None, typer.Option(metavar="NAME", help="Who decided; by default, your login name.")]
+
+
+def signature(by: str | None) -> str:
+    """The name under which a change is recorded."""
+    try:
+        return by or getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"
 
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, default=str))
+
+
+def print_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"Warning: {_printable(warning)}", file=sys.stderr)
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:

@@ -27,7 +27,7 @@ def backup(file: Path, as_json: JsonFlag = False) -> None:
         "It holds the course secret: keep it private." if made.has_secret else "Keep GABARITO_SECRET: it is not inside."
     )
     if made.links:
-        print_table(["Left out, as links"], [[link] for link in made.links])
+        print_table(["Left out, as links or outside the course folder"], [[link] for link in made.links])
 
 
 def restore(file: Path, folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: JsonFlag = False) -> None:

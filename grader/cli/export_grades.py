@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli._lists import print_list
-from grader.cli._output import JsonFlag, print_json
+from grader.cli._output import JsonFlag, print_json, print_warnings
 
 if TYPE_CHECKING:
     from grader._lms.fill import Filled
@@ -35,17 +35,17 @@ def grades(
     as_json: JsonFlag = False,
 ) -> None:
     """Write the marks of every assignment and exam. Work with no final mark stays blank."""
-    import sys
     from collections import Counter
     from dataclasses import asdict
 
     from assignments.internal import InputError
     from grader._course.files import write_whole
-    from grader._homework.overview import enrolled, open_course
-    from grader._homework.staleness import stale
+    from grader._course.folder import open_course
+    from grader._homework.assignment import enrolled
     from grader._lms.fill import fill
     from grader._lms.grades import as_csv, as_xlsx, table
-    from grader._marks.assessments import Zeros, assessments
+    from grader._marks.assessments import named_assessments
+    from grader._marks.zeros import ExportedMarks, Zeros
 
     workbook = output.suffix.lower() == ".xlsx"
     if into and workbook != (into.suffix.lower() == ".xlsx"):
@@ -56,7 +56,8 @@ def grades(
         raise InputError("--out-of goes with --into, and takes a positive number such as 10 or 100.")
     course = open_course()
     wanted: Zeros = "all" if zeros_all else "missing" if zeros else "none"
-    students, found = enrolled(course), assessments(course, only or (), wanted)
+    assessments = named_assessments(course, only or ())
+    students, found = enrolled(course), [ExportedMarks.of(each, wanted) for each in assessments]
     chosen = {name.strip(): heading for name, _, heading in (pair.partition("=") for pair in column or ())}
     if chosen and not (into and all(chosen.values()) and chosen.keys() <= {each.name for each in found}):
         names = ", ".join(each.name for each in found)
@@ -66,20 +67,19 @@ def grades(
     else:
         content, filled = (as_xlsx if workbook else as_csv)(table(students, found)), None
     write_whole(output, content)
-    for name in (each.name for each in found if each.name not in course.settings.quizzes):
-        if old := stale(course, name).marks:
-            cause = f"{len(old)} mark(s) of {name} were given before an exercise, test or limit changed"
-            print(f"Warning: {cause}. Run `gabarito grade {name}`, and export again.", file=sys.stderr)
+    print_warnings(warning for each in assessments for warning in each.warnings())
     statuses = {each.name: Counter(mark.status for mark in each.marks.values()) for each in found}
-    spared = {each.name: each.spared for each in found if each.spared}
+    no_zero = {each.name: each.no_zero for each in found if each.no_zero}
     if as_json:
-        return print_json({"output": output, "statuses": statuses, "spared": spared, "into": filled and asdict(filled)})
+        return print_json(
+            {"output": output, "statuses": statuses, "spared": no_zero, "into": filled and asdict(filled)}
+        )
     if filled:
         _print_filled(filled)
     else:
         for name, counts in statuses.items():
             print(f"{name}: " + (", ".join(f"{count} {status}" for status, count in counts.items()) or "no students"))
-    for name, reasons in spared.items():
+    for name, reasons in no_zero.items():
         print_list(f"Missing from {name}, and given no zero", [f"{id_}: {why}" for id_, why in reasons.items()])
     print(f"Wrote {output}.")
 

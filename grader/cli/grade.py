@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli._output import JsonFlag, print_json
+from grader.cli._output import ByOption, JsonFlag, print_json, signature
 
 if TYPE_CHECKING:
+    from grader._course.folder import Course
     from grader._course.marks import Mark
+    from grader._homework.decision_log import Change
 
 Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT")]
 Student = Annotated[str, typer.Argument(metavar="STUDENT", help="The student's id.")]
@@ -33,7 +35,7 @@ def grade(
     as_json: JsonFlag = False,
 ) -> None:
     """Mark submissions and write feedback, here or in any Python nbgrader course."""
-    from grader._homework.overview import open_course
+    from grader._course.folder import open_course
     from grader._homework.run import grade as run
     from grader.cli._class_table import print_report, progress_bar
 
@@ -53,14 +55,18 @@ def extend(
     assignment: Assignment,
     student: Student,
     date: Annotated[str, typer.Argument(metavar="DATE", help="2027-03-08 or 2027-03-08T18:00, in the course's zone.")],
+    note: Annotated[str, typer.Option(metavar="TEXT", help="The reason, for the record.")] = "",
+    by: ByOption = None,
 ) -> None:
     """Give one student a later deadline, before or after they hand in."""
-    from grader._homework import decisions
-    from grader._homework.overview import open_course
+    from grader._course.folder import open_course
+    from grader._course.section import read_deadline
+    from grader._homework.decision_log import Extend
 
-    until, mark = decisions.extend(open_course(), _name(assignment), student, date)
-    print(f"The deadline of {student} is now {until:%Y-%m-%d %H:%M:%S %Z}.")
-    _tell(_name(assignment), mark)
+    course, until = open_course(), read_deadline(date)
+    mark = _decide(course, assignment, student, Extend(until), note, by)
+    print(f"The deadline of {student} is now {course.moment(until).astimezone(course.zone):%Y-%m-%d %H:%M:%S %Z}.")
+    _tell(mark)
 
 
 def settle(
@@ -70,11 +76,12 @@ def settle(
     accept: Annotated[bool, typer.Option("--accept", help="Mark someone else's notebook as this student's.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take the decision back.")] = False,
     note: Annotated[str, typer.Option(metavar="TEXT", help="The reason. The student reads it too.")] = "",
+    by: ByOption = None,
 ) -> None:
     """Decide a submission that needs review. A later hand-in is judged afresh."""
     from assignments.internal import InputError
-    from grader._homework import decisions
-    from grader._homework.overview import open_course
+    from grader._course.folder import open_course
+    from grader._homework.decision_log import Settle
 
     if (points is not None) + accept + undo != 1:
         raise InputError("Give one of --points N, --accept and --undo.")
@@ -82,20 +89,29 @@ def settle(
         number = None if points is None else float(points.replace(",", "."))
     except ValueError:
         raise InputError(f"--points takes a number, like 7.5, not {points!r}.") from None
-    mark = decisions.settle(open_course(), _name(assignment), student, number, accept, note)
+    mark = _decide(open_course(), assignment, student, Settle(number, accept), note, by)
     if accept:
         print(f"Accepted. `gabarito grade {_name(assignment)}` will mark it against {student}'s own variant.")
     else:
-        _tell(_name(assignment), mark)
+        _tell(mark)
+
+
+def _decide(course: "Course", assignment: str, student: str, change: "Change", why: str, by: str | None) -> "Mark":
+    from grader._homework import assignment as assignments
+    from grader._homework.decisions import decide
+
+    opened = assignments.Assignment.open(course, _name(assignment), only=student)
+    opened.require(student)
+    return decide(
+        course, opened.name, student, change, who=signature(by), why=why, seen=opened.record(student).version()
+    )
 
 
 def _name(assignment: str) -> str:
     return assignment.rstrip("/")
 
 
-def _tell(assignment: str, mark: "Mark") -> None:
+def _tell(mark: "Mark") -> None:
     from grader.cli._class_table import in_a_line
 
     print(f"{mark.student}: {in_a_line(mark)}")
-    if mark.status != "missing":
-        print(f"Run `gabarito grade {assignment}` to refresh the feedback.")

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli._output import JsonFlag, print_json
+from grader.cli._output import JsonFlag, print_json, print_warnings
 
 
 def register(app: typer.Typer) -> None:
@@ -12,13 +12,17 @@ def register(app: typer.Typer) -> None:
         reissue: Annotated[
             bool, typer.Option("--reissue", help="Start again from today's lesson, if nothing was handed in.")
         ] = False,
+        new_secret: Annotated[
+            bool, typer.Option("--new-secret", help="Go on with a course secret that you changed on purpose.")
+        ] = False,
         as_json: JsonFlag = False,
     ) -> None:
         """Give each student their own handout. Run it again for late enrolments."""
         from grader._course.folder import Course
         from grader._homework.release import release as issue
 
-        done = issue(Course.open(), assignment, reissue)
+        done = issue(Course.open(), assignment, reissue, new_secret)
+        print_warnings(done.warnings)
         if as_json:
             return print_json(vars(done))
         print(f"{assignment} ({done.points:g} points): {len(done.new)} new, {len(done.kept)} already issued.")

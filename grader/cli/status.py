@@ -9,8 +9,10 @@ def register(app: typer.Typer) -> None:
         """Show where each assignment and exam stands, and what to do next."""
         from datetime import UTC, datetime
 
-        from grader._homework.overview import enrolled, open_course
-        from grader._marks.status import AVAILABLE, ENROL, stages
+        from grader._course.folder import open_course
+        from grader._homework.assignment import enrolled
+        from grader._marks.assessment import ENROL
+        from grader._marks.status import AVAILABLE, stages
 
         course = open_course()
         found = list(stages(course, datetime.now(UTC)))

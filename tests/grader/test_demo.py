@@ -5,7 +5,7 @@ import pytest
 from grader._admin.demo import ASSIGNMENTS, CLASS
 from grader._course.folder import Course
 from grader._course.issued import read_plan
-from grader._homework.overview import assignment_marks
+from grader._homework.assignment import Assignment
 
 
 def test_the_demo_really_grades_its_class(gabarito, tmp_path):
@@ -15,7 +15,7 @@ def test_the_demo_really_grades_its_class(gabarito, tmp_path):
     for name in ASSIGNMENTS:
         points = read_plan(course.root, name).points
         autograded = sum(points[exercise] for exercise in points if course.bank[exercise].kind != "written")
-        for mark in assignment_marks(course, name):
+        for mark in Assignment.open(course, name).marks():
             earned = {"right": mark.points == autograded, "partly right": 0 < mark.points < autograded}
             assert earned.get(CLASS[mark.student], mark.points == 0), mark
             assert course.feedback(mark.student, name).is_file()

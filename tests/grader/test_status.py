@@ -40,7 +40,11 @@ def test_each_step_of_an_assignment_names_the_next(status, gabarito, tmp_path):
     assert status("warm-up")["counts"] == {"graded": 1, "needs-review": 1}
     assert "gabarito settle warm-up" in status("warm-up")["next"]
     gabarito("settle", "warm-up", "b", "--points", "0")
-    assert status("warm-up")["next"] == "gabarito grade warm-up (1 with feedback out of date)"
+    assert status("warm-up")["next"].startswith("gabarito export grades")
+    settings = tmp_path / "course.toml"
+    settings.write_text(settings.read_text() + 'title = "New"')
+    assert status("warm-up")["next"] == "gabarito grade warm-up (2 with feedback out of date)"
+    settings.write_text(settings.read_text().removesuffix('title = "New"'))
     gabarito("grade", "warm-up")
     assert status("warm-up")["next"].startswith("gabarito export grades")
     assert "2 graded" in gabarito("status").out

@@ -188,7 +188,6 @@ def test_a_late_answer_is_refused_and_the_student_is_told(page, server, site):
 
 
 def test_a_student_hands_in_and_reaches_nothing_of_another(page, server, site, monkeypatch):
-    monkeypatch.setattr("grader._homework.release.register", lambda *_, **__: None)  # the gradebook is slow to import
     release(site.course, "warm-up")
     mine, theirs = (site.course.handout(student, "warm-up") for student in ("ze", "s02"))
     for student in ("ze", "s02"):

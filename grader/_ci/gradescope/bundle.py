@@ -12,8 +12,8 @@ from grader._ci.templating import render, requirement
 from grader._course.files import write_whole
 from grader._course.folder import Course
 from grader._course.issued import issued_path, issued_to, read_plan
-from grader._homework.ledger import Ledger
-from grader._homework.run.inputs import Paper
+from grader._homework.assignment import Assignment
+from grader._homework.run.inputs import ClassInputs
 
 MANIFEST = "gabarito.json"
 
@@ -30,14 +30,15 @@ class Bundle:
 def write_bundle(course: Course, assignment: str, output: Path) -> Bundle:
     require_released(course, assignment)
     scripts = {name: render(name, requirement=requirement(course)).encode() for name in ("setup.sh", "run_autograder")}
-    paper, plan = Paper.read(Ledger.read(course, assignment), sandboxed=True), read_plan(course.root, assignment)
+    inputs = ClassInputs.read(Assignment.open(course, assignment), sandboxed=True)
+    plan = read_plan(course.root, assignment)
     assert plan
     students = [course.roster[id] for id in issued_to(course.root, assignment) if id in course.roster]
     manifest = {
         "format": 1,
         "assignment": assignment,
         "language": plan.language,
-        "limits": paper.blank.limits.model_dump(),
+        "limits": inputs.blank.limits.model_dump(),
         "students": [{"id": s.id, "email": s.email, "number": s.lms_ids.get("number", "")} for s in students],
     }
     files = {
@@ -45,8 +46,8 @@ def write_bundle(course: Course, assignment: str, output: Path) -> Bundle:
         MANIFEST: json.dumps(manifest, indent=1).encode(),
         # By number: not every unzip keeps the accents of an id.
         **{f"issued/{n}.json": issued_path(course.root, assignment, s.id).read_bytes() for n, s in enumerate(students)},
-        **{f"exercises/{name}": content for name, content in paper.exercises.items()},
-        **{f"support/{name}": content for name, content in paper.blank.support.items()},
+        **{f"exercises/{name}": content for name, content in inputs.exercises.items()},
+        **{f"support/{name}": content for name, content in inputs.blank.support.items()},
     }
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, content in files.items():

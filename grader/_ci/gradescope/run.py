@@ -10,13 +10,15 @@ from assignments.internal import InputError
 from grader._ci.check import run_checks, say
 from grader._ci.gradescope.bundle import MANIFEST
 from grader._course.files import read_record, write_whole
+from grader._course.folders import read_folder
+from grader._course.marks import total
+from grader._course.roster import Directory, Student
 from grader._course.settings import Limits
 from grader._feedback.view import number
 from grader._homework.run.inputs import read_instructor_files
 from grader._judge.issued_notebook import IssuedNotebook, issued_notebook_of
 from grader._judge.job import Job, Outcome, Personal
 from grader._judge.repair.identifying import identify
-from grader._judge.repair.reading import read_folder
 from grader._judge.running import limits_of, working_files
 from grader._judge.submission import mark_submission
 from grader._sandbox import Sandbox, SandboxFailure
@@ -40,7 +42,7 @@ def grade(root: Path) -> None:
         tests.insert(0, _test(say("gradescope-held", lang), held, "visible", status="failed"))
     tests.append(_test("Isolation", sandbox.isolation, "after_published", status=_status(sandbox.confined)))
     results = {
-        "score": round(sum(test.get("score", 0) for test in tests), 9),
+        "score": total(test.get("score") for test in tests),
         "output": "" if reasons else say("gradescope-received", lang),
         "output_format": "text",
         "stdout_visibility": "hidden",
@@ -52,12 +54,10 @@ def grade(root: Path) -> None:
 
 def find_student(user: Mapping[str, Any], students: Sequence[Mapping[str, str]]) -> int | None:
     """By email, which Gradescope verifies; failing that, by student ID. Never by name."""
-    for given, fields in ((user.get("email"), ("email",)), (user.get("sid"), ("id", "number"))):
-        wanted = str(given or "").strip().casefold()
-        found = [n for n, student in enumerate(students) if wanted in (student[f].casefold() for f in fields)]
-        if wanted and len(found) == 1:
-            return found[0]
-    return None
+    directory = Directory(Student(row["id"], "", row["email"], {"number": row["number"]}) for row in students)
+    email, number = str(user.get("email") or ""), str(user.get("sid") or "")
+    found = directory.first(("email", email), ("id", number), ("number", number))
+    return next((index for index, row in enumerate(students) if row["id"] == found), None)
 
 
 def _mark(root: Path, manifest: Mapping[str, Any], users: list[Any], sandbox: Sandbox) -> tuple[list[Test], list[str]]:

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from assignments.internal import InputError
 from grader._homework.run.inputs import own_code
-from grader._homework.run.task import Bench, Done, Task, lost, work
+from grader._homework.run.task import Done, SandboxSetup, Task, lost, work
 from grader._sandbox import Sandbox
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ AHEAD = 3  # tasks in flight for each thread of the cluster
 _local = threading.local()
 
 
-def run_on_cluster(bench: Bench, address: str, tasks: Iterable[Task]) -> Generator[Done, None, None]:
+def run_on_cluster(setup: SandboxSetup, address: str, tasks: Iterable[Task]) -> Generator[Done, None, None]:
     """Dask reruns a dead worker's tasks elsewhere. They write nothing, so only the one answer that arrives counts."""
     queue = iter(tasks)
     if (first := next(queue, None)) is None:
@@ -31,22 +31,22 @@ def run_on_cluster(bench: Bench, address: str, tasks: Iterable[Task]) -> Generat
     with _connect(address) as client:
         from distributed import KilledWorker, wait
 
-        flying: dict[Any, Task] = {}
+        running: dict[Any, Task] = {}
         room = AHEAD * _threads(client, address)
         while True:
-            for task in islice(queue, max(0, room - len(flying))):
+            for task in islice(queue, max(0, room - len(running))):
                 code = own_code(task.job.personal is not None)
                 # One opaque callable, since Dask searches arguments for tasks of its own.
-                flying[client.submit(_Errand(task, bench, code), key=f"grade-{uuid4().hex}")] = task
-            if not flying:
+                running[client.submit(_RemoteTask(task, setup, code), key=f"grade-{uuid4().hex}")] = task
+            if not running:
                 return
             try:
-                finished = wait(list(flying), timeout=CONNECT_SECONDS, return_when="FIRST_COMPLETED").done
+                finished = wait(list(running), timeout=CONNECT_SECONDS, return_when="FIRST_COMPLETED").done
             except TimeoutError:
                 room = AHEAD * _threads(client, address)
                 continue
             for future in finished:
-                task = flying.pop(future)
+                task = running.pop(future)
                 try:
                     done = future.result()
                 except KilledWorker:
@@ -83,25 +83,25 @@ def _threads(client: "Client", address: str) -> int:
         ) from error
 
 
-class _Errand:
-    def __init__(self, task: Task, bench: Bench, code: str) -> None:
-        self.task, self.bench, self.code = task, bench, code
+class _RemoteTask:
+    def __init__(self, task: Task, setup: SandboxSetup, code: str) -> None:
+        self.task, self.setup, self.code = task, setup, code
 
     def __call__(self) -> Done:
         if own_code(self.task.job.personal is not None) != self.code:
             raise InputError("A worker of the cluster has another version of Gabarito. Install this one on them all.")
         try:
-            return work(self.task, _sandbox(self.bench))
+            return work(self.task, _sandbox(self.setup))
         except InputError as error:
             raise InputError(f"On a worker of the cluster: {error}") from None
 
 
-def _sandbox(bench: Bench) -> Sandbox:
+def _sandbox(setup: SandboxSetup) -> Sandbox:
     """One for each thread of a worker, kept warm from task to task."""
-    kept: dict[Bench, Sandbox] = vars(_local).setdefault("sandboxes", {})
-    if bench not in kept:
+    kept: dict[SandboxSetup, Sandbox] = vars(_local).setdefault("sandboxes", {})
+    if setup not in kept:
         while kept:
             kept.popitem()[1].close()
-        kept[bench] = bench.sandbox()
-        atexit.register(kept[bench].close)
-    return kept[bench]
+        kept[setup] = setup.sandbox()
+        atexit.register(kept[setup].close)
+    return kept[setup]

@@ -2,37 +2,40 @@
 
 import os
 import time
-from collections import Counter
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from functools import partial
 
 from grader._course.folder import Course
+from grader._course.folders import digest_files
 from grader._course.locks import locked
 from grader._course.marks import Mark
-from grader._course.nbconfig import refuse_unsupported_settings
-from grader._course.paths import Layout
-from grader._homework.autograded import HandIn, answers, read_notebooks
-from grader._homework.ledger import Case, Ledger, find_listing, with_penalty
-from grader._homework.results import Result, digest, digest_files, write_result
-from grader._homework.run.inputs import Paper
-from grader._homework.run.outputs import write_autograded, write_feedback, write_files
+from grader._course.nbconfig import COURSE, refuse_unsupported_settings
+from grader._homework.assignment import Assignment
+from grader._homework.autograded import answers, read_notebooks
+from grader._homework.calculation import CalculatedMark, awaiting_another_look, with_penalty
+from grader._homework.lost_gradebook import with_hand_marks_noted
+from grader._homework.record import StudentRecord
+from grader._homework.results import Result
+from grader._homework.run import feedback
+from grader._homework.run.inputs import ClassInputs
+from grader._homework.run.outputs import write_autograded, write_files
 from grader._homework.run.report import Change, Report
-from grader._homework.run.task import Bench, Done, Engine, Task, render
+from grader._homework.run.task import Done, Engine, SandboxSetup, Task, render
+from grader._homework.run.warnings import FailedTests, stray_settings
 from grader._homework.run.workers import cores, run_here
-from grader._homework.standing import Standing, awaiting_another_look
 from grader._judge.job import Job, Outcome, Review
 from grader._judge.masters import refuse_unsupported
-from grader._nbgrader.gradebook import Cell, Gradebook
-from grader._nbgrader.posting import BATCH, Posting, ask_for_another_look
+from grader._nbgrader.gradebook import Cell
+from grader._nbgrader.posting import BATCH, Posting, ask_for_another_look, post
 from grader._sandbox import SandboxUnavailable, unavailable
 
 # Takes a title and the number of students, and gives a function to call as each is finished.
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 
 POST_SECONDS = 2
-SUSPICIOUS = 5  # a test that this many students fail, and nobody passes, may be broken
 
 
 @dataclass(frozen=True)
@@ -47,142 +50,144 @@ class Options:
 
 def grade(course: Course, name: str, options: Options | None = None, progress: Progress | None = None) -> Report:
     options = options or Options()
-    layout = Layout.of(course)
-    refuse_unsupported_settings(layout.config)
-    refuse_unsupported(find_listing(course, Gradebook(layout), name).masters)
-    engine = _engine(course, layout, options)
-    with nullcontext() if options.dry_run else locked(layout.results(name), name):
-        ledger = Ledger.read(course, name)
-        students = ledger.chosen(options.students)
+    refuse_unsupported_settings(course.paths.config)
+    only = options.students[0] if len(options.students) == 1 else None
+    assignment = Assignment.open(course, name, only)
+    refuse_unsupported(assignment.listing.masters)
+    engine = _engine(assignment, options)
+    with nullcontext() if options.dry_run else locked(course.paths.results(name), name):
+        students = _chosen(assignment, options.students)
         with progress(name, len(students)) if progress else nullcontext(lambda: None) as advance:
-            run = _Run(ledger, Paper.read(ledger, options.sandbox), options, advance)
-            return run.over(students, engine)
+            run = _Run(assignment, ClassInputs.read(assignment, options.sandbox), options, advance)
+            return run.grade(students, engine)
 
 
-def _engine(course: Course, layout: Layout, options: Options) -> Engine:
-    folders = {course.root, layout.root, Gradebook(layout).file}
-    bench = Bench(tuple(sorted(os.fspath(path) for path in folders if path)), options.sandbox)
+def _chosen(assignment: Assignment, asked: tuple[str, ...]) -> list[str]:
+    """Those asked for, or else everyone whom `nbgrader_config.py` does not leave out."""
+    for student in asked:
+        assignment.require(student)
+    config = assignment.course.paths.config
+    pattern, excluded = config.get(COURSE, "student_id", "*"), config.get(COURSE, "student_id_exclude", "").split(",")
+    return sorted(set(asked)) or [id for id in assignment.students if fnmatchcase(id, pattern) and id not in excluded]
+
+
+def _engine(assignment: Assignment, options: Options) -> Engine:
+    hidden = {assignment.course.root, assignment.course.paths.root, assignment.book.file}
+    setup = SandboxSetup(tuple(sorted(os.fspath(path) for path in hidden if path)), options.sandbox)
     if options.scheduler:
         from grader._homework.run.cluster import run_on_cluster
 
-        return partial(run_on_cluster, bench, options.scheduler)
+        return partial(run_on_cluster, setup, options.scheduler)
     if options.sandbox and (why := unavailable()):
         raise SandboxUnavailable(why)
-    return partial(run_here, bench, options.jobs or cores())
+    return partial(run_here, setup, options.jobs or cores())
 
 
 @dataclass
 class _Run:
-    ledger: Ledger
-    paper: Paper
+    assignment: Assignment
+    inputs: ClassInputs
     options: Options
     advance: Callable[[], None]
-    flying: dict[str, tuple[Case, Task]] = field(default_factory=dict)
+    running: dict[str, tuple[StudentRecord, Task]] = field(default_factory=dict)
     postings: list[Posting] = field(default_factory=list)
     posted_at: float = field(default_factory=time.monotonic)
     marks: list[Mark] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    zeros: Counter[Cell] = field(default_factory=Counter)
-    passed: set[Cell] = field(default_factory=set)
+    failed_tests: FailedTests = field(default_factory=FailedTests)
     graded: int = 0
     skipped: int = 0
 
-    def over(self, students: list[str], engine: Engine) -> Report:
-        ledger = self.ledger
-        if not self.options.dry_run:
-            ledger.post_deadline()
+    def grade(self, students: list[str], engine: Engine) -> Report:
+        assignment, options = self.assignment, self.options
+        if not options.dry_run:
+            assignment.deadlines.post(assignment.book, assignment.listing)
         try:
-            with closing(engine(task for student in students if (task := self._plan(student)))) as finished:
+            with closing(engine(filter(None, map(self._task_for, assignment.records(students))))) as finished:
                 for done in finished:
                     self._receive(done)
         finally:
-            ledger.post(self.postings)
-        if not self.options.dry_run and students == ledger.students:
-            ledger.deadlines.forget_old_copies()
+            self._post()
+        whole_class = not assignment.only and students == assignment.students
+        if whole_class and not options.dry_run:
+            assignment.deadlines.forget_old_copies()
+        warnings = [] if assignment.only else stray_settings(assignment)
         return Report(
-            assignment=ledger.name,
+            assignment=assignment.name,
             marks=sorted(self.marks, key=lambda mark: mark.student),
-            names={id: student.name for id, student in ledger.enrolled.items()},
+            names={id: assignment.enrolled[id].name for id in students if id in assignment.enrolled},
             graded=self.graded,
             skipped=self.skipped,
             changes=sorted(self.changes, key=lambda change: change.student),
-            warnings=[*ledger.stray_settings(), *self.warnings, *self._failed_by_all()],
-            dry_run=self.options.dry_run,
-            sandboxed=self.options.sandbox,
+            warnings=[*warnings, *self.warnings, *self.failed_tests.warnings(assignment.listing)],
+            dry_run=options.dry_run,
+            sandboxed=options.sandbox,
         )
 
-    def _failed_by_all(self) -> list[str]:
-        listing = self.ledger.listing
-        return [
-            f"Nobody earned a point in {cell[1]} ({cell[0]}.ipynb). Check that it can be passed here."
-            for cell, count in self.zeros.items()
-            if count >= SUSPICIOUS and cell not in self.passed and cell not in listing.commented
-            if listing.max_points.get(cell)
-        ]
-
-    def _plan(self, student: str) -> Task | None:
+    def _task_for(self, record: StudentRecord) -> Task | None:
         """The work that this student needs. One who needs none is finished here."""
-        ledger, case = self.ledger, self.ledger.case(student)
-        if not case.handin or case.handin.problem:
-            self._pass_over(case)
+        assignment, result, dry_run = self.assignment, record.result, self.options.dry_run
+        if not record.handin or record.handin.problem:
+            if record.handin and not record.handin.inaccessible and not dry_run:
+                feedback.save_page(assignment, record, b"")
+            found = assignment.mark(record)
+            self._finish(record, found, found.mark)
             return None
-        job = self.paper.job(case, case.handin.files)
-        result = case.result
-        notebooks = read_notebooks(ledger.layout.folder("autograded", student, ledger.name)) if result else {}
-        now = case.digest, self.paper.tests(job), digest_files(notebooks)
-        if self.options.force or not result or result.outcome.retry or now != result.key:
+        job = self.inputs.job(record)
+        notebooks = read_notebooks(assignment.autograded(record.student)) if result else {}
+        key = record.digest, self.inputs.tests(job), digest_files(notebooks)
+        if self.options.force or not result or result.outcome.retry or key != result.key:
             # A late hand-in's page needs the penalty, and so the mark: it is rendered when that arrives.
-            on_time = not ledger.timing(case).seconds_late
-            task = Task(job, ledger.review(case, 0.0) if on_time and not self.options.dry_run else None)
+            on_time = not assignment.timing(record).seconds_late
+            task = Task(job, feedback.review_of(assignment, record, 0.0) if on_time and not dry_run else None)
         else:
             self.skipped += 1
-            standing = ledger.by(case, result)
-            review = ledger.review(case, standing.mark.penalty)
-            if self.options.dry_run or self._shows(student, result, review_key(review, case.handin)):
-                self._finish(case, standing, self._before(case))
+            found = assignment.mark_from_result(record, result)
+            review = feedback.review_of(assignment, record, found.mark.penalty)
+            if dry_run or feedback.is_current(assignment, record, result, review):
+                self._finish(record, found, self._mark_before(record))
                 return None
             task = Task(job, review, replace(result.outcome, notebooks=notebooks))
-        self.flying[student] = case, task
+        self.running[record.student] = record, task
         return task
 
-    def _pass_over(self, case: Case) -> None:
-        standing = self.ledger.standing(case)
-        if case.handin and not self.options.dry_run:
-            write_feedback(self.ledger.layout, case.student, self.ledger.name, {}, {})
-        self._finish(case, standing, standing.mark)
-
     def _receive(self, done: Done) -> None:
-        ledger = self.ledger
-        case, task = self.flying.pop(done.student)
-        outcome, before = done.outcome, self._before(case)
-        self.graded += task.outcome is None
-        key = case.digest, self.paper.tests(task.job), digest_files(outcome.notebooks)
-        if outcome.retry and case.result and not case.result.outcome.retry and case.result.key[:2] == key[:2]:
-            self.warnings.append(f"{case.student} keeps the earlier mark. {outcome.reason}")
-            return self._finish(case, ledger.by(case, case.result), before)
-        case, outdated = self._outdate(case, outcome)
-        result = Result(key[0], key[1], outcome, key[2], outdated=outdated)
-        case = replace(case, result=result)
-        standing = ledger.by(case, result)
-        if case.handin and not self.options.dry_run:
-            self._store(case, case.handin, task, done, replace(result, penalty=standing.mark.penalty))
-        return self._finish(case, standing, before)
-
-    def _store(self, case: Case, handin: HandIn, task: Task, done: Done, result: Result) -> None:
-        """The result goes first. It holds the digests of the rest, so a later run sees what a kill left undone."""
-        ledger, layout = self.ledger, self.ledger.layout
-        review = ledger.review(case, result.penalty)
-        page = done.page if done.page and review == task.review else self._render(task.job, done.outcome, review)
-        write_result(
-            ledger.result_path(case.student), replace(result, review=review_key(review, handin), page=digest(page))
-        )
+        assignment = self.assignment
+        record, task = self.running.pop(done.student)
+        outcome, earlier, before = done.outcome, record.current_result, self._mark_before(record)
         if task.outcome is None:
-            write_autograded(layout, task.job, done.outcome.notebooks, handin.stamps)
+            self.graded += 1
+        tests = self.inputs.tests(task.job)
+        if outcome.retry and earlier and not earlier.outcome.retry and earlier.tests == tests:
+            self.warnings.append(f"{record.student} keeps the earlier mark. {outcome.reason}")
+            self._finish(record, assignment.mark_from_result(record, earlier), before)
+            return
+        record, outdated = self._find_outdated_marks(record, outcome)
+        result = Result(record.digest, tests, outcome, digest_files(outcome.notebooks), outdated=outdated)
+        result = with_hand_marks_noted(result, record.result, record.rows, assignment.listing)
+        record = replace(record, result=result)
+        found = assignment.mark_from_result(record, result)
+        if not self.options.dry_run:
+            try:
+                self._store(record, result, task, done, found.mark.penalty)
+            except PermissionError as error:  # one student's folder must not stop the class
+                self.warnings.append(f"Not all files of {record.student} were written: {error}")
+        self._finish(record, found, before)
+
+    def _store(self, record: StudentRecord, result: Result, task: Task, done: Done, penalty: float) -> None:
+        assignment, paths = self.assignment, self.assignment.course.paths
+        stamps = record.handin.stamps if record.handin else {}
+        review = feedback.review_of(assignment, record, penalty)
+        page = done.page if done.page and review == task.review else self._render(task.job, done.outcome, review)
+        assignment.unfinished(record.student).touch()
+        feedback.save_result(assignment, record, replace(result, penalty=penalty), review, page)
+        if task.outcome is None:
+            write_autograded(paths, task.job, done.outcome.notebooks, stamps)
         elif done.outcome.notebooks:
-            write_files(layout, layout.folder("autograded", case.student, ledger.name), handin.stamps)
-        pages = dict.fromkeys(self.paper.pages, page) if page else {}
-        write_feedback(layout, case.student, ledger.name, pages, handin.stamps)
+            write_files(paths, assignment.autograded(record.student), stamps)
+        assignment.unfinished(record.student).unlink()
+        feedback.save_page(assignment, record, page)
 
     def _render(self, job: Job, outcome: Outcome, review: Review) -> bytes:
         try:
@@ -191,52 +196,47 @@ class _Run:
             self.warnings.append(f"{job.student} has a mark but no feedback page: {type(error).__name__}: {error}")
             return b""
 
-    def _shows(self, student: str, result: Result, review: str) -> bool:
-        folder = self.ledger.layout.folder("feedback", student, self.ledger.name)
-        pages = [folder / name for name in self.paper.pages]
-        return result.review == review and all(p.is_file() and digest(p.read_bytes()) == result.page for p in pages)
-
-    def _outdate(self, case: Case, outcome: Outcome) -> tuple[Case, dict[Cell, float]]:
-        """Finds the manual marks that were given to an answer which a new hand-in has replaced."""
-        ledger, entry, earlier = self.ledger, case.entry, case.result
-        outdated = awaiting_another_look(earlier.outdated, entry) if earlier else {}
-        if not entry.manual or (earlier and earlier.submission == case.digest):
-            return case, outdated
-        old = answers(read_notebooks(ledger.layout.folder("autograded", case.student, ledger.name)))
+    def _find_outdated_marks(self, record: StudentRecord, outcome: Outcome) -> tuple[StudentRecord, dict[Cell, float]]:
+        """Finds the manual marks that were given to an answer which a new hand-in has replaced, and flags them."""
+        rows, earlier = record.rows, record.result
+        outdated = awaiting_another_look(earlier.outdated, rows) if earlier else {}
+        if not rows.manual or record.current_result:
+            return record, outdated
+        old = answers(read_notebooks(self.assignment.autograded(record.student)))
         new = answers(outcome.notebooks)
         scores = {(score.notebook, score.cell): score.points for score in outcome.scores}
         changed = {
             cell: points
-            for cell, points in entry.manual.items()
+            for cell, points in rows.manual.items()
             if (cell in old and old[cell] != new.get(cell))
-            or (earlier and entry.grades[cell].auto_score != scores.get(cell))
+            or (earlier and rows.grades[cell].auto_score != scores.get(cell))
         }
         if changed and not self.options.dry_run:
-            ask_for_another_look(ledger.book, entry, changed)
-        return replace(case, entry=replace(entry, flagged=entry.flagged | set(changed))), outdated | changed
+            ask_for_another_look(self.assignment.book, rows, changed)
+        return replace(record, rows=replace(rows, flagged=rows.flagged | set(changed))), outdated | changed
 
-    def _before(self, case: Case) -> Mark:
+    def _mark_before(self, record: StudentRecord) -> Mark:
         """The mark as it was last given out: with the old scores and the old penalty."""
-        if case.result:
-            return with_penalty(self.ledger.by(case, case.result).mark, case.result.penalty * (case.settled is None))
-        if case.entry.grades and case.settled is None:
-            return with_penalty(self.ledger.by_gradebook(case).mark, case.entry.penalty)
-        return self.ledger.standing(case).mark
+        if record.settled_points is None:
+            if record.result:
+                return with_penalty(self.assignment.mark_from_result(record, record.result).mark, record.result.penalty)
+            if record.rows.grades:
+                return with_penalty(self.assignment.mark_from_gradebook(record).mark, record.rows.penalty)
+        return self.assignment.mark(record).mark
 
-    def _finish(self, case: Case, standing: Standing, before: Mark) -> None:
-        self.marks.append(standing.mark)
-        scores = (standing.scores or {}) if case.settled is None else {}
-        self.zeros.update(cell for cell, points in scores.items() if points == 0)
-        self.passed.update(cell for cell, points in scores.items() if points)
-        if change := Change.between(before, standing.mark):
+    def _finish(self, record: StudentRecord, found: CalculatedMark, before: Mark) -> None:
+        self.marks.append(found.mark)
+        if found.scores and record.settled_points is None:
+            self.failed_tests.count(found.scores)
+        if change := Change.between(before, found.mark):
             self.changes.append(change)
-        if not self.options.dry_run and (standing.scores is not None or case.entry.id):
-            self.postings.append(self.ledger.posting(case, standing))
+        if not self.options.dry_run:
+            self.postings += self.assignment.postings(record, found)
         if len(self.postings) >= BATCH or time.monotonic() > self.posted_at + POST_SECONDS:
-            self.ledger.post(self.postings)
-            self.postings, self.posted_at = [], time.monotonic()
+            self._post()
         self.advance()
 
-
-def review_key(review: Review, handin: HandIn) -> str:
-    return digest(repr(review), digest_files(handin.stamps))
+    def _post(self) -> None:
+        postings, self.postings = self.postings, []
+        post(self.assignment.book, self.assignment.listing, postings)
+        self.posted_at = time.monotonic()

@@ -1,6 +1,7 @@
 """Packs what marking needs into a job, and names it by a digest that changes whenever the marks could."""
 
 import os
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from functools import cache
@@ -10,19 +11,21 @@ import assignments
 import reference
 from assignments.internal import InputError
 from grader import _judge, _sandbox
-from grader._course.issued import issued_path, read_plan
+from grader._course.folder import Course
+from grader._course.folders import Files, digest, digest_files
+from grader._course.issued import issued_path
 from grader._course.nbconfig import AUTOGRADE, EXECUTE
 from grader._course.settings import Limits
-from grader._homework.ledger import Case, Ledger
-from grader._homework.results import digest, digest_files
-from grader._judge.job import Files, Job, Master, Personal
+from grader._homework.assignment import Assignment
+from grader._homework.record import StudentRecord
+from grader._judge.job import Job, Master, Personal
 
 MAX_SUPPORT_MB = 1000
 MAX_SECONDS = 86400
 
 
 @dataclass(frozen=True)
-class Paper:
+class ClassInputs:
     """What the whole class is marked against."""
 
     blank: Job  # with no student and no files
@@ -31,41 +34,46 @@ class Paper:
     digest: str
 
     @classmethod
-    def read(cls, ledger: Ledger, sandboxed: bool) -> "Paper":
-        layout, name = ledger.layout, ledger.name
-        root = ledger.course.root
-        plan = read_plan(root, name)
-        personal = plan is not None
-        masters = () if personal else tuple(_with_release(ledger, master) for master in ledger.listing.masters)
-        own = {Path(file).as_posix() for file in layout.config.get(AUTOGRADE, "exclude_overwriting", {}).get(name, ())}
-        source = read_instructor_files(layout.folder("source", ".", name), (*layout.ignore, "*.ipynb"))
+    def read(cls, assignment: Assignment, sandboxed: bool) -> "ClassInputs":
+        course, name, plan = assignment.course, assignment.name, assignment.plan
+        paths = course.paths
+        masters = () if plan else tuple(_with_release(assignment, master) for master in assignment.listing.masters)
+        own = {Path(file).as_posix() for file in paths.config.get(AUTOGRADE, "exclude_overwriting", {}).get(name, ())}
+        source = read_instructor_files(paths.folder("source", ".", name), (*paths.ignore, "*.ipynb"))
         support = {file: content for file, content in source.items() if file not in own}
-        exercises = read_instructor_files(root / "exercises", ("__pycache__", ".*")) if personal else {}
-        for exercise in plan.points if plan and exercises else ():
-            ledger.course.bank[exercise]  # one that no longer loads stops the run here, before it costs any mark
-        limits = _limits(ledger, masters)
-        ignoring = layout.config.get(("IgnorePattern",), "enabled")
-        ignored = layout.config.get(("IgnorePattern",), "pattern", "") if ignoring else ""
+        exercises = _own_exercises(course, plan.points) if plan else {}
+        limits = _limits(course, masters)
+        ignoring = paths.config.get(("IgnorePattern",), "enabled")
+        ignored = paths.config.get(("IgnorePattern",), "pattern", "") if ignoring else ""
         rules = repr((sandboxed, limits, masters, ignored))
-        parts = rules, digest_files(support), digest_files(exercises)
+        parts = rules, digest_files(support), digest_files(exercises), own_code(plan is not None)
         blank = Job("", name, {}, masters, support=support, limits=limits, ignored_stderr=ignored)
-        return cls(blank, root if personal else None, exercises, digest(*parts, own_code(personal)))
+        return cls(blank, course.root if plan else None, exercises, digest(*parts))
 
-    def job(self, case: Case, files: Files) -> Job:
-        job = replace(self.blank, student=case.student, files=files)
+    def job(self, record: StudentRecord) -> Job:
+        job = replace(self.blank, student=record.student, files=record.handin.files if record.handin else {})
         if self.issuer is None:
             return job
-        record = issued_path(self.issuer, job.assignment, case.student)
-        accept = bool(case.decision and case.decision.accept)
-        return replace(job, personal=Personal(record.read_bytes(), self.exercises), accept_foreign=accept)
+        issued = issued_path(self.issuer, job.assignment, record.student).read_bytes()
+        return replace(job, personal=Personal(issued, self.exercises), accept_foreign=record.settlement[0].accept)
 
     def tests(self, job: Job) -> str:
+        """The digest of all that this student is marked against."""
         return digest(self.digest, job.personal.issued if job.personal else b"", str(job.accept_foreign))
 
-    @property
-    def pages(self) -> list[str]:
-        """nbgrader's exchange looks for feedback under each notebook's name."""
-        return [f"{name}.html" for name in [master.name for master in self.blank.masters] or [self.blank.assignment]]
+
+def _own_exercises(course: Course, names: Collection[str]) -> Files:
+    """The files in the course's `exercises/`, less the folders of the exercises that this assignment does not set."""
+    files = {}
+    for path in sorted((course.root / "exercises").glob("[!.]*")):
+        if path.is_file():
+            files[path.name] = path.read_bytes()
+        elif path.name in names or path.name not in course.bank:
+            inside = read_instructor_files(path, ("__pycache__", ".*")) if path.name != "__pycache__" else {}
+            files |= {f"{path.name}/{name}": content for name, content in inside.items()}
+    for name in names if files else ():
+        course.bank[name]  # one that no longer loads stops the run here, before it costs any mark
+    return files
 
 
 def read_instructor_files(folder: Path, ignore: tuple[str, ...]) -> dict[str, bytes]:
@@ -79,17 +87,17 @@ def read_instructor_files(folder: Path, ignore: tuple[str, ...]) -> dict[str, by
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(found)}
 
 
-def _with_release(ledger: Ledger, master: Master) -> Master:
-    path = ledger.layout.folder("release", ".", ledger.name) / f"{master.name}.ipynb"
+def _with_release(assignment: Assignment, master: Master) -> Master:
+    path = assignment.course.paths.folder("release", ".", assignment.name) / f"{master.name}.ipynb"
     return replace(master, released=path.read_bytes()) if path.is_file() else master
 
 
-def _limits(ledger: Ledger, masters: tuple[Master, ...]) -> Limits:
+def _limits(course: Course, masters: tuple[Master, ...]) -> Limits:
     """`course.toml` first, then nbgrader's timeout. nbgrader has no total, so ours leaves room for every cell."""
-    limits = ledger.course.settings.limits
+    limits = course.settings.limits
     cell = limits.cell_seconds
     if "cell_seconds" not in limits.model_fields_set:
-        timeout = ledger.layout.config.get(EXECUTE, "timeout", cell)
+        timeout = course.paths.config.get(EXECUTE, "timeout", cell)
         if not isinstance(timeout, int | float | None):
             raise InputError(f"nbgrader_config.py: Execute.timeout is {timeout!r}. Write a number of seconds.")
         cell = min(MAX_SECONDS, timeout) if timeout and timeout > 0 else MAX_SECONDS

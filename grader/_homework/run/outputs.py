@@ -6,45 +6,46 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from grader._course.files import write_whole
-from grader._course.paths import Layout
-from grader._judge.job import Files, Job
+from grader._course.folders import Files
+from grader._course.paths import Paths
+from grader._judge.job import Job
 
 
-def write_autograded(layout: Layout, job: Job, notebooks: Files, stamps: Files) -> None:
+def write_autograded(paths: Paths, job: Job, notebooks: Files, stamps: Files) -> None:
     """Notebooks come last: once they are all there, so is the rest."""
-    folder = layout.folder("autograded", job.student, job.assignment)
+    folder = paths.folder("autograded", job.student, job.assignment)
     _remove(folder)
     if not notebooks:
         return
     ours = {**job.support, **stamps}
     taken = {*ours, *notebooks}
     parents = {str(parent) for name in taken for parent in PurePosixPath(name).parents}
-    write_files(layout, folder, ours)
+    write_files(paths, folder, ours)
     for name, content in job.files.items():
         in_the_way = name in taken or name in parents or not taken.isdisjoint(map(str, PurePosixPath(name).parents))
         if not in_the_way and not name.endswith(".ipynb"):
             # Only a copy for the marker to look at: a name that this file system refuses must not stop the class.
             with suppress(OSError):
-                write_files(layout, folder, {name: content})
-    write_files(layout, folder, notebooks)
+                write_files(paths, folder, {name: content})
+    write_files(paths, folder, notebooks)
 
 
-def write_feedback(layout: Layout, student: str, assignment: str, pages: Files, stamps: Files) -> None:
+def write_feedback(paths: Paths, student: str, assignment: str, pages: Files, stamps: Files) -> None:
     """With no pages, removes those that told of an earlier mark."""
-    folder = layout.folder("feedback", student, assignment)
+    folder = paths.folder("feedback", student, assignment)
     if pages:
-        write_files(layout, folder, {**stamps, **pages})
+        write_files(paths, folder, {**stamps, **pages})
     else:
         _remove(folder)
 
 
-def write_files(layout: Layout, folder: Path, files: Files) -> None:
+def write_files(paths: Paths, folder: Path, files: Files) -> None:
     for name, content in files.items():
         write_whole(folder / name, content)
-        if layout.file_mode is not None:
-            (folder / name).chmod(layout.file_mode)
-        if layout.group_shared:
-            _share((folder / name).parent, layout.root)
+        if paths.file_mode is not None:
+            (folder / name).chmod(paths.file_mode)
+        if paths.group_shared:
+            _share((folder / name).parent, paths.root)
 
 
 def _share(folder: Path, root: Path) -> None:

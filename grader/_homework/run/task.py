@@ -26,7 +26,7 @@ class Done:
 
 
 @dataclass(frozen=True)
-class Bench:
+class SandboxSetup:
     """What a worker needs to set up its sandbox."""
 
     hidden: tuple[str, ...]

@@ -12,20 +12,20 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 
 from assignments.internal import InputError
-from grader._homework.run.task import Bench, Done, Task, lost, work
+from grader._homework.run.task import Done, SandboxSetup, Task, lost, work
 
 TRIES = 2
 SECONDS_TO_LEAVE = 10
 
 
 class _Worker:
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, setup: SandboxSetup) -> None:
         # Forking spares each worker a second of imports. It is safe only on Linux.
         context = (
             multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
         )
         self.line, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs, bench), daemon=True)
+        self.process = context.Process(target=_serve, args=(theirs, setup), daemon=True)
         self.process.start()
         theirs.close()
 
@@ -40,7 +40,7 @@ class _Worker:
         self.line.close()
 
 
-def run_here(bench: Bench, count: int, tasks: Iterable[Task]) -> Generator[Done, None, None]:
+def run_here(setup: SandboxSetup, count: int, tasks: Iterable[Task]) -> Generator[Done, None, None]:
     """Keeps one task ready, so that a worker never waits while the last one's files are written."""
     queue = iter(tasks)
     ready = next(queue, None)
@@ -54,7 +54,7 @@ def run_here(bench: Bench, count: int, tasks: Iterable[Task]) -> Generator[Done,
     try:
         while ready or busy:
             while ready and len(busy) < count:
-                start(_Worker(bench), ready)
+                start(_Worker(setup), ready)
                 ready = next(queue, None)
             heard = wait(list(busy))
             line = next(line for line in busy if line in heard)
@@ -64,7 +64,7 @@ def run_here(bench: Bench, count: int, tasks: Iterable[Task]) -> Generator[Done,
             except (EOFError, OSError):
                 worker.end(0)
                 if tries < TRIES:
-                    start(_Worker(bench), task, tries + 1)
+                    start(_Worker(setup), task, tries + 1)
                 else:
                     yield lost(task, f"its worker died {TRIES} times, last with exit code {worker.process.exitcode}")
                 continue
@@ -87,12 +87,12 @@ def run_here(bench: Bench, count: int, tasks: Iterable[Task]) -> Generator[Done,
             worker.end(SECONDS_TO_LEAVE)
 
 
-def _serve(line: Connection, bench: Bench) -> None:
+def _serve(line: Connection, setup: SandboxSetup) -> None:
     gc.freeze()  # what the parent left is not ours to finalise, nor worth scanning
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides when to stop
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the sandbox clears up
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError), bench.sandbox() as sandbox:
+    with suppress(EOFError, ConnectionError), setup.sandbox() as sandbox:
         while task := line.recv():
             try:
                 line.send(work(task, sandbox))

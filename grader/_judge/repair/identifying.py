@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from grader._judge.job import Files, Note
+from grader._course.folders import CLUTTER, Files
+from grader._judge.job import Note
 from grader._judge.repair.locating import Located, locate
-from grader._judge.repair.reading import CLUTTER, Notebook, Unreadable, looks_like_json, read_notebook, table
+from grader._judge.repair.reading import Notebook, Unreadable, looks_like_json, read_notebook, table
 from grader._judge.repair.template import Template
 
 RECOGNISED = 0.5  # the share of the issued cells that a file under another name must have

@@ -1,22 +1,15 @@
 """Submitted files, read as notebooks. Nothing here trusts their shape."""
 
 import json
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from fnmatch import fnmatch
-from pathlib import Path
 from typing import Any
 
-from assignments.internal import InputError
 from grader._judge.job import Note
 
-MAX_FILES = 10_000
-MAX_FOLDER_MB = 256
 MAX_NOTEBOOK_MB = 100
 MAX_CELLS = 5_000
 MAX_SOURCE_MB = 5  # of all cells together; outputs do not count
-CLUTTER = (".ipynb_checkpoints", "__pycache__", "__MACOSX", ".git")
 
 Json = dict[str, Any]
 
@@ -45,32 +38,6 @@ class Notebook:
     cells: tuple[Cell, ...]
     metadata: Mapping[str, Any] = field(default_factory=dict)
     version: int = 4
-
-
-def read_folder(folder: Path, ignore: Iterable[str] = ()) -> dict[str, bytes]:
-    """Regular files only: a link could point at the course's secrets."""
-    patterns = (*CLUTTER, *ignore)
-    files: dict[str, bytes] = {}
-    room, entries = MAX_FOLDER_MB * 10**6, 0
-    pending = [(folder, "")]
-    while pending:
-        parent, prefix = pending.pop()
-        with os.scandir(parent) as listing:
-            for entry in listing:
-                if any(fnmatch(entry.name, pattern) for pattern in patterns):
-                    continue
-                entries += 1
-                regular = entry.is_file(follow_symlinks=False)
-                room -= entry.stat(follow_symlinks=False).st_size if regular else 0
-                if room < 0 or entries > MAX_FILES:
-                    raise InputError(
-                        f"{folder} holds over {MAX_FOLDER_MB} MB or {MAX_FILES} files. Remove what is not needed."
-                    )
-                if regular:
-                    files[prefix + entry.name] = Path(entry.path).read_bytes()
-                elif entry.is_dir(follow_symlinks=False):
-                    pending.append((Path(entry.path), f"{prefix}{entry.name}/"))
-    return dict(sorted(files.items()))
 
 
 def read_notebook(content: bytes, file: str) -> Notebook:

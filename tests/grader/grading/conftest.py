@@ -1,6 +1,6 @@
 import pytest
 
-from grader._homework.overview import open_course
+from grader._course.folder import open_course
 from grader._homework.run.grade import Options, grade
 from grader._sandbox import unavailable
 from tests.grader.grading.helpers import copy, make_course

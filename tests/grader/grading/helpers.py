@@ -11,7 +11,8 @@ from pathlib import Path
 
 from nbformat import v4
 
-from grader._homework.overview import assignment_marks, open_course
+from grader._course.folder import open_course
+from grader._homework.assignment import Assignment
 
 GABARITO = [sys.executable, "-m", "grader"]
 RIGHT = "def double(x):\n    return 2 * x"
@@ -68,7 +69,7 @@ def copy(course, to):
 
 
 def marks(root, name="hw"):
-    return {mark.student: mark for mark in assignment_marks(open_course(root), name)}
+    return {mark.student: mark for mark in Assignment.open(open_course(root), name).marks()}
 
 
 def points(root, name="hw"):

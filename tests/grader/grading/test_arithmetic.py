@@ -8,13 +8,14 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from assignments._errors import InputError
+from grader._course.late import DAY, describe_lateness, penalty_rule, share_lost
 from grader._course.marks import Mark
 from grader._course.nbconfig import Config
 from grader._course.settings import LatePolicy, Settings
-from grader._homework.late import ABBREVIATIONS, DAY, describe_lateness, penalty_rule, read_timestamp, share_lost
-from grader._homework.standing import Standing, Timing, spread, weigh
+from grader._course.timestamps import ABBREVIATIONS, read_timestamp
+from grader._homework.calculation import CalculatedMark, Timing, calculate_mark, settled_mark
 from grader._judge.job import Note, Outcome, Score
-from grader._nbgrader.gradebook import NO_ENTRY
+from grader._nbgrader.gradebook import NO_ROWS
 
 A, B, ESSAY = ("one", "a"), ("one", "b"), ("two", "essay")
 WORTH = {A: 2, B: 3, ESSAY: 5}
@@ -27,7 +28,7 @@ def entry(manual=None, extra=None, flagged=()):
         cell: SimpleNamespace(manual_score=(manual or {}).get(cell), extra_credit=(extra or {}).get(cell))
         for cell in WORTH
     }
-    return replace(NO_ENTRY, grades=rows, flagged=set(flagged))
+    return replace(NO_ROWS, grades=rows, flagged=set(flagged))
 
 
 def outcome(*points, status="graded", **more):
@@ -36,7 +37,7 @@ def outcome(*points, status="graded", **more):
 
 
 def weighed(result, timing=None, rule=None, outdated=None, **rows):
-    return weigh("ana", result, entry(**rows), WORTH, timing or Timing(), rule, outdated or {})
+    return calculate_mark("ana", result, entry(**rows), WORTH, timing or Timing(), rule, outdated or {})
 
 
 def tenth(student, points, seconds):
@@ -47,7 +48,7 @@ def tenth(student, points, seconds):
 def test_a_manual_mark_replaces_extra_credit_adds_and_each_notebook_pays_its_penalty():
     standing = weighed(outcome(2, 1.5, None), HOUR_LATE, tenth, manual={A: 0, ESSAY: 4}, extra={B: 1})
     mark = Mark("ana", "graded", 10, points=5.85, penalty=0.65, reason="1 h late.")
-    assert standing == Standing(mark, HOUR_LATE, {"one": 0.25, "two": 0.4}, {A: 2, B: 1.5, ESSAY: None})
+    assert standing == CalculatedMark(mark, HOUR_LATE, {"one": 0.25, "two": 0.4}, {A: 2, B: 1.5, ESSAY: None})
 
 
 def test_sums_lose_float_noise_and_nothing_else():
@@ -101,9 +102,15 @@ def test_a_mark_given_to_an_earlier_answer_waits_until_it_is_changed_or_confirme
 
 
 def test_a_settled_mark_is_spread_over_the_cells_that_nobody_marked():
-    assert spread(7, WORTH, entry({ESSAY: 4}, {A: 0.5})) == {A: 1, B: 1.5, ESSAY: 0}
-    assert spread(5, WORTH, entry({A: 1})) == {A: 0, B: 1.5, ESSAY: 2.5}
-    assert spread(10, WORTH, entry(WORTH)) == dict.fromkeys(WORTH, 0)
+    def posted(points, rows):
+        found = settled_mark("ana", points, "", WORTH, rows, Timing())
+        return found.scores, found.penalties
+
+    assert posted(7, entry({ESSAY: 4}, {A: 0.5})) == ({A: 1, B: 1.5, ESSAY: 0}, {})
+    assert posted(5, entry({A: 1})) == ({A: 0, B: 1.5, ESSAY: 2.5}, {})
+    assert posted(10, entry(WORTH)) == (dict.fromkeys(WORTH, 0), {})
+    assert posted(1, entry({ESSAY: 4})) == (dict.fromkeys(WORTH, 0), {"one": 3})
+    assert posted(10, entry({ESSAY: 4})) == ({A: 2, B: 3, ESSAY: 0}, {"one": -1})
 
 
 def test_a_penalty_stops_at_the_whole_mark():
@@ -158,7 +165,7 @@ def test_each_abbreviation_has_the_offset_that_the_time_zone_database_gives_it()
     named = {moment.tzname(): moment for moment in moments}
     named["BRT"] = datetime(2027, 1, 1, tzinfo=ZoneInfo("America/Sao_Paulo"))
     for name in ABBREVIATIONS:
-        assert read_timestamp(f"{named[name]:%F %T} {name}") == named[name]
+        assert read_timestamp(f"{named[name]:%F %T} {name}".encode()) == named[name]
 
 
 def test_lateness_is_told_in_minutes_begun():

@@ -3,10 +3,10 @@ import shutil
 import pytest
 
 from assignments._errors import InputError
+from grader._course.folder import open_course
 from grader._course.nbconfig import read_config, refuse_unsupported_settings
-from grader._homework.ledger import Ledger
-from grader._homework.overview import open_course
-from grader._homework.run.inputs import Paper
+from grader._homework.assignment import Assignment
+from grader._homework.run.inputs import ClassInputs
 from tests.grader.grading.helpers import points
 
 
@@ -60,7 +60,7 @@ def test_the_timeout_is_the_one_nbgrader_would_use(ungraded, text):
 
     configure(ungraded, text)
     stock = Execute(parent=Autograde(CourseDirectory(), config=read_config(ungraded).raw)).timeout
-    limits = Paper.read(Ledger.read(open_course(ungraded), "hw"), True).blank.limits
+    limits = ClassInputs.read(Assignment.open(open_course(ungraded), "hw"), True).blank.limits
     assert limits.cell_seconds == (stock or 86400) <= limits.total_seconds
 
 
@@ -68,7 +68,7 @@ def test_files_that_students_may_edit_are_not_overwritten(ungraded):
     (ungraded / "source/hw/edit_me.py").write_text("")
     (ungraded / "source/hw/linked.txt").symlink_to(ungraded / "source/hw/data/n.txt")
     configure(ungraded, "c.Autograde.exclude_overwriting = {'hw': ['edit_me.py']}")
-    support = Paper.read(Ledger.read(open_course(ungraded), "hw"), True).blank.support
+    support = ClassInputs.read(Assignment.open(open_course(ungraded), "hw"), True).blank.support
     assert support == {"data/n.txt": b"21", "linked.txt": b"21"}
 
 

@@ -6,8 +6,8 @@ import time
 
 import pytest
 
+from grader._homework.run import feedback, outputs, task
 from grader._homework.run import grade as running
-from grader._homework.run import outputs, task
 from grader._nbgrader import posting
 from tests.grader.grading.helpers import GABARITO, HALF_RIGHT, RIGHT, hand_in, marks, page, points, sql, stock_totals
 
@@ -37,7 +37,7 @@ def test_a_killed_run_keeps_its_marks_and_two_runs_at_once_complete_the_rest(ung
 
 
 @pytest.mark.parametrize(
-    ("module", "step"), [(running, "write_autograded"), (outputs, "write_whole"), (running, "write_feedback")]
+    ("module", "step"), [(running, "write_autograded"), (outputs, "write_whole"), (feedback, "write_feedback")]
 )
 def test_stopping_between_any_two_writes_is_made_good(graded, run, gabarito, monkeypatch, module, step):
     def full_disk(*_):

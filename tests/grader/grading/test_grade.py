@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from grader._homework.run import grade as running
+from grader._homework.run import warnings
 from tests.grader.grading.helpers import (
     HALF_RIGHT,
     RIGHT,
@@ -88,7 +89,7 @@ def test_a_dry_run_lists_what_a_corrected_test_would_change_and_writes_nothing(g
 def test_whatever_could_change_a_mark_runs_it_again(graded, run, monkeypatch, change):
     asked = []
 
-    def engine(bench, count, tasks):
+    def engine(setup, count, tasks):
         asked.extend(task.job.student for task in tasks if task.outcome is None)
         yield from ()
 
@@ -136,9 +137,9 @@ def test_a_test_marked_by_hand_must_be_confirmed_even_if_the_new_answer_scores_t
 
 
 def test_a_test_that_nobody_passes_is_pointed_out(graded, run, monkeypatch):
-    monkeypatch.setattr(running, "SUSPICIOUS", 3)
+    monkeypatch.setattr(warnings, "SUSPICIOUS", 3)
     assert run()["warnings"] == []
-    (graded / "source/hw/data/n.txt").unlink()
+    (graded / "source/hw/data/n.txt").write_text("20")
     assert run()["warnings"] == ["Nobody earned a point in hidden (p1.ipynb). Check that it can be passed here."]
 
 
@@ -250,7 +251,7 @@ def test_bad_usage(graded, gabarito, arguments, message):
 
 
 def test_results_from_a_newer_gabarito_are_not_overwritten(graded, gabarito):
-    (graded / "results/hw/ana.json").write_text(json.dumps({"format": 2}))
+    (graded / "results/hw/ana.json").write_text(json.dumps({"format": 99}))
     assert "Upgrade" in gabarito("grade", "hw", cwd=graded, expect=2).err
 
 

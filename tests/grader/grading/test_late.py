@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assignments._errors import InputError
+from grader._course.late import DAY, share_lost
 from grader._course.settings import LatePolicy
-from grader._homework.late import DAY, read_timestamp, share_lost
+from grader._course.timestamps import read_timestamp
 from tests.grader.grading.helpers import DUE, by_hand, marks, page, points, sql, stock_totals
 
 POLICY = "[late]\npercent_per_day = 10\n"
@@ -54,13 +55,13 @@ def test_later_never_costs_less(policy, seconds, more):
     ],
 )
 def test_timestamps(text):
-    assert read_timestamp(text) == datetime(2027, 3, 1, 15, tzinfo=UTC)
+    assert read_timestamp(text.encode()) == datetime(2027, 3, 1, 15, tzinfo=UTC)
 
 
 @pytest.mark.parametrize("text", ["01/03/2027 15:00", "yesterday", "2027-03-01 15:00:00 CST", "2027-13-01 15:00:00"])
 def test_an_ambiguous_timestamp_is_never_guessed(text):
     with pytest.raises(InputError, match=r"timestamp\.txt reads"):
-        read_timestamp(text)
+        read_timestamp(text.encode())
 
 
 def test_a_policy_set_after_grading_applies_at_once_and_a_dry_run_shows_it(graded, run):

@@ -11,8 +11,8 @@ from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import CsvExportPlugin
 
+from grader._course.folder import open_course
 from grader._course.nbconfig import importing_from, read_config
-from grader._homework.overview import open_course
 from grader._homework.run.grade import Options, grade
 from grader._sandbox import unavailable
 from tests.formgrader import serving

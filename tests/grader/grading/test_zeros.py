@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from nbgrader.api import Gradebook
 
+from grader._course.folder import open_course
 from grader._course.handins import store_handin
-from grader._homework.overview import open_course
 
 PAST, FUTURE = "2001-03-01T12:00:00", "2999-03-01T12:00:00"
 

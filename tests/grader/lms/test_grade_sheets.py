@@ -11,8 +11,9 @@ from grader._course.folder import Course
 from grader._course.marks import Mark
 from grader._course.roster import Student
 from grader._lms.fill import fill
-from grader._lms.grades import Assessment, as_csv, as_xlsx, table
+from grader._lms.grades import as_csv, as_xlsx, table
 from grader._lms.moodle import Participants, parse_time
+from grader._marks.zeros import ExportedMarks
 
 STUDENTS = {
     "007": Student("007", "Lima, Ana", "ana@x"),
@@ -26,7 +27,7 @@ MARKS = {
     "9": Mark("9", "unmarked", 20, provisional=12),
     "10": Mark("10", "graded", 20, 0),
 }
-RNN, SOM = Assessment("rnn", "Redes recorrentes", MARKS, "none", {}), Assessment("som", None, MARKS, "none", {})
+RNN, SOM = ExportedMarks("rnn", "Redes recorrentes", MARKS, "none", {}), ExportedMarks("som", "som", MARKS, "none", {})
 
 CANVAS = """\ufeffStudent;ID;SIS User ID;SIS Login ID;Section;RNN quiz (5);Homework 1: RNN (901);Current Score\r
 ;;;;;;Manual Posting;\r
@@ -157,7 +158,7 @@ def test_where_the_sheet_shows_no_decimals_moodle_gets_a_point(filled, sheet, ma
 
 
 def test_extra_credit_that_moodle_would_skip_is_reported(filled):
-    extra = Assessment("rnn", None, {"007": Mark("007", "graded", 20, 21)}, "none", {})
+    extra = ExportedMarks("rnn", "rnn", {"007": Mark("007", "graded", 20, 21)}, "none", {})
     assert filled(WORKSHEET.format(""), [extra])[1].columns[0].over == ("007: 105",)
 
 

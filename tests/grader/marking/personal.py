@@ -6,9 +6,9 @@ from pathlib import Path
 
 from assignments._bank import Bank
 from grader._admin.create import create_course
+from grader._course.folders import read_folder
 from grader._course.roster import Student, write_roster
 from grader._judge.job import Job, Personal
-from grader._judge.repair.reading import read_folder
 from tests.grader.marking.helpers import notebook, place
 
 FULL = {"twice": 2, "shift": 3, "som-update": Bank()["som-update"].points, "explain": None}

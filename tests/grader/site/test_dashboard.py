@@ -1,10 +1,17 @@
+import json
+
 import numpy as np
 import pytest
 from scipy import stats
 
-from grader._course.marks import Mark
+from grader._admin.simulation import simulated_notebook
+from grader._course.files import write_whole
+from grader._course.issued import read_issued
+from grader._homework.release import release
+from grader._homework.run.grade import grade
 from grader._marks import mistakes
 from grader._quizzes import adjustments, exams, practice, statistics
+from tests.grader.sandbox.helpers import needs_sandbox
 from tests.grader.site.helpers import ANA, BIA, CLASS, TEACHER, configure, exam_table, reply, sit
 
 RNG = np.random.default_rng(1)
@@ -70,11 +77,17 @@ def test_too_few_are_said_to_be_too_few(site, count):
     assert f"Too few answers: {count}" in report.note and f"Too few answers: {count}" in question.note
 
 
-def test_common_mistakes_count_each_student_once_across_places(either_database, site, monkeypatch):
-    configure(site, exam_table())
-    graded = [Mark(student, "graded", 1, 0, mistakes=(("product", "adds"),)) for student in ("ana", "s00")]
-    monkeypatch.setattr("grader._homework.overview.assignment_names", lambda course: ["hw"])
-    monkeypatch.setattr("grader._homework.overview.assignment_marks", lambda course, name: graded)
+@needs_sandbox
+def test_common_mistakes_count_each_student_once_across_places(either_database, site):
+    configure(site, exam_table() + '\n[assignments.hw]\nexercises = ["product"]\n')
+    release(site.course, "hw")
+    for student in ("ana", "s00"):
+        notebook = simulated_notebook(site.course, issued := read_issued(site.root, "hw", student), "blank")
+        [part] = site.course.bank.restore(issued.variants[0]).parts
+        [answer] = [cell for cell in notebook["cells"] if cell["id"] == "product-answer"]
+        answer["source"] = f"{part.name} = {part.mistakes['adds']}"
+        write_whole(site.course.submitted(student, "hw") / "hw.ipynb", json.dumps(notebook))
+    grade(site.course, "hw")
     sit(site, ANA, right=lambda number: False)
     for ticket in ("product.1", "product.2"):
         practice.answer(site, BIA, ticket, reply(practice.question(site, BIA, ticket, "en"), right=False), "en")

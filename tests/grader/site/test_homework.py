@@ -20,8 +20,7 @@ due = 2027-03-01T10:00:00
 
 
 @pytest.fixture(autouse=True)
-def released(site, monkeypatch):
-    monkeypatch.setattr(issue, "register", lambda *_, **__: None)  # the gradebook plays no part here, and is slow
+def released(site):
     configure(site, TABLE)
     issue.release(site.course, "hw")
 
@@ -103,3 +102,15 @@ def test_files_reach_only_their_student_and_feedback_only_once_published(site):
     assert page.headers["content-security-policy"].startswith("sandbox;")
     assert [client.get("/files/feedback/hw").status_code for client in (bia, guest)] == [404, 403]
     assert [bia.get(f"/files/handout/{name}").status_code for name in ("..%2Fana%2Fhw", "%2E%2E", "%00")] == [404] * 3
+
+
+def test_an_extension_in_nbgraders_gradebook_counts_on_the_site(site, clock):
+    from nbgrader.api import Gradebook
+
+    with Gradebook(f"sqlite:///{site.root}/gradebook.db") as book:
+        book.add_submission("hw", "ana")
+        book.grant_extension("hw", "ana", days=5)
+    clock.advance(4 * 24 * 60)
+    assert uploads.assignments(site, ANA)[0].due == NINE + timedelta(days=5, hours=1)
+    assert not uploads.hand_in(site, ANA, "hw", edited(site, ANA, "one")).late
+    assert outcome(uploads.hand_in, site, BIA, "hw", edited(site, BIA, "one")) == "past-cutoff"

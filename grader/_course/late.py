@@ -1,11 +1,9 @@
 """How late a hand-in is, and what that costs."""
 
 import math
-import re
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import timedelta
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from assignments.internal import InputError
 from grader._course.folder import Course
@@ -13,34 +11,10 @@ from grader._course.nbconfig import Config, importing_from
 from grader._course.settings import LatePolicy
 
 DAY = 86400
-# nbgrader writes its zone as an abbreviation. Those with two meanings, such as CST and IST, are left out.
-ABBREVIATIONS = {
-    **{"UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "HKT": 8, "JST": 9, "KST": 9},
-    **{"BRT": -3, "EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8, "AEST": 10, "AEDT": 11},
-}
 STOCK_PLUGINS = ("nbgrader.plugins.LateSubmissionPlugin", "nbgrader.plugins.latesubmission.LateSubmissionPlugin")
 
 # (student, one notebook's points, seconds late) -> points to take off: the contract of nbgrader's plugins
 Penalty = Callable[[str, float, float], float | None]
-
-
-def read_timestamp(text: str) -> datetime | None:
-    """The time in a `timestamp.txt`, in UTC. As in nbgrader, a time without a zone is UTC."""
-    if not text.strip():
-        return None
-    clock, zone = re.fullmatch(r"(.*?)(?: ([A-Za-z][\w/+-]*))?", " ".join(text.split())).groups()  # type: ignore[union-attr]
-    try:
-        moment = datetime.fromisoformat(re.sub(r" (?=[+-]\d)", "", clock))
-        return (moment if moment.tzinfo else moment.replace(tzinfo=_zone(zone or "UTC"))).astimezone(UTC)
-    except (ValueError, KeyError, OSError, OverflowError):
-        raise InputError(
-            f"timestamp.txt reads {text.strip()[:60]!r}, which is not a time like 2027-03-01 14:58:23 UTC. Correct it."
-        ) from None
-
-
-def _zone(name: str) -> tzinfo:
-    hours = ABBREVIATIONS.get(name.upper())
-    return ZoneInfo(name) if hours is None else timezone(timedelta(hours=hours))
 
 
 def share_lost(policy: LatePolicy, seconds_late: float) -> float:

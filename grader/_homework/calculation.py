@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from grader._course.marks import Mark
-from grader._homework.late import Penalty, describe_lateness
+from grader._course.late import Penalty, describe_lateness
+from grader._course.marks import DECIMALS, Mark, question_points, total
 from grader._judge.job import Outcome
-from grader._nbgrader.gradebook import Cell, Entry
-
-DECIMALS = 9  # drops the noise of float sums, and nothing else
+from grader._nbgrader.gradebook import Cell, StudentRows
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class Timing:
 
 
 @dataclass(frozen=True)
-class Standing:
+class CalculatedMark:
     """A mark, and what the gradebook should hold for it."""
 
     mark: Mark
@@ -36,36 +34,30 @@ class Standing:
     scores: Mapping[Cell, float | None] | None = None  # None leaves the gradebook's alone
 
 
-def weigh(
+def calculate_mark(
     student: str,
     outcome: Outcome,
-    entry: Entry,
+    rows: StudentRows,
     max_points: Mapping[Cell, float],
     timing: Timing,
     rule: Penalty | None,
     outdated: Mapping[Cell, float],
-) -> Standing:
+) -> CalculatedMark:
     """A cell earns its manual mark or else its automatic one, plus extra credit. One with neither is never a zero."""
     scores = {(score.notebook, score.cell): score.points for score in outcome.scores} or dict.fromkeys(max_points)
     possible = sum(score.max_points for score in outcome.scores) if outcome.scores else sum(max_points.values())
-    manual, extra = entry.manual, entry.extra_credit
-    earned = {notebook: 0.0 for notebook, _ in scores}
-    undecided = []
-    for cell, automatic in scores.items():
-        points = manual.get(cell, automatic)
-        if points is None:
-            undecided.append(cell)
-        else:
-            earned[cell[0]] += points + extra.get(cell, 0.0)
-    penalties = _penalties(student, earned, timing, rule)
-    penalty = round(sum(penalties.values(), 0.0), DECIMALS)
-    total = round(max(0.0, sum(earned.values()) - penalty), DECIMALS)
-    recheck = awaiting_another_look(outdated, entry)
+    manual, extra = rows.manual, rows.extra_credit
+    points = {cell: question_points(score, manual.get(cell), extra.get(cell, 0.0)) for cell, score in scores.items()}
+    undecided = [cell for cell in points if points[cell] is None]
+    penalties = _penalties(student, points, timing, rule)
+    penalty = total(penalties.values())
+    earned = total(points.values(), penalty)
+    recheck = awaiting_another_look(outdated, rows)
     mark = Mark(
         student,
         "graded",
         round(possible, DECIMALS),
-        provisional=total if len(undecided) < len(scores) else None,
+        provisional=earned if len(undecided) < len(scores) else None,
         penalty=penalty,
         repairs=tuple(note.text() for note in outcome.repairs),
         mistakes=outcome.mistakes,
@@ -80,27 +72,53 @@ def weigh(
         reason = f"The answer changed after it was marked by hand. Confirm in the formgrader: {_names(list(recheck))}."
         mark = replace(mark, status="unmarked", reason=reason)
     else:
-        mark = replace(mark, points=total, provisional=None, reason=_timing_note(timing, rule))
+        mark = replace(mark, points=earned, provisional=None, reason=_timing_note(timing, rule))
     reason = " ".join(filter(None, (mark.reason, *outcome.remarks)))
-    return Standing(replace(mark, reason=reason), timing, penalties, scores)
+    return CalculatedMark(replace(mark, reason=reason), timing, penalties, scores)
 
 
-def awaiting_another_look(outdated: Mapping[Cell, float], entry: Entry) -> dict[Cell, float]:
+def awaiting_another_look(outdated: Mapping[Cell, float], rows: StudentRows) -> dict[Cell, float]:
     """Those marks of an earlier answer that nobody has since changed or confirmed."""
-    return {cell: old for cell, old in outdated.items() if cell in entry.flagged and entry.manual.get(cell) == old}
+    return {cell: old for cell, old in outdated.items() if cell in rows.flagged and rows.manual.get(cell) == old}
 
 
-def spread(points: float, max_points: Mapping[Cell, float], entry: Entry) -> dict[Cell, float | None]:
-    """Automatic scores that make the gradebook's total `points`, since it has no place for a whole mark."""
-    manual = entry.manual
-    left = points - sum(manual.values()) - sum(entry.extra_credit.values())
+def settled_mark(
+    student: str, points: float, why: str, max_points: Mapping[Cell, float], rows: StudentRows, timing: Timing
+) -> CalculatedMark:
+    """The gradebook has no place for a whole mark, so its cells are made to add up to `points`.
+
+    The cells that nobody marked share what is left. Where they cannot, the difference goes in as a penalty, which
+    leaves the marks given by hand as they are.
+    """
+    manual = rows.manual
+    left = points - sum(manual.values()) - sum(rows.extra_credit.values())
     room = sum(worth for cell, worth in max_points.items() if cell not in manual)
-    return {cell: left * worth / room if room and cell not in manual else 0.0 for cell, worth in max_points.items()}
+    shared = min(max(left, 0.0), room)
+    scores = {cell: shared * worth / room if room and cell not in manual else 0.0 for cell, worth in max_points.items()}
+    excess = round(shared - left, DECIMALS)
+    first_notebook = min((notebook for notebook, _ in max_points), default="")
+    mark = Mark(student, "graded", sum(max_points.values()), points, reason=f"Settled by the instructor. {why}".strip())
+    return CalculatedMark(mark, timing, {first_notebook: excess} if excess else {}, scores)
 
 
-def _penalties(student: str, earned: Mapping[str, float], timing: Timing, rule: Penalty | None) -> dict[str, float]:
+def with_penalty(mark: Mark, penalty: float) -> Mark:
+    """The same mark under another penalty."""
+
+    def changed(points: float | None) -> float | None:
+        return None if points is None else total([points, mark.penalty], penalty)
+
+    return replace(mark, points=changed(mark.points), provisional=changed(mark.provisional), penalty=penalty)
+
+
+def _penalties(
+    student: str, points: Mapping[Cell, float | None], timing: Timing, rule: Penalty | None
+) -> dict[str, float]:
+    """By notebook, as nbgrader keeps them."""
     if not rule or not timing.seconds_late:
         return {}
+    earned: dict[str, float] = {}
+    for (notebook, _), value in points.items():
+        earned[notebook] = earned.get(notebook, 0.0) + (value or 0.0)
     asked = {notebook: rule(student, points, timing.seconds_late) for notebook, points in earned.items()}
     return {name: max(0.0, min(penalty, earned[name])) for name, penalty in asked.items() if penalty is not None}
 

@@ -1,0 +1,24 @@
+"""Changes to `course.toml` that keep its comments and layout."""
+
+from collections.abc import Sequence
+
+import tomlkit
+
+from grader._course.files import write_whole
+from grader._course.folder import Course
+from grader._course.locks import locked
+
+
+def set_setting(course: Course, tables: Sequence[str], key: str, value: object) -> None:
+    """Sets `key` in the table that `tables` leads to, making the tables that are missing."""
+    path = course.root / "course.toml"
+    with locked(course.root / "results", "course.toml"):
+        document = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else "")
+        table = document
+        for depth, name in enumerate(tables, 1):
+            if name not in table:
+                inline = isinstance(table, tomlkit.items.InlineTable)
+                table[name] = tomlkit.inline_table() if inline else tomlkit.table(is_super_table=depth < len(tables))
+            table = table[name]
+        table[key] = value
+        write_whole(path, tomlkit.dumps(document))

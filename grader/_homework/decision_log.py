@@ -1,0 +1,91 @@
+"""`decisions/<assignment>/<student>.json`: what staff decided about a student, with who, when and why."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from assignments.internal import invalid
+from grader._course.files import read_record, write_record
+
+OLD_FILE = "settled.json"  # where version 0.1 kept the whole course's settlements. It is read, and never written.
+
+
+@dataclass(frozen=True)
+class Settle:
+    """The final mark, with no late penalty; or leave to mark a classmate's notebook. With neither, it undoes both."""
+
+    points: Annotated[float | None, Field(ge=0, allow_inf_nan=False)] = None
+    accept: bool = False
+    action: Literal["settle"] = "settle"
+
+
+@dataclass(frozen=True)
+class Extend:
+    until: datetime  # as typed: without a zone, it is in the course's
+    action: Literal["extend"] = "extend"
+
+
+@dataclass(frozen=True)
+class MarkByHand:
+    """One cell's points. None gives the cell back to its automatic score, and a `comment` of None keeps the old one."""
+
+    cell: tuple[str, str]
+    points: float | None
+    comment: str | None = None
+    action: Literal["mark"] = "mark"
+
+
+Change = Settle | Extend | MarkByHand
+
+
+@dataclass(frozen=True)
+class Decision:
+    change: Annotated[Change, Field(discriminator="action")]
+    handin: str  # the digest of the hand-in at the time
+    who: str = ""
+    when: datetime | None = None
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class _OldSettlement:
+    submission: str
+    points: Annotated[float | None, Field(ge=0, allow_inf_nan=False)] = None
+    accept: bool = False
+    note: str = ""
+
+
+_DECISIONS = TypeAdapter(tuple[Decision, ...])
+_OLD_SETTLEMENTS = TypeAdapter(dict[str, dict[str, _OldSettlement]])
+
+
+class DecisionLog:
+    def __init__(self, root: Path, assignment: str) -> None:
+        self._folder = root / "decisions" / assignment
+        self._old = _read_old_file(root / OLD_FILE).get(assignment, {})
+
+    def of(self, student: str) -> tuple[Decision, ...]:
+        """Oldest first."""
+        path = self._folder / f"{student}.json"
+        if path.exists():
+            try:
+                return _DECISIONS.validate_python(read_record(path).get("decisions"))
+            except ValidationError as error:
+                raise invalid(path, error) from error
+        if old := self._old.get(student):
+            return (Decision(Settle(old.points, old.accept), old.submission, why=old.note),)
+        return ()
+
+    def add(self, student: str, decision: Decision) -> None:
+        decisions = _DECISIONS.dump_python((*self.of(student), decision), mode="json")
+        write_record(self._folder / f"{student}.json", {"decisions": decisions}, durable=True)
+
+
+def _read_old_file(path: Path) -> dict[str, dict[str, _OldSettlement]]:
+    try:
+        return _OLD_SETTLEMENTS.validate_python(read_record(path).get("assignments")) if path.exists() else {}
+    except ValidationError as error:
+        raise invalid(path, error) from error

@@ -1,0 +1,51 @@
+"""What is on record for one student in one assignment."""
+
+from dataclasses import dataclass
+
+from grader._course.folders import digest
+from grader._course.handins import HandIn
+from grader._homework.decision_log import Decision, Settle
+from grader._homework.results import Result
+from grader._nbgrader.gradebook import Cell, StudentRows
+
+
+@dataclass(frozen=True)
+class StudentRecord:
+    """A student's hand-in, its latest result, their rows in the gradebook, and the decisions by staff."""
+
+    student: str
+    handin: HandIn | None
+    result: Result | None
+    rows: StudentRows
+    decisions: tuple[Decision, ...]
+
+    @property
+    def digest(self) -> str:
+        return self.handin.digest if self.handin else ""
+
+    @property
+    def current_result(self) -> Result | None:
+        """The result, if it is that of the hand-in that counts now."""
+        return self.result if self.result and self.result.submission == self.digest else None
+
+    @property
+    def settlement(self) -> tuple[Settle, str]:
+        """What was last settled, and why. It lapses when the student hands in something else."""
+        for decision in reversed(self.decisions):
+            if isinstance(decision.change, Settle):
+                if decision.handin == self.digest and decision.change != Settle():
+                    return decision.change, decision.why
+                break
+        return Settle(), ""
+
+    @property
+    def settled_points(self) -> float | None:
+        return self.settlement[0].points
+
+    def version(self, cell: Cell | None = None) -> str:
+        """Changes whenever what a person decides on does. With `cell`, other cells' marks do not count."""
+        rows = self.rows
+        by_hand = rows.manual, rows.extra_credit, rows.manual_comments
+        if cell is None:
+            return digest(self.digest, repr(([sorted(each.items()) for each in by_hand], len(self.decisions))))
+        return digest(self.digest, repr([each.get(cell) for each in by_hand]))

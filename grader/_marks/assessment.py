@@ -1,0 +1,62 @@
+"""What status, exports and pages may ask of an assignment or a quiz, without knowing which of the two it is."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import ClassVar
+
+from grader._course.folder import Course
+from grader._course.marks import Mark
+
+EXPORT = "gabarito export grades --output grades.csv"
+ENROL = "gabarito roster import FILE"
+
+
+@dataclass(frozen=True)
+class Assessment(ABC):
+    """As it stands at the moment `now`. Nothing is run and nothing is written."""
+
+    kind: ClassVar[str]  # the word shown to an instructor
+    course: Course
+    name: str
+    now: datetime
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def marks(self) -> Mapping[str, Mark]:
+        """By student: everyone who is enrolled or has work on record."""
+
+    @abstractmethod
+    def mark_of(self, student: str) -> Mark:
+        """One student's, without reading the rest of the class."""
+
+    @abstractmethod
+    def deadline(self, student: str) -> datetime | None:
+        """With the student's own extension or extra time."""
+
+    @abstractmethod
+    def is_published(self, student: str) -> bool:
+        """Whether the student may see their mark."""
+
+    @abstractmethod
+    def progress(self) -> tuple[str, str]:
+        """Where it stands, and what its instructor should do next."""
+
+    def reasons_against_zero(self) -> Mapping[str, str]:
+        """By student: why their `missing` work must not count as 0."""
+        return {}
+
+    def warnings(self) -> list[str]:
+        """What an instructor should know before using these marks."""
+        return []
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """Students by status."""
+        return dict(sorted(Counter(mark.status for mark in self.marks.values()).items()))

@@ -1,0 +1,74 @@
+"""A released assignment as an assessment."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from functools import cached_property
+
+from grader._course.issued import issued_to
+from grader._course.marks import Mark
+from grader._homework import zeros
+from grader._homework.assignment import Assignment
+from grader._homework.staleness import stale
+from grader._marks.assessment import EXPORT, Assessment
+from grader._nbgrader.deadlines import Deadlines
+
+
+class NotebookAssessment(Assessment):
+    kind = "assignment"
+
+    @cached_property
+    def _assignment(self) -> Assignment:
+        return Assignment.open(self.course, self.name)
+
+    @property
+    def title(self) -> str:
+        plan = self._assignment.plan
+        return self.course.settings.assignment(self.name).title or (plan.title if plan else self.name)
+
+    @cached_property
+    def marks(self) -> Mapping[str, Mark]:
+        return {mark.student: mark for mark in self._assignment.marks()}
+
+    def mark_of(self, student: str) -> Mark:
+        assignment = Assignment.open(self.course, self.name, only=student)
+        return assignment.mark(assignment.record(student)).mark
+
+    def deadline(self, student: str) -> datetime | None:
+        return Deadlines.read(self.course, self.name, only=student).of(student)
+
+    def is_published(self, student: str) -> bool:
+        return self.course.settings.assignment(self.name).publish_feedback
+
+    def reasons_against_zero(self) -> Mapping[str, str]:
+        return zeros.reasons_against_zero(self._assignment, self.marks.values(), self.now)
+
+    def warnings(self) -> list[str]:
+        if old := stale(self._assignment).marks:
+            cause = f"{len(old)} mark(s) of {self.name} were given before an exercise, test or limit changed"
+            return [f"{cause}. Run `gabarito grade {self.name}`, and export again."]
+        return []
+
+    def progress(self) -> tuple[str, str]:
+        due = self._assignment.deadlines.due
+        state = f"{'due' if self.now <= due else 'was due'} {self.course.local_time(due)}" if due else "released"
+        return state, self._next_step()
+
+    def _next_step(self) -> str:
+        name, assignment, counts = self.name, self._assignment, self.counts
+        if assignment.plan and (late_comers := set(self.course.roster) - set(issued_to(self.course.root, name))):
+            return f"gabarito release {name} ({len(late_comers)} without a handout)"
+        behind = stale(assignment)
+        if behind.marks:
+            return f"gabarito grade {name} ({len(behind.marks)} marked before an exercise, test or limit changed)"
+        if behind.ungraded:
+            return f"gabarito grade {name}"
+        if "unmarked" in counts:
+            return f"Mark by hand in the formgrader (`jupyter lab`); `gabarito grade {name}` lists what is left"
+        if "needs-review" in counts:
+            return f"Read the reasons that `gabarito grade {name}` lists, then `gabarito settle {name} STUDENT`"
+        if behind.pages:
+            return f"gabarito grade {name} ({len(behind.pages)} with feedback out of date)"
+        deadlines = [assignment.deadlines.of(id) for id, mark in self.marks.items() if mark.status == "missing"]
+        if "graded" not in counts or any(deadline and self.now <= deadline for deadline in deadlines):
+            return f"gabarito collect {name} PATH, or take uploads with `gabarito quiz`"
+        return EXPORT

@@ -1,0 +1,88 @@
+"""The one owner of an assignment's deadlines: from `course.toml`, or else as someone set them in the gradebook."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from sqlalchemy import select
+
+from grader._course.files import read_record, write_record
+from grader._course.folder import Course
+from grader._nbgrader import schema
+from grader._nbgrader.gradebook import AssignmentRows, Gradebook, in_utc
+from grader._nbgrader.posting import post_due_date
+
+# A note of the dates that we copied from course.toml into the gradebook. Without it, one deleted from course.toml
+# would look like the instructor's own entry in the gradebook, and stay in force. It goes wherever the gradebook goes.
+COPIED = ".copied-dates"
+WHOLE_CLASS = ""
+
+Copy = tuple[str, str]  # a student or WHOLE_CLASS, and the value written for them
+
+
+@dataclass(frozen=True)
+class Deadlines:
+    due: datetime | None  # the class's
+    extensions: Mapping[str, timedelta]  # by student, and never negative
+    grace: timedelta
+    _posted_due: datetime | None
+    _copies: frozenset[Copy]  # what posting today's dates copies
+    _copied: frozenset[Copy]  # what was copied earlier
+    _note: Path
+
+    @classmethod
+    def read(cls, course: Course, name: str, only: str | None = None) -> "Deadlines":
+        """With `only`, the result holds for that student alone, and reading it does not grow with the class."""
+        note = course.root / COPIED / f"{name}.json"
+        noted = read_record(note)["copied"] if note.exists() else []
+        copied = frozenset((student, value) for student, value in noted)
+        settings = course.settings.assignment(name)
+        posted_due, posted_extensions = _in_gradebook(Gradebook(course.paths), name, only)
+        if settings.due:
+            due: datetime | None = course.moment(settings.due)
+            copies = {(WHOLE_CLASS, str(due))}
+        else:
+            due = None if (WHOLE_CLASS, str(posted_due)) in copied else posted_due
+            copies = set()
+        extensions = {}
+        if due:
+            extensions = {id: more for id, more in posted_extensions.items() if (id, str(more)) not in copied}
+            ours = {id: course.moment(until) - due for id, until in settings.extensions.items()}
+            copies |= {(id, str(more)) for id, more in ours.items()}
+            # Moving the class's deadline past an extension moves that student's too.
+            extensions = {id: more for id, more in (extensions | ours).items() if more > timedelta()}
+        grace = timedelta(minutes=course.settings.late_policy(name).grace_minutes)
+        return cls(due, extensions, grace, posted_due, frozenset(copies), copied, note)
+
+    def of(self, student: str) -> datetime | None:
+        return self.due and self.due + self.extensions.get(student, timedelta())
+
+    def has_passed(self, student: str, now: datetime) -> bool:
+        """Whether work handed in now would be late, the grace period included. Never, where there is no deadline."""
+        deadline = self.of(student)
+        return deadline is not None and now - self.grace > deadline
+
+    def post(self, book: Gradebook, listing: AssignmentRows) -> None:
+        """Copies the class's deadline into the gradebook. Call it before posting any student's extension."""
+        if not self._copies <= self._copied:
+            write_record(self._note, {"copied": sorted(self._copies | self._copied)})
+        if self.due != self._posted_due:
+            post_due_date(book, listing, self.due)
+
+    def forget_old_copies(self) -> None:
+        """Call after posting the whole class."""
+        if not self._copied <= self._copies:
+            write_record(self._note, {"copied": sorted(self._copies)})
+
+
+def _in_gradebook(book: Gradebook, name: str, only: str | None) -> tuple[datetime | None, dict[str, timedelta]]:
+    if not book.exists:
+        return None, {}
+    with book.transaction() as connection:
+        assignment = connection.execute(select(schema.assignment).filter_by(name=name)).first()
+        if assignment is None:
+            return None, {}
+        query = select(schema.submission).filter_by(assignment_id=assignment.id)
+        rows = connection.execute(query if only is None else query.filter_by(student_id=only))
+        return in_utc(assignment.duedate), {row.student_id: row.extension for row in rows if row.extension}
