@@ -7,6 +7,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader._ci.gradescope.container import fitted
 from grader._ci.starters import require_released
 from grader._ci.templating import render, requirement
 from grader._course.files import write_whole
@@ -38,7 +39,7 @@ def write_bundle(course: Course, assignment: str, output: Path) -> Bundle:
         "format": 1,
         "assignment": assignment,
         "language": plan.language,
-        "limits": inputs.blank.limits.model_dump(),
+        "limits": fitted(inputs.blank.limits, course.settings.limits).model_dump(),
         "students": [{"id": s.id, "email": s.email, "number": s.lms_ids.get("number", "")} for s in students],
     }
     files = {

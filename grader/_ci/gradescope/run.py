@@ -3,12 +3,14 @@
 import json
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from assignments.internal import InputError
 from grader._ci.check import run_checks, say
 from grader._ci.gradescope.bundle import MANIFEST
+from grader._ci.gradescope.container import PRACTICE_SHARE, OutOfTime, best_sandbox, deadline
 from grader._course.files import read_record, write_whole
 from grader._course.folders import read_folder
 from grader._course.marks import total
@@ -34,13 +36,18 @@ def grade(root: Path) -> None:
     manifest = read_record(root / "source" / MANIFEST)
     lang = manifest["language"]
     users = json.loads((root / "submission_metadata.json").read_bytes()).get("users") or []
-    with Sandbox.best_available(hidden=[root]) as sandbox:
+    with best_sandbox(root) as sandbox:
         print(f"Isolation of student code: {sandbox.isolation}")
-        tests, reasons = _mark(root, manifest, users, sandbox)
+        try:
+            with deadline(Limits(**manifest["limits"])):
+                tests, reasons = _mark(root, manifest, users, sandbox)
+        except OutOfTime:
+            tests, reasons = [], [say("timeout", lang)]
     if reasons:
         held = " ".join([*reasons, say("gradescope-next", lang)])
         tests.insert(0, _test(say("gradescope-held", lang), held, "visible", status="failed"))
-    tests.append(_test("Isolation", sandbox.isolation, "after_published", status=_status(sandbox.confined)))
+    isolated = sandbox.confined or sandbox.user is not None
+    tests.append(_test("Isolation", sandbox.isolation, "after_published", status=_status(isolated)))
     results = {
         "score": total(test.get("score") for test in tests),
         "output": "" if reasons else say("gradescope-received", lang),
@@ -75,19 +82,22 @@ def _mark(root: Path, manifest: Mapping[str, Any], users: list[Any], sandbox: Sa
     personal = Personal((source / "issued" / f"{index}.json").read_bytes(), exercises)
     student, limits = manifest["students"][index]["id"], Limits(**manifest["limits"])
     job = Job(student, manifest["assignment"], files, personal=personal, support=support, limits=limits)
+    issued = issued_notebook_of(personal)
+    # Practice comes first, since the student sees it at once. The marking run could leave a hidden input in a file.
+    practice = list(_practice(job, issued, sandbox, lang))
     outcome = mark_submission(job, sandbox)
     if any(note.key in MACHINE_FAILURES for note in outcome.reasons):
         raise SandboxFailure(outcome.reason)
-    issued = issued_notebook_of(personal)
-    tests = [*_practice(job, issued, sandbox, lang), *_marks(outcome, issued, lang)] if outcome.scores else []
+    tests = [*practice, *_marks(outcome, issued, lang)] if outcome.scores else []
     return tests, [note.text(lang) for note in outcome.reasons]
 
 
 def _practice(job: Job, issued: IssuedNotebook, sandbox: Sandbox, lang: str) -> Iterator[Test]:
     """What `gabarito check` would say, from a process that never sees a hidden input."""
     titles = {exercise.variant.id: exercise.variant.text("title", lang) for exercise in issued.exercises}
+    limits = replace(limits_of(job), total_seconds=job.limits.total_seconds * PRACTICE_SHARE)
     if candidate := identify(job.files, [issued.template])[0].candidate:
-        for check in run_checks(candidate.notebook, working_files(job, [candidate.file]), sandbox, limits_of(job)):
+        for check in run_checks(candidate.notebook, working_files(job, [candidate.file]), sandbox, limits):
             if check.name in titles:
                 name = say("gradescope-check", lang, title=titles[check.name])
                 yield _test(name, check.message, "visible", status=_status(check.passed))
@@ -108,7 +118,10 @@ def _marks(outcome: Outcome, issued: IssuedNotebook, lang: str) -> Iterator[Test
             sections = [f"mistake {mistake}" for mistake in score.mistakes]
             if score.points < score.max_points:
                 sections.append("hint")
-            advice = "\n\n".join(variant.text(section, lang) for section in sections)
+            texts = [variant.text(section, lang) for section in sections]
+            if any(part.get("failure", {}).get("status") == "timeout" for part in score.details.get("parts", ())):
+                texts.insert(0, say("timeout", lang))
+            advice = "\n\n".join(texts)
             marks = {"score": score.points, "max_score": score.max_points}
             yield _test(title, advice, "after_published", output_format="md", **marks)
 

@@ -21,7 +21,7 @@ jobs:
       - name: Run the visible checks
         run: |
           gabarito check <<< notebook >>> --junit junit.xml --summary "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: checks

@@ -29,7 +29,7 @@ jobs:
           bash .ci/grade.sh export
         env:
           GABARITO_SECRET: ${{ secrets.GABARITO_SECRET }}
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: marks-and-feedback
           path: |

@@ -19,7 +19,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
-import numpy as np
+import numpy.random
 from IPython.core.error import StdinNotImplementedError
 
 from . import values
@@ -99,7 +99,7 @@ class Interpreter:
         sys.path.insert(next((n for n, entry in enumerate(sys.path) if entry.endswith("-packages")), 0), "")
         sys.dont_write_bytecode = True
         importlib.invalidate_caches()
-        np.random.seed()  # or every fork would draw the same "random" numbers
+        numpy.random.seed()  # or every fork would draw the same "random" numbers
         outputs.attach(int(output_kb) << 10)
 
     def serve(self, requests: Iterable[bytes], replies: BinaryIO) -> None:

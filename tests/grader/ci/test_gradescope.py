@@ -1,18 +1,22 @@
 """The bundle, unpacked into the folders that Gradescope gives it."""
 
 import json
+import os
 import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 import zipfile
+from pathlib import Path
 
 import pytest
 
-from grader._ci.gradescope import run
+from grader._ci.gradescope import container, run
 from grader._ci.gradescope.bundle import write_bundle
+from grader._course.settings import Limits
 from grader._judge.job import Note, Outcome
-from grader._sandbox import SandboxFailure
+from grader._sandbox import Sandbox, SandboxFailure
 from tests.grader.ci.helpers import URL, edited, script
 from tests.grader.sandbox.helpers import needs_sandbox
 
@@ -65,6 +69,7 @@ def test_the_scripts_mark_a_solution_and_hold_the_marks_back(root, course):
 
 def test_a_wrong_number_looks_right_until_published_and_no_isolation_is_said(root, course, monkeypatch):
     monkeypatch.setattr("grader._sandbox.pool.unavailable", lambda: "an old kernel")
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
     spoilt = edited(course.solution("joão", "hw"), "rnn-parameter-count-answer", lambda s: s.replace(" = ", " = 9"))
     submit(root, spoilt, {"email": "j@example.edu", "sid": "2027003"})
     run.grade(root)
@@ -97,3 +102,45 @@ def test_our_own_failure_leaves_no_score(root, course, monkeypatch):
     with pytest.raises(SandboxFailure):
         run.grade(root)
     assert not list((root / "results").iterdir())
+
+
+def set_limits(root, **limits):
+    path = root / "source" / "gabarito.json"
+    path.write_text(json.dumps({**json.loads(path.read_bytes()), "limits": limits}))
+
+
+def test_the_default_limits_fit_gradescopes_and_the_courses_own_are_kept(root):
+    limits = json.loads((root / "source" / "gabarito.json").read_bytes())["limits"]
+    at_half_speed = 2 * limits["total_seconds"] * (1 + container.PRACTICE_SHARE)
+    assert at_half_speed < container.LEAST_WALL_SECONDS < 600 and limits["memory_mb"] <= 768 - 250
+    chosen = Limits(memory_mb=4000)
+    assert container.fitted(chosen, chosen).memory_mb == 4000
+
+
+@pytest.mark.parametrize("throttled", [False, True])
+def test_a_hanging_notebook_gets_a_message_at_once(root, course, monkeypatch, throttled):
+    if throttled:
+        monkeypatch.setattr(container.signal, "alarm", lambda s, alarm=container.signal.alarm: alarm(min(s, 1)))
+    else:  # with the names that the first released bundles hold
+        set_limits(root, cell_seconds=0.5, total_seconds=30, memory_mb=2048, processes=16, file_mb=64, output_kb=1024)
+    submit(root, edited(course.solution("ana", "hw"), "rnn-forward-answer", lambda s: f"while True: pass\n{s}"), ANA)
+    run.grade(root)
+    assert any("O tempo se esgotou" in test["output"] for test in visible(results(root)))
+    assert results(root)["extra_data"]["status"] == ("needs-review" if throttled else "graded")
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root can become another user")
+def test_without_landlock_student_code_cannot_open_the_bundle_or_the_results():
+    with tempfile.TemporaryDirectory() as name, Sandbox(confined=False, user=container.NOBODY) as sandbox:
+        root = Path(name)
+        for folder in (root / "source", root / "results"):
+            folder.mkdir()
+        for folder in (root, root / "source", root / "results"):
+            folder.chmod(0o777)
+        actions = [f"open('{root}/source/key', 'a').close()", f"open('{root}/results/results.json', 'w').close()"]
+        with sandbox.session({"mine": b""}) as session:
+            assert [session.run(action).status for action in actions] == ["ok", "ok"]
+            container.close_to_others(root)
+            assert [session.run(action).error for action in actions] == ["PermissionError"] * 2
+            assert session.run("import os; os.setuid(0)").error == "PermissionError"
+            assert session.run("open('mine', 'w').close()").status == "ok"
