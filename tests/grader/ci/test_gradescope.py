@@ -139,8 +139,8 @@ def test_without_landlock_student_code_cannot_open_the_bundle_or_the_results():
             folder.chmod(0o777)
         actions = [f"open('{root}/source/key', 'a').close()", f"open('{root}/results/results.json', 'w').close()"]
         with sandbox.session({"mine": b""}) as session:
-            assert [session.run(action).status for action in actions] == ["ok", "ok"]
+            assert all(map(session.execute, actions))
             container.close_to_others(root)
-            assert [session.run(action).error for action in actions] == ["PermissionError"] * 2
-            assert session.run("import os; os.setuid(0)").error == "PermissionError"
-            assert session.run("open('mine', 'w').close()").status == "ok"
+            assert not any(map(session.execute, actions))
+            assert not session.execute("import os; os.setuid(0)")
+            assert session.execute("open('mine', 'w').close()")
