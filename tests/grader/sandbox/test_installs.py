@@ -45,6 +45,7 @@ def test_only_libraries_are_readable(editable, tmp_path):
     for package in ("grader", "assignments"):
         write(home / package / "__init__.py")
     shutil.copy(SOURCE / "assignments" / "_errors.py", home / "assignments" / "internal.py")
+    shutil.copy(SOURCE / "grader" / "_limits.py", home / "grader")
     write(libraries / "gabarito-0.dist-info" / "METADATA")
     write(libraries / "paths.pth", f"{sysconfig.get_path('purelib')}\n{tmp_path}\n")
     (libraries / "shortcut").symlink_to(home / "reference")
