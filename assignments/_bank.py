@@ -14,6 +14,7 @@ from assignments._loading import LoadedExercise, load
 from assignments._variant import Variant
 
 BUILT_IN = Path(__file__).with_name("bank")
+DRAFT = "DRAFT"  # a file of this name in an exercise's folder keeps the exercise from students
 CHAPTER_QUIZ = tuple(f"chapter-{number:02}" for number in range(1, 11))
 
 _load_built_in = cache(load)
@@ -34,6 +35,16 @@ class Bank:
     @property
     def ids(self) -> tuple[str, ...]:
         return tuple(sorted(self._folders))
+
+    @cached_property
+    def drafts(self) -> frozenset[str]:
+        own = (folder for folder in self._folders.values() if folder.parent != BUILT_IN)
+        return frozenset(folder.name for folder in own if (folder / DRAFT).exists())
+
+    def refuse_draft(self, exercise: str) -> None:
+        """Call before giving an exercise to students."""
+        if exercise in self.drafts:
+            raise InputError(f"{exercise} is a draft. When it is finished, delete exercises/{exercise}/{DRAFT}.")
 
     def __contains__(self, exercise: str) -> bool:
         return exercise in self._folders

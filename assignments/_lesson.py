@@ -51,11 +51,13 @@ class Lesson:
         return tuple(block.content for block in self.blocks if block.kind == "exercise")
 
     def check(self, bank: Bank) -> None:
-        """Refuses a lesson in which one answer could overwrite another."""
+        """Refuses a lesson that holds a draft, or in which one answer could overwrite another."""
         if not self.markdown.lstrip().startswith("#"):
             raise InputError("A lesson starts with a line `# Title`.")
         if not self.exercises:
             raise InputError(f"{self.title!r} has no exercise. Put a line `::: EXERCISE` where each one goes.")
+        for exercise in self.exercises:
+            bank.refuse_draft(exercise)
         names = Counter([*_TAKEN, *(name for exercise in self.exercises for name in bank[exercise].parts)])
         if clashes := [name for name, count in names.items() if count > 1]:
             raise InputError(f"In {self.title!r}, more than one thing is called {clashes[0]!r}. Rename or remove one.")

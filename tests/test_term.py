@@ -122,6 +122,7 @@ def set_homework(run):
     run("roster import ../notas.csv")
     run("new exercise ohm")
     run.edit("exercises/ohm/exercise.py", "solve=lambda g: 1000 *", "solve=lambda g: 100 *")  # found out later
+    (run.course / "exercises/ohm/DRAFT").unlink()
     run.set(HOMEWORK)
     run("release lista")
 

@@ -41,6 +41,11 @@ def feedback_page(job: Job, outcome: Outcome, review: Review) -> str:
     )
 
 
+def holds_keys(page: bytes) -> bool:
+    """Told from the page itself, whichever version drew it: one with exercises and no keys says so in a footer."""
+    return b'<section id="s1"' in page and b"</footer>" not in page.rpartition(b"</section>")[2]
+
+
 def _sections(job: Job, outcome: Outcome, review: Review) -> list[Section]:
     if job.personal is None:
         return list(plain_sections(job, outcome, review))

@@ -39,7 +39,9 @@ def personal_sections(personal: Personal, outcome: Outcome, review: Review) -> I
         if points.by_hand or points.extra:
             items.append(Item("points", name=variant.id, points=points))
         items += comments(review, score.notebook, exercise.answer.id)
-        if review.solutions:
+        if variant.id in review.withheld:
+            items += _box(say("withheld", review.lang), "solution")
+        elif review.solutions:
             items += _solution(exercise, review.lang)
         title = Markup(f"{number}. {to_html(variant.text('title', review.lang), inline=True)}")
         yield Section(title, tuple(items), points)

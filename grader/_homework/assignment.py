@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from grader._homework.decision_log import DecisionLog
 from grader._homework.record import StudentRecord
 from grader._homework.results import Result, read_result
 from grader._judge.job import Outcome, Score
+from grader._keys import Keys
 from grader._nbgrader.deadlines import Deadlines
 from grader._nbgrader.gradebook import NO_ROWS, AssignmentRows, Gradebook, StudentRows
 from grader._nbgrader.posting import Posting
@@ -46,14 +48,15 @@ class Assignment:
     book: Gradebook
     listing: AssignmentRows
     only: str | None  # the one student whom it was opened for
+    keys: Keys
 
     @classmethod
-    def open(cls, course: Course, name: str, only: str | None = None) -> "Assignment":
+    def open(cls, course: Course, name: str, only: str | None = None, now: datetime | None = None) -> "Assignment":
         """For `only` one student, nothing that it reads grows with the class."""
         book = Gradebook(course.paths)
         listing = book.listing(name)
         if listing and listing.masters:
-            return cls(course, name, book, listing, only)
+            return cls(course, name, book, listing, only, Keys(course, now or datetime.now(UTC), only))
         lost_gradebook.refuse_if_graded(course, name)
         known = ", ".join(other for other in book.assignment_names() if other != name) or "none"
         ours = released(course.root) or course.roster

@@ -12,7 +12,12 @@ from grader._access.site import Site
 from grader._course.folder import Course
 from grader._course.handins import Version, store_handin, versions
 from grader._course.issued import Issued, issued_path, read_issued, read_plan, released
+from grader._feedback import holds_keys
+from grader._homework import solutions
+from grader._homework.assignment import Assignment
+from grader._homework.run.feedback import draw_again
 from grader._judge.repair.reading import Unreadable, read_notebook
+from grader._keys import Keys, shown
 from grader._nbgrader.deadlines import Deadlines
 
 MAX_BYTES = 20 * 10**6
@@ -64,7 +69,16 @@ def feedback(site: Site, who: Identity, name: str) -> Download:
     course, student = site.course, _own(site, who, name).student
     if not _has_feedback(course, student, name):
         raise Refused("no-feedback")
-    return Download(f"{name}.html", course.feedback(student, name).read_bytes())
+    page, now = course.feedback(student, name).read_bytes(), site.now()
+    if solutions.may_tell_too_much(Keys(course, now, student), name, student, page):
+        assignment = Assignment.open(course, name, student, now)
+        drawn = draw_again(assignment, assignment.record(student))
+        if drawn is None:
+            raise Refused("no-feedback")
+        page = drawn[1]
+    if holds_keys(page):
+        shown.note_shown(course.root, name, student, now)
+    return Download(f"{name}.html", page)
 
 
 def hand_in(site: Site, who: Identity, name: str, content: bytes) -> Receipt:
@@ -76,7 +90,7 @@ def hand_in(site: Site, who: Identity, name: str, content: bytes) -> Receipt:
     due, cutoff = deadlines.of(student), course.settings.late_policy(name).cutoff_days
     if due and cutoff is not None and deadlines.has_passed(student, now) and now > due + timedelta(days=cutoff):
         raise Refused("past-cutoff")
-    if course.settings.assignment(name).publish_solutions and _has_feedback(course, student, name):
+    if solutions.could_copy_keys(Keys(course, now, student), name, student):
         raise Refused("solutions-published")
     recent = [each for each in versions(course, student, name) if each.when and each.when > now - timedelta(days=1)]
     if len(recent) >= VERSIONS_A_DAY:

@@ -161,6 +161,7 @@ class Review:
     penalty: float = 0.0  # points
     seconds_late: float = 0.0
     solutions: bool = False
+    withheld: tuple[str, ...] = field(default=(), repr=False)  # exercises whose solutions are left out even so
     unconfirmed: bool = False  # a manual mark or the time of the hand-in waits for a person
     settled: float | None = None  # a final mark that the instructor set
     note: str = ""

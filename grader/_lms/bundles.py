@@ -11,8 +11,11 @@ from assignments.internal import InputError
 from assignments.internal.exercises import notebook_text
 from grader._course.folder import Course
 from grader._course.issued import read_issued
+from grader._feedback import holds_keys
+from grader._homework import solutions
 from grader._homework.assignment import Assignment
 from grader._homework.staleness import stale
+from grader._keys import shown
 from grader._lms.moodle import Participants, read_worksheet
 
 
@@ -35,18 +38,23 @@ def zip_handouts(course: Course, assignment: str, worksheet: Path | None) -> tup
 
 
 def zip_feedback(course: Course, assignment: str, worksheet: Path | None) -> tuple[bytes, Bundle]:
-    # An assignment of several notebooks has the same page under each one's name.
-    pages = {student: sorted(course.feedback(student, assignment).parent.glob("*.html")) for student in course.roster}
-    files = {student: found[0].read_bytes() for student, found in pages.items() if found}
+    pages = {student: solutions.page_of(course, assignment, student) for student in course.roster}
+    files = {student: page for student, page in pages.items() if page}
     if not files:
         raise InputError(f"Nobody has feedback on {assignment}. Run `gabarito grade {assignment}`.")
-    behind = stale(Assignment.open(course, assignment))
-    if old := files.keys() & {*behind.ungraded, *behind.marks, *behind.pages}:
+    opened = Assignment.open(course, assignment)
+    behind = stale(opened)
+    early = solutions.left_on_disk(opened.keys, assignment, list(files))
+    if old := files.keys() & {*behind.ungraded, *behind.marks, *behind.pages, *early}:
         raise InputError(
-            f"{len(old)} feedback page(s), such as that of {min(old)}, are older than the work, the marks or the "
-            f"exercises. Run `gabarito grade {assignment}` first."
+            f"{len(old)} feedback page(s), such as that of {min(old)}, are older than the work, the marks, the "
+            f"exercises or the settings. Run `gabarito grade {assignment}` first."
         )
-    return _zip(course, assignment, f"{assignment}.html", files, worksheet)
+    content, bundle = _zip(course, assignment, f"{assignment}.html", files, worksheet)
+    for student in bundle.students:
+        if holds_keys(files[student]):
+            shown.note_shown(course.root, assignment, student, opened.keys.now)
+    return content, bundle
 
 
 def _zip(

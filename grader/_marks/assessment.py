@@ -56,6 +56,10 @@ class Assessment(ABC):
         """What an instructor should know before using these marks."""
         return []
 
+    @abstractmethod
+    def key_warnings(self) -> list[str]:
+        """Which of its keys wait though they were to be shown, and who has had them too early."""
+
     @property
     def counts(self) -> dict[str, int]:
         """Students by status."""

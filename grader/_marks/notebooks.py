@@ -6,7 +6,7 @@ from functools import cached_property
 
 from grader._course.issued import issued_to
 from grader._course.marks import Mark
-from grader._homework import zeros
+from grader._homework import solutions, zeros
 from grader._homework.assignment import Assignment
 from grader._homework.staleness import stale
 from grader._marks.assessment import EXPORT, Assessment
@@ -18,7 +18,7 @@ class NotebookAssessment(Assessment):
 
     @cached_property
     def _assignment(self) -> Assignment:
-        return Assignment.open(self.course, self.name)
+        return Assignment.open(self.course, self.name, now=self.now)
 
     @property
     def title(self) -> str:
@@ -47,6 +47,9 @@ class NotebookAssessment(Assessment):
             cause = f"{len(old)} mark(s) of {self.name} were given before an exercise, test or limit changed"
             return [f"{cause}. Run `gabarito grade {self.name}`, and export again."]
         return []
+
+    def key_warnings(self) -> list[str]:
+        return solutions.warnings(self._assignment.keys, self.name, self._assignment.students)
 
     def progress(self) -> tuple[str, str]:
         due = self._assignment.deadlines.due

@@ -12,6 +12,7 @@ from grader._access.identity import Identity
 from grader._access.site import Site
 from grader._course.marks import Mark
 from grader._course.site_settings import Quiz
+from grader._keys import Keys, Source, telling
 from grader._marks.assessment import ENROL, EXPORT, Assessment
 from grader._quizzes import attempts, draw, exams
 from grader._quizzes.exam_marks import exam_marks, student_mark
@@ -51,6 +52,9 @@ class QuizAssessment(Assessment):
         with self._site() as site:
             exam = exams.exam(site, Identity("student", student), self.name)
         return exam.results_visible if exam.attempts else exam.state == "closed" and self._quiz.results != "never"
+
+    def key_warnings(self) -> list[str]:
+        return telling.held_by_others(Keys(self.course, self.now), Source("exam", self.name), self.course.roster)
 
     def progress(self) -> tuple[str, str]:
         course, quiz = self.course, self._quiz

@@ -26,6 +26,7 @@ class Stage:
     state: str
     next: str
     counts: dict[str, int] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
 
 
 def stages(course: Course, now: datetime) -> Iterator[Stage]:
@@ -45,7 +46,8 @@ def stages(course: Course, now: datetime) -> Iterator[Stage]:
 
 def _stage(assessment: Assessment) -> Stage:
     try:
-        return Stage(assessment.name, assessment.kind, *assessment.progress(), assessment.counts)
+        state, step = assessment.progress()
+        return Stage(assessment.name, assessment.kind, state, step, assessment.counts, assessment.key_warnings())
     except InputError as error:
         return Stage(assessment.name, assessment.kind, "problem", str(error))
 
@@ -56,6 +58,7 @@ def _unreleased(course: Course, name: str, known: bool) -> Stage:
             raise InputError(f"[assignments.{name}] names no assignment. Correct its name, or list its exercises.")
         for exercise in course.settings.assignment(name).exercises:
             course.bank.folder(exercise)
+            course.bank.refuse_draft(exercise)
     except InputError as error:
         return Stage(name, "assignment", "problem", str(error))
     state = "not released" if name in course.settings.assignments else AVAILABLE

@@ -26,6 +26,8 @@ def draw_questions(course: Course, name: str, student: str, attempt: int = 1) ->
     def sort_key(purpose: str, exercise: str) -> str:
         return course.digest(purpose, student, name, exercise, attempt)
 
+    for exercise in quiz.exercises:
+        course.bank.refuse_draft(exercise)
     drawn = []
     for index, pool in enumerate(quiz.all_pools):
         picks = sorted(pool.questions, key=lambda exercise: sort_key("pick", exercise))[: pool.size]
@@ -53,6 +55,7 @@ def faults(course: Course, quiz: Quiz) -> list[str]:
     found = []
     for exercise in quiz.exercises:
         try:
+            course.bank.refuse_draft(exercise)
             entry = course.bank[exercise]
             if quiz.online and not fits_a_form(entry):
                 found.append(f"{exercise} needs a {entry.kind} answer, which belongs in a notebook. Remove it.")

@@ -4,7 +4,7 @@ import random
 import re
 import secrets
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from statistics import fmean
 
@@ -15,7 +15,8 @@ from assignments.internal.exercises import CHAPTER_QUIZ, Bank, LoadedExercise, M
 from grader._access.identity import Identity
 from grader._access.refusals import Refused, say
 from grader._access.site import Site
-from grader._quizzes import asking, draw, for_credit
+from grader._keys import Keys
+from grader._quizzes import asking
 from grader._quizzes.views import Question, Review, Topic
 from grader._store.tables import practice
 
@@ -28,14 +29,13 @@ History = Sequence[tuple[str, float]]  # exercise and share of its points, oldes
 
 
 def chapter_quiz(site: Site, who: Identity) -> tuple[str, ...]:
-    offered = _offered(site)
-    return tuple(filter(None, (_ticket(site, who, name) for name in CHAPTER_QUIZ if name in offered)))
+    return tuple(filter(None, (_ticket(site, who, name) for name in CHAPTER_QUIZ)))
 
 
 def topics(site: Site, who: Identity, lang: str) -> tuple[Topic, ...]:
     history = _history(site, who)
     found = []
-    for topic, names in _by_topic(site).items():
+    for topic, names in _by_topic(site, who).items():
         shares = [share for name, share in history if name in names]
         score = fmean(shares[-RECENT:]) if shares else None
         found.append(Topic(topic, topic_title(topic, lang), len(names), len(shares), score))
@@ -51,7 +51,7 @@ def exercise_of(ticket: str) -> str:
 
 
 def topic_of(site: Site, ticket: str) -> str | None:
-    entry = _offered(site).get(exercise_of(ticket))
+    entry = _practisable(site.course.bank).get(exercise_of(ticket))
     return entry.topic if entry else None
 
 
@@ -62,7 +62,7 @@ def next_ticket(site: Site, who: Identity, topic: str, shown: Sequence[str] = ()
     """
     history = _history(site, who)
     latest = dict(history)
-    names = _by_topic(site).get(topic, set())
+    names = _by_topic(site, who).get(topic, set())
     seen = [name for name in shown or [name for name, _ in history[-1:]] if name in names]
     too_soon = seen[-max(len(names) // 2, 1) :]
 
@@ -117,16 +117,22 @@ def answer(site: Site, who: Identity, ticket: str, answers: asking.Answers, lang
 def _variant(site: Site, who: Identity, ticket: str) -> Variant:
     """Checked at every use, because a visitor can make a ticket up, or keep one until an exam is set."""
     exercise, _, nonce = ticket.rpartition(".")
-    if exercise in _offered(site) and re.fullmatch(r"[0-9a-f]{1,32}", nonce):
-        course = site.course
-        withheld = for_credit.contents(site, who.id, exercise) if who.role == "student" else set()
-        for redraw in range(MAX_REDRAWS if course.bank[exercise].parametrized else 1):
-            # The visitor is in the seed: else a student could spot what is withheld by comparing with a guest.
-            seed = int(course.digest("practice", who.id, ticket, redraw)[:32], 16)
-            variant = _drawn(course.bank, exercise, seed)
-            if not withheld or for_credit.content(variant) not in withheld:
-                return variant
+    course, student = site.course, _student(who)
+    if exercise in _practisable(course.bank) and re.fullmatch(r"[0-9a-f]{1,32}", nonce):
+        with site.store.reading() as db:
+            keys = Keys(course, site.now(), student, db)
+            redraws = MAX_REDRAWS if course.bank[exercise].parametrized else 1
+            for redraw in range(0 if keys.wait(student, exercise) else redraws):
+                # The visitor is in the seed: else a student could spot what is withheld by comparing with a guest.
+                seed = int(course.digest("practice", who.id, ticket, redraw)[:32], 16)
+                variant = _drawn(course.bank, exercise, seed)
+                if not keys.wait(student, exercise, variant=variant):
+                    return variant
     raise Refused("no-question")
+
+
+def _student(who: Identity) -> str | None:
+    return who.id if who.role == "student" else None
 
 
 def _ticket(site: Site, who: Identity, exercise: str) -> str | None:
@@ -143,31 +149,29 @@ def _drawn(bank: Bank, exercise: str, seed: int) -> Variant:
     return bank.draw(exercise, seed)
 
 
-def _offered(site: Site) -> Mapping[str, LoadedExercise]:
-    """An exam's question with one variant, or only a few, is reserved unasked: to practise it is to see its key."""
-    course = site.course
-    listed = frozenset((name, quiz.reserve) for quiz in course.settings.quizzes.values() for name in quiz.exercises)
-    return _catalogue(course.bank, listed)
+def _offered(site: Site, who: Identity) -> dict[str, LoadedExercise]:
+    """To practise a question is to see its key."""
+    course, student = site.course, _student(who)
+    keys = Keys(course, site.now(), student)
+    return {name: entry for name, entry in _practisable(course.bank).items() if not keys.wait(student, name)}
 
 
 @lru_cache(maxsize=4)
-def _catalogue(bank: Bank, in_exams: frozenset[tuple[str, bool]]) -> dict[str, LoadedExercise]:
+def _practisable(bank: Bank) -> dict[str, LoadedExercise]:
     found = {}
     for name in bank.ids:
         try:
             entry = bank[name]
         except InputError:
             continue  # one being written must not end practice; `gabarito verify` names its fault
-        endless = entry.parametrized and not entry.logic.few_variants
-        reserved = (name, True) in in_exams or ((name, False) in in_exams and not endless)
-        if draw.fits_a_form(entry) and not reserved:
+        if not (entry.runs_code or entry.by_hand):
             found[name] = entry
     return found
 
 
-def _by_topic(site: Site) -> dict[str, set[str]]:
+def _by_topic(site: Site, who: Identity) -> dict[str, set[str]]:
     found = defaultdict(set)
-    for name, entry in _offered(site).items():
+    for name, entry in _offered(site, who).items():
         found[entry.topic].add(name)
     return {topic: found[topic] for topic in (*BUILT_IN_TOPICS, *sorted(found)) if topic in found}
 

@@ -39,11 +39,18 @@ def list_exercises(as_json: JsonFlag = False) -> None:
     bank, lang = _here()
     if as_json:
         fields = ("id", "kind", "topic", "points", "parametrized", "conceptual", "languages", "mistakes")
-        return print_json([{**{name: getattr(x, name) for name in fields}, "title": x.title(lang)} for x in bank])
+        listed = [{**{name: getattr(x, name) for name in fields}, "title": x.title(lang)} for x in bank]
+        return print_json([{**each, "draft": each["id"] in bank.drafts} for each in listed])
     rows = [
         (x.id, x.kind, x.topic, f"{x.points:g}", len(x.mistakes), " ".join(x.languages), x.title(lang)) for x in bank
     ]
     print_table(("Exercise", "Kind", "Topic", "Points", "Mistakes", "Languages", "Title"), rows)
+    _tell_of_drafts(bank.drafts)
+
+
+def _tell_of_drafts(drafts: frozenset[str]) -> None:
+    for name in sorted(drafts):
+        print(f"{name} is a draft, which no student gets until you delete exercises/{name}/DRAFT.")
 
 
 def show(
@@ -90,15 +97,25 @@ def verify(
             for fault in each.faults:
                 print(f"{each.id}, {'every seed' if fault.seed is None else f'seed {fault.seed}'}: {fault.message}")
         print(f"{len(proofs) - len(failed)} of {len(proofs)} exercises hold over {seeds} seeds.")
+        _tell_of_drafts(bank.drafts & set(ids))
     raise typer.Exit(1 if failed else 0)
 
 
 def exercise(name: str, lang: Language = None) -> None:
     """Start an exercise from a working example, or copy a built-in one to change it."""
+    from datetime import UTC, datetime
+
     from assignments.internal.tools import new_exercise
     from grader._course.folder import Course
+    from grader._keys import Keys
 
     course = Course.open()
-    folder = new_exercise(course.root, name, lang or course.settings.language)
+    # A draft in place of a built-in exercise that is already set would stop its exam.
+    set_in = Keys(course, datetime.now(UTC)).set_in(name) if name in course.bank else []
+    folder = new_exercise(course.root, name, lang or course.settings.language, draft=not set_in)
     print(f"Wrote {', '.join(sorted(path.name for path in folder.iterdir()))} in exercises/{name}/.")
     print(f"Edit them, then run `gabarito show {name}` and `gabarito verify {name}`.")
+    if set_in:
+        print(f"It is not a draft, since {set_in[0].name} already uses it: students get each change that you save.")
+    else:
+        print(f"It is a draft, which no student gets. When it is finished, delete exercises/{name}/DRAFT.")

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from grader.cli._lists import print_list
-from grader.cli._output import JsonFlag, print_json
+from grader.cli._output import JsonFlag, print_json, print_warnings
 
 Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT")]
 
@@ -45,13 +45,21 @@ def gradescope(
 ) -> None:
     """Build Gradescope's autograder zip. It holds every student's keys, but not the course secret."""
     from dataclasses import asdict
+    from datetime import UTC, datetime
 
     from grader._ci.gradescope.bundle import write_bundle
     from grader._course.folder import Course
+    from grader._keys import Keys, Source, telling
 
-    report = write_bundle(Course.open(), assignment, output)
+    course, source = Course.open(), Source("assignment", assignment)
+    keys = Keys(course, datetime.now(UTC))
+    for exercise in keys.exercises(source):
+        course.bank.refuse_draft(exercise)
+    report = write_bundle(course, assignment, output)
+    warnings = telling.before_publishing_elsewhere(keys, source)
     if as_json:
-        return print_json({"output": output, **asdict(report)})
+        return print_json({"output": output, **asdict(report), "warnings": warnings})
+    print_warnings(warnings)
     print_list("No email in the roster, so Gradescope's student ID must equal their id", report.no_email)
     print_list(f"Nothing issued yet (run `gabarito release {assignment}`)", report.not_issued)
     print(f"Wrote {output} for {report.students} students. It holds their keys: upload it to Gradescope only.")

@@ -24,6 +24,8 @@ def register(app: typer.Typer) -> None:
             if stage.state != AVAILABLE:
                 counts = ", ".join(f"{count} {status}" for status, count in stage.counts.items())
                 print(f"\n{stage.name} ({stage.kind}): {stage.state}{counts and '; '}{counts}\n  Next: {stage.next}")
+                for warning in stage.warnings:
+                    print(f"  {warning}")
         if not students:
             print(f"\nStart with `{ENROL}`.")
         elif available := [stage.name for stage in found if stage.state == AVAILABLE]:

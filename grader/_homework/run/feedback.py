@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 
 from grader._course.folders import Files, digest, digest_files
-from grader._homework import lost_gradebook
+from grader._homework import lost_gradebook, solutions
 from grader._homework.assignment import Assignment
 from grader._homework.autograded import read_notebooks
 from grader._homework.calculation import awaiting_another_look
@@ -24,6 +24,7 @@ def review_of(assignment: Assignment, record: StudentRecord, penalty: float) -> 
     to_mark_again = result and (
         awaiting_another_look(result.outdated, rows) or lost_gradebook.lost_cells(result, rows, assignment.listing)
     )
+    published, withheld = solutions.allowed(assignment.keys, assignment.name, record.student)
     return Review(
         lang=settings.language,
         course_title=settings.title if "title" in settings.model_fields_set else "",
@@ -34,7 +35,8 @@ def review_of(assignment: Assignment, record: StudentRecord, penalty: float) -> 
         comments=dict(sorted(rows.manual_comments.items())),
         penalty=penalty,
         seconds_late=timing.seconds_late,
-        solutions=own.publish_solutions,
+        solutions=published,
+        withheld=withheld,
         unconfirmed=timing.in_doubt(assignment.late_rule) or bool(to_mark_again),
         settled=record.settled_points,
         note=record.settlement[1],
@@ -42,7 +44,7 @@ def review_of(assignment: Assignment, record: StudentRecord, penalty: float) -> 
 
 
 def review_digest(review: Review, record: StudentRecord) -> str:
-    return digest(repr(review), digest_files(_stamps(record)))
+    return digest(repr(review), digest_files(_stamps(record)), *review.withheld)
 
 
 def is_current(assignment: Assignment, record: StudentRecord, result: Result, review: Review) -> bool:
@@ -67,21 +69,28 @@ def save_page(assignment: Assignment, record: StudentRecord, page: bytes) -> Non
 
 
 def redraw_feedback(assignment: Assignment, record: StudentRecord) -> None:
-    """Draws the page again from the stored result. Where that is not possible, the next `grade` does it."""
+    """Where that is not possible, the next `grade` does it."""
+    if record.current_result and (drawn := draw_again(assignment, record)):
+        review, page = drawn
+        result = record.current_result
+        result = lost_gradebook.with_hand_marks_noted(result, result, record.rows, assignment.listing)
+        save_result(assignment, record, result, review, page)
+        save_page(assignment, record, page)
+
+
+def draw_again(assignment: Assignment, record: StudentRecord) -> tuple[Review, bytes] | None:
+    """The page as it should be now, if the stored result allows it to be drawn. Nothing is run or written."""
     result = record.current_result
     notebooks = read_notebooks(assignment.autograded(record.student))
     if result is None or digest_files(notebooks) != result.autograded:
-        return
+        return None
     review = review_of(assignment, record, assignment.mark_from_result(record, result).mark.penalty)
     try:
         job = ClassInputs.read(assignment, sandboxed=True).job(record)
-        page = render(job, replace(result.outcome, notebooks=notebooks), review)
-    except Exception as error:  # such as an exercise that no longer loads; the decision stands all the same
+        return review, render(job, replace(result.outcome, notebooks=notebooks), review)
+    except Exception as error:  # such as an exercise that no longer loads; a decision stands all the same
         logging.getLogger("gabarito").warning("The feedback of %s was not redrawn: %s", record.student, error)
-        return
-    result = lost_gradebook.with_hand_marks_noted(result, result, record.rows, assignment.listing)
-    save_result(assignment, record, result, review, page)
-    save_page(assignment, record, page)
+        return None
 
 
 def _page_names(assignment: Assignment) -> list[str]:

@@ -13,6 +13,7 @@ from grader._course.folders import digest_files
 from grader._course.locks import locked
 from grader._course.marks import Mark
 from grader._course.nbconfig import COURSE, refuse_unsupported_settings
+from grader._homework import solutions
 from grader._homework.assignment import Assignment
 from grader._homework.autograded import answers, read_notebooks
 from grader._homework.calculation import CalculatedMark, awaiting_another_look, with_penalty
@@ -113,6 +114,7 @@ class _Run:
         if whole_class and not options.dry_run:
             assignment.deadlines.forget_old_copies()
         warnings = [] if assignment.only else stray_settings(assignment)
+        warnings += solutions.warnings(assignment.keys, assignment.name, students)
         return Report(
             assignment=assignment.name,
             marks=sorted(self.marks, key=lambda mark: mark.student),

@@ -32,7 +32,7 @@ def test_a_guest_takes_the_chapter_quiz_in_any_language_and_leaves_no_trace(site
 
 
 def test_every_offered_exercise_can_be_asked_and_its_key_earns_the_points(site):
-    for name in practice._offered(site):
+    for name in practice._offered(site, GUEST):
         variant = practice._variant(site, GUEST, f"{name}.0")
         typed = {part.name: part.typed(part.key, "pt") for part in variant.parts}
         review = practice.answer(site, GUEST, f"{name}.0", typed, "pt")

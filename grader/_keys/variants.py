@@ -7,14 +7,13 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Connection, bindparam, select
 
 from assignments.internal import InputError
-from assignments.internal.exercises import Bank, Variant, lesson_folders, read_lesson
-from grader._access.site import Site, stamp
+from assignments.internal.exercises import Bank, Variant, blamed, lesson_folders, read_lesson
+from grader._access.site import stamp
 from grader._course.folder import Course
 from grader._course.issued import issued_path, read_issued, released
-from grader._quizzes.items import restored
 from grader._store.tables import attempts, items
 
 _SAT = (
@@ -33,24 +32,33 @@ def content(variant: Variant) -> bytes:
     return hashlib.sha256(json.dumps(texts).encode()).digest()
 
 
-def contents(site: Site, student: str, exercise: str) -> set[bytes | None]:
-    """Of those already issued to the student, and those that exams and assignments are going to draw for them."""
-    course = site.course
-    with site.store.reading() as db:
-        stored = list(db.scalars(_SAT, {"student": student, "exercise": exercise}))
+def counts_for_marks(course: Course, db: Connection | None, student: str, variant: Variant) -> bool:
+    """Whether it was issued to the student, or an exam or assignment is going to draw it for them."""
+    exercise = variant.id
+    stored = list(db.scalars(_SAT, {"student": student, "exercise": exercise})) if db else []
     for name in released(course.root):
         issued = _issued(course.root, name, student, stamp(issued_path(course.root, name, student)))
         stored += [issued[exercise]] if exercise in issued else []
     seeds = _seeds(course, student, exercise) if course.bank[exercise].parametrized else ()
-    return {*(_stored(course.bank, text) for text in stored), *(_drawn(course.bank, exercise, s) for s in seeds)}
+    theirs = {*(_stored(course.bank, text) for text in stored), *(_drawn(course.bank, exercise, s) for s in seeds)}
+    return bool(theirs) and content(variant) in theirs
+
+
+def is_drawn_by(bank: Bank, seed: int, variant: Variant) -> bool:
+    return _drawn(bank, variant.id, seed) == content(variant)
+
+
+def planned(course: Course) -> dict[str, tuple[str, ...]]:
+    """The exercises of each assignment that could be released."""
+    listed = {name: each.exercises for name, each in course.settings.assignments.items() if each.exercises}
+    return _lessons(course.bank, course.settings.language) | listed
 
 
 def _seeds(course: Course, student: str, exercise: str) -> Iterator[int]:
     for name, quiz in course.settings.quizzes.items():
         if exercise in quiz.exercises:
             yield from (course.seed(student, name, exercise, attempt + 1) for attempt in range(quiz.attempts))
-    listed = {name: each.exercises for name, each in course.settings.assignments.items() if each.exercises}
-    for name, exercises in (_lessons(course.bank, course.settings.language) | listed).items():
+    for name, exercises in planned(course).items():
         if exercise in exercises:
             yield course.seed(student, name, exercise)
 
@@ -74,7 +82,9 @@ def _issued(root: Path, assignment: str, student: str, _stamp: object) -> dict[s
 @lru_cache(maxsize=4096)
 def _stored(bank: Bank, stored: str) -> bytes | None:
     with suppress(InputError):  # the exercise has changed so much that it cannot draw this one again
-        return content(restored(bank, stored))
+        record = json.loads(stored)
+        with blamed(bank[record["exercise"]]):
+            return content(bank.restore(record))
     return None
 
 

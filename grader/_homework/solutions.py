@@ -1,0 +1,92 @@
+"""Feedback pages that hold keys. One on disk was right when it was drawn, so it is judged again before it leaves."""
+
+from collections import defaultdict
+from datetime import datetime
+
+from grader._course.folder import Course
+from grader._course.handins import versions
+from grader._feedback import holds_keys
+from grader._keys import Keys, Source, shown, telling
+
+
+def allowed(keys: Keys, name: str, student: str) -> tuple[bool, tuple[str, ...]]:
+    """Whether the student's page may have keys, and which exercises' keys it must leave out even so."""
+    source = Source("assignment", name)
+    if keys.wait(student, None, source):
+        return False, ()
+    return True, tuple(exercise for exercise in keys.exercises(source) if keys.wait(student, exercise, source))
+
+
+def may_tell_too_much(keys: Keys, name: str, student: str, page: bytes) -> bool:
+    published, left_out = allowed(keys, name, student)
+    return holds_keys(page) and (not published or bool(left_out))
+
+
+def could_copy_keys(keys: Keys, name: str, student: str) -> bool:
+    """Whether they have been given the keys, or have a published page that gives them or is about to."""
+    course = keys.course
+    if shown.record_path(course.root, name, student).exists():
+        return True
+    page = course.feedback(student, name)
+    if not (course.settings.assignment(name).publish_feedback and page.is_file()):
+        return False
+    return allowed(keys, name, student)[0] or holds_keys(page.read_bytes())
+
+
+def warnings(keys: Keys, name: str, students: list[str]) -> list[str]:
+    """For the instructor: whose keys wait, and who has had them too early."""
+    source = Source("assignment", name)
+    drafts = sorted(keys.course.bank.drafts.intersection(keys.exercises(source)))
+    return [
+        *(f"{name} is marked by {exercise}, which is a draft. Finish it, and grade again." for exercise in drafts),
+        *_not_due(keys, source, students),
+        *telling.held_by_others(keys, source, students),
+        *_still_in_files(keys, name, students),
+        *_had_them_early(keys, source, students),
+    ]
+
+
+def _not_due(keys: Keys, source: Source, students: list[str]) -> list[str]:
+    waiting: dict[datetime, list[str]] = defaultdict(list)
+    for student in students:
+        if (wait := keys.wait(student, None, source)) and wait.until:
+            waiting[wait.until].append(student)
+    return [
+        f"The keys of {source.name} wait for {telling.some_of(ids)}, who may hand in until "
+        f"{keys.course.local_time(until)}. Run `gabarito grade {source.name}` after that."
+        for until, ids in sorted(waiting.items())
+    ]
+
+
+def left_on_disk(keys: Keys, name: str, students: list[str]) -> list[str]:
+    """The students whose page has keys, though these are not published to them now."""
+    return [id for id in students if not allowed(keys, name, id)[0] and holds_keys(page_of(keys.course, name, id))]
+
+
+def _still_in_files(keys: Keys, name: str, students: list[str]) -> list[str]:
+    if not (early := left_on_disk(keys, name, students)):
+        return []
+    return [
+        f"The pages of {telling.some_of(early)} in feedback/ hold keys of {name} that they may not see now. "
+        f"The site does not show them. Run `gabarito grade {name}` to remove them."
+    ]
+
+
+def page_of(course: Course, name: str, student: str) -> bytes:
+    """Empty if there is none. An assignment of several notebooks has the same page under each one's name."""
+    found = sorted(course.feedback(student, name).parent.glob("*.html"))
+    return found[0].read_bytes() if found else b""
+
+
+def _had_them_early(keys: Keys, source: Source, students: list[str]) -> list[str]:
+    course, name, found = keys.course, source.name, []
+    given = shown.shown_to(course.root, name)
+    for student in sorted(given.keys() & set(students)):
+        had = f"{student} was given the keys of {name} on {course.local_time(given[student])}"
+        last = versions(course, student, name)[-1:]
+        if last and last[0].when and last[0].when > given[student]:
+            found.append(f"{had}, and handed in after that. Look at the work before you use its mark.")
+        elif (wait := keys.wait(student, None, source)) and wait.until:
+            record = shown.record_path(course.root, name, student).relative_to(course.root)
+            found.append(f"{had}, so the site refuses their uploads. To allow them, delete {record}.")
+    return found

@@ -1,0 +1,58 @@
+"""Says to an instructor which keys wait, and for what."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from grader._course.folder import Course
+from grader._keys.assessments import Source, Wait
+from grader._keys.rule import Keys
+
+NAMED = 5  # in one sentence
+
+
+def cause(course: Course, wait: Wait) -> str:
+    """Follows "because"."""
+    if wait.on is None:
+        return "it is a draft"
+    until = f" until {course.local_time(wait.until)}" if wait.until else ""
+    return f"the {wait.on.kind} {wait.on.name} uses it{until}"
+
+
+def held_by_others(keys: Keys, source: Source, students: Iterable[str]) -> list[str]:
+    """Of the keys that the source's own results would show."""
+    waiting = defaultdict(list)
+    published = [student for student in students if not keys.wait(student, None, source)]
+    for exercise in keys.exercises(source):
+        for student in published:
+            if (wait := keys.wait(student, exercise, source)) and wait.on != source:
+                waiting[exercise, cause(keys.course, wait)].append(student)
+    return [
+        f"{source.name} does not show the key of {exercise} to {some_of(ids)}, because {why}."
+        for (exercise, why), ids in waiting.items()
+    ]
+
+
+def given_away(keys: Keys, exercises: Iterable[str]) -> list[str]:
+    """Of exercises whose keys are about to go where Gabarito cannot hold them back."""
+    return [
+        f"Keep the answer to {exercise} from students, because {cause(keys.course, wait)}."
+        for exercise in exercises
+        if (wait := keys.wait(None, exercise))
+    ]
+
+
+def before_publishing_elsewhere(keys: Keys, source: Source) -> list[str]:
+    """For a platform that shows marks and diagnoses to the whole class at once, which gives shared keys away."""
+    waiting = defaultdict(list)
+    for exercise in keys.exercises(source):
+        if wait := keys.wait(None, exercise):
+            waiting[cause(keys.course, wait)].append(exercise)
+    return [
+        f"Publishing the marks there now would hint at the answer to each of {some_of(exercises)}, and {why}."
+        for why, exercises in waiting.items()
+    ]
+
+
+def some_of(names: list[str]) -> str:
+    others = len(names) - NAMED
+    return ", ".join(names[:NAMED]) + (f" and {others} more" if others > 0 else "")
