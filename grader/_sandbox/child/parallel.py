@@ -10,6 +10,8 @@ import mmap
 import multiprocessing
 import os
 import sys
+import uuid
+from multiprocessing import connection
 from typing import Any
 
 FOLDER_VARIABLE = "GABARITO_SHARED_MEMORY"  # names the folder, inside the session's own, that replaces /dev/shm
@@ -25,6 +27,7 @@ def install() -> None:
     semaphores.update(SemLock=_semaphore_class(semaphores["SemLock"]), sem_unlink=_unlink)
     vars(importlib.import_module("_posixshmem")).update(shm_open=_open, shm_unlink=_unlink)
     importlib.import_module("multiprocessing.heap").Arena._dir_candidates = []
+    vars(connection).update(SocketListener=_PipeListener, SocketClient=_connect)
     # A fork server listens on a named socket. "spawn" also starts from a fresh interpreter, and needs no socket.
     contexts = importlib.import_module("multiprocessing.context")
     contexts._concrete_contexts["forkserver"] = multiprocessing.get_context("spawn")
@@ -85,6 +88,70 @@ def _semaphore_class(original: Any) -> type:
             return semaphore
 
     return SemLock
+
+
+class _TwoPipes(connection.Connection):
+    """Stands in for the socket between a `Manager` and its client. It reads one named pipe and writes another."""
+
+    def __init__(self, reading: int, writing: int) -> None:
+        super().__init__(reading)
+        for descriptor in (reading, writing):
+            os.set_blocking(descriptor, True)
+        self._writer = connection.Connection(writing, readable=False)
+
+    def send(self, value: Any) -> None:
+        self._writer.send(value)
+
+    def send_bytes(self, *arguments: Any, **options: Any) -> None:
+        self._writer.send_bytes(*arguments, **options)
+
+    def close(self) -> None:
+        self._writer.close()
+        super().close()
+
+
+class _PipeListener:
+    """Its address is a named pipe, to which each client writes the name of its own two pipes."""
+
+    _last_accepted = None
+
+    def __init__(self, address: Any, family: str, backlog: int = 1) -> None:
+        self._address = address
+        os.mkfifo(_named_pipe(address))
+        self._requests = os.open(address, os.O_RDWR)
+
+    def accept(self) -> _TwoPipes:
+        """Never waits for the client, which may have been killed meanwhile. That raises OSError."""
+        name = os.read(self._requests, 32).decode()
+        writing = _open(f"{name}-reply", os.O_WRONLY | os.O_NONBLOCK)
+        pipes = _TwoPipes(_open(f"{name}-request", os.O_RDONLY | os.O_NONBLOCK), writing)
+        pipes.send_bytes(b"")  # accepted
+        return pipes
+
+    def close(self) -> None:
+        os.close(self._requests)
+
+
+def _connect(address: Any) -> _TwoPipes:
+    listener = os.open(_named_pipe(address), os.O_WRONLY | os.O_NONBLOCK)  # fails at once if nobody listens
+    name = uuid.uuid4().hex
+    request, reply = f"{name}-request", f"{name}-reply"
+    for pipe in (request, reply):
+        os.mkfifo(_path(pipe))
+    pipes = _TwoPipes(_open(reply, os.O_RDONLY | os.O_NONBLOCK), _open(request, os.O_RDWR))
+    os.write(listener, name.encode())
+    os.close(listener)
+    pipes.poll(None)  # until the listener has opened its end, reading would give end of file
+    pipes.recv_bytes()
+    for pipe in (request, reply):
+        _unlink(pipe)
+    return pipes
+
+
+def _named_pipe(address: Any) -> str:
+    if not isinstance(address, str):
+        raise PermissionError("there is no network while a notebook is checked or graded")
+    return address
 
 
 if __name__ == "sitecustomize":

@@ -18,6 +18,14 @@ with multiprocessing.Pool() as pool:
     assert pool.map(square, [2, 3]) == [4, 9]
 """,
     "fork": POOL.format(method="fork"),
+    "manager": """
+import multiprocessing
+def note(shared, key): shared[key] = bytes(100_000)
+with multiprocessing.Manager() as manager, multiprocessing.get_context("fork").Pool(2) as pool:
+    shared = manager.dict()
+    pool.starmap(note, [(shared, key) for key in range(6)])
+    assert sorted(shared.keys()) == list(range(6)) and len(shared[5]) == 100_000
+""",
     "threads": """
 import threading
 from concurrent.futures import ThreadPoolExecutor

@@ -3,8 +3,9 @@
 import _multiprocessing
 import _posixshmem
 import inspect
+import re
 import sys
-from multiprocessing import context, heap, shared_memory, synchronize
+from multiprocessing import connection, context, heap, shared_memory, synchronize
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from grader._sandbox.child.shell import Shell
 
 
 def test_every_private_method_that_our_shell_replaces_still_exists():
-    replaced = [name for name, value in vars(Shell).items() if name.startswith("_") and inspect.isfunction(value)]
+    replaced = [name for name, value in vars(Shell).items() if re.match("_[^_]", name) and inspect.isfunction(value)]
     assert replaced and all(f"self.{name}(" in inspect.getsource(InteractiveShell) for name in replaced)
 
 
@@ -35,6 +36,9 @@ def test_multiprocessing_still_goes_through_the_names_that_we_replace():
     assert "_multiprocessing.SemLock._rebuild(*state)" in inspect.getsource(synchronize)
     assert synchronize.sem_unlink is _multiprocessing.sem_unlink
     assert shared_memory._posixshmem is _posixshmem and {"shm_open", "shm_unlink"} <= set(vars(_posixshmem))
+    listener = inspect.getsource(connection.Listener)
+    assert "SocketListener(" in listener and "SocketClient(" in inspect.getsource(connection.Client)
+    assert set(re.findall(r"self\._listener\.(\w+)", listener)) == {"accept", "_address", "_last_accepted"}
     assert heap.Arena._dir_candidates == ["/dev/shm"]
     assert context._concrete_contexts["forkserver"].get_start_method() == "forkserver"
     assert context._default_context._default_context in context._concrete_contexts.values()
