@@ -1,7 +1,7 @@
 """What marking one submission needs, and what it gives back. Both hold no paths, so they can go to another machine."""
 
 from collections.abc import Container, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from assignments.internal import Messages
@@ -96,6 +96,10 @@ class Score:
     exercise: str = ""
     mistakes: tuple[str, ...] = ()
     details: Mapping[str, Any] = field(default_factory=dict)  # plain data for the feedback page
+
+    def left_open(self) -> "Score":
+        """This score with no points and no diagnosis, for a person to decide."""
+        return replace(self, points=None, mistakes=(), details={})
 
 
 @dataclass(frozen=True)

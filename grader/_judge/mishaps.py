@@ -65,7 +65,7 @@ def hold_doubtful_losses(
             found += [_Mishap(_REASON_OF_CAUSE[call.cause], call.error or call.status) for call in failed]
         if found:
             held[found[0].reason, found[0].error].append(score.exercise or score.cell)
-        scores.append(replace(score, points=None, mistakes=(), details={}) if found else score)
+        scores.append(score.left_open() if found else score)
     notes = [Note(key, {"error": error, "cells": ", ".join(cells)}) for (key, error), cells in held.items()]
     retry = marked.retry or any(note.key not in _SAME_NEXT_TIME for note in notes)
     return replace(marked, scores=tuple(scores), reasons=(*notes, *marked.reasons), retry=retry)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import cached_property, partial
 
 from grader._course.folder import Course
 from grader._course.folders import digest_files
@@ -22,6 +22,7 @@ from grader._homework.record import StudentRecord
 from grader._homework.results import Result
 from grader._homework.run import feedback
 from grader._homework.run.inputs import ClassInputs
+from grader._homework.run.model import Model
 from grader._homework.run.outputs import write_autograded, write_files
 from grader._homework.run.report import Change, Report
 from grader._homework.run.task import Done, Engine, SandboxSetup, Task, render
@@ -100,6 +101,10 @@ class _Run:
     graded: int = 0
     skipped: int = 0
 
+    @cached_property
+    def model(self) -> Model:
+        return Model.read(self.assignment)
+
     def grade(self, students: list[str], engine: Engine) -> Report:
         assignment, options = self.assignment, self.options
         if not options.dry_run:
@@ -142,7 +147,8 @@ class _Run:
         if self.options.force or not result or result.outcome.retry or key != result.key:
             # A late hand-in's page needs the penalty, and so the mark: it is rendered when that arrives.
             on_time = not assignment.timing(record).seconds_late
-            task = Task(job, feedback.review_of(assignment, record, 0.0) if on_time and not dry_run else None)
+            early = feedback.review_of(assignment, record, 0.0) if on_time and not dry_run else None
+            task = Task(job, early, model=self.model)
         else:
             self.skipped += 1
             found = assignment.mark_from_result(record, result)
@@ -160,6 +166,8 @@ class _Run:
         outcome, earlier, before = done.outcome, record.current_result, self._mark_before(record)
         if task.outcome is None:
             self.graded += 1
+        if done.warning and done.warning not in self.warnings:
+            self.warnings.append(done.warning)
         tests = self.inputs.tests(task.job)
         if outcome.retry and earlier and not earlier.outcome.retry and earlier.tests == tests:
             self.warnings.append(f"{record.student} keeps the earlier mark. {outcome.reason}")

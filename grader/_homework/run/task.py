@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader._feedback import feedback_page
+from grader._homework.run.model import Model, compare_with_model
 from grader._judge.job import Job, Note, Outcome, Review
 from grader._judge.submission import mark_submission
 from grader._sandbox import Limits, Sandbox, SandboxFailure
@@ -16,6 +17,7 @@ class Task:
     job: Job
     review: Review | None  # None asks for no feedback page
     outcome: Outcome | None = None  # given when only the page is wanted
+    model: Model | None = None
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Done:
     student: str
     outcome: Outcome
     page: bytes | None = None
+    warning: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,14 @@ def work(task: Task, sandbox: Sandbox) -> Done:
     if outcome.retry and not task.outcome:
         with suppress(SandboxFailure):
             sandbox.start()  # if the cause is that no sandbox works here, this stops the run
+    warning = ""
+    if task.model:
+        outcome, warning = compare_with_model(task.model, task.job, outcome, sandbox)
     try:
         page = render(task.job, outcome, task.review) if task.review else None
     except Exception:
         page = None  # the main process tries again, and reports what goes wrong
-    return Done(task.job.student, outcome, page)
+    return Done(task.job.student, outcome, page, warning)
 
 
 def render(job: Job, outcome: Outcome, review: Review) -> bytes:
