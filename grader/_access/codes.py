@@ -14,7 +14,7 @@ from datetime import timedelta
 from sqlalchemy import Connection, func, select
 
 from assignments.internal import InputError
-from grader._access.identity import GUEST, Identity, identity_of
+from grader._access.identity import GUEST, STAFF, Identity, StaffRole, identity_of
 from grader._access.refusals import Refused
 from grader._access.site import Site
 from grader._course.folder import Course
@@ -57,21 +57,28 @@ def reset(site: Site, student: str) -> str:
 
 
 def instructor(site: Site, name: str) -> str:
-    """A new code for an instructor, in place of any they had. The name signs what they change."""
+    return staff(site, "instructor", name)
+
+
+def staff(site: Site, role: StaffRole, name: str) -> str:
+    """A new code for an instructor or assistant, in place of any they had. The name signs what they change."""
     name = name.strip()
     if not (0 < len(name) <= MAX_NAME and name.isprintable()):
-        raise InputError(f"Give the instructor a name of 1 to {MAX_NAME} printable characters.")
+        raise InputError(f"Give the {role} a name of 1 to {MAX_NAME} printable characters.")
     with site.store.writing("codes") as db:
-        _revoke(db, "instructor", name)
-        return _create(db, site.course, "instructor", name)
+        held = db.scalar(select(codes.c.role).where(codes.c.person == name, codes.c.role.in_(STAFF)))
+        if held not in (None, role):
+            raise InputError(f"{name} is an {held}. Use another name, or end that with `codes {held} --remove` first.")
+        _revoke(db, role, name)
+        return _create(db, site.course, role, name)
 
 
-def remove_instructor(site: Site, name: str) -> None:
+def remove_staff(site: Site, role: StaffRole, name: str) -> None:
     with site.store.writing("codes") as db:
-        known = sorted(db.scalars(select(codes.c.person).where(codes.c.role == "instructor")))
+        known = sorted(db.scalars(select(codes.c.person).where(codes.c.role == role)))
         if name not in known:
-            raise InputError(f"No instructor is called {name!r}. Those with a code: {', '.join(known) or 'none'}.")
-        _revoke(db, "instructor", name)
+            raise InputError(f"No {role} is called {name!r}. Those with a code: {', '.join(known) or 'none'}.")
+        _revoke(db, role, name)
 
 
 def sign_in(site: Site, typed: str, address: str) -> Identity:

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from assignments.internal import InputError
-from grader._access.identity import Identity
+from grader._access.identity import STAFF, Identity
 from grader._access.refusals import Refused
 from grader._course.folder import Course
 from grader._course.roster import folded
@@ -45,7 +45,7 @@ async def arrive(request: Request, settings: Oidc) -> Mapping[str, Any]:
 
 
 def person(course: Course, settings: Oidc, claims: Mapping[str, Any]) -> Identity:
-    """The one instructor or student whom the claims name."""
+    """The one instructor, assistant or student whom the claims name."""
     value = claims.get(settings.claim)
     if not isinstance(value, str | int) or value == "":
         raise _failed(InputError(f"the provider sent no {settings.claim!r} claim; check `claim` and `scopes`"))
@@ -59,8 +59,9 @@ def person(course: Course, settings: Oidc, claims: Mapping[str, Any]) -> Identit
         # Unlike an address, a provider's id may differ from another by its letter case alone.
         return folded(known) == folded(claimed) if "@" in known else known == claimed
 
-    for name in filter(is_claimed, settings.instructors):
-        return Identity("instructor", name, name)
+    for role in STAFF:
+        for name in filter(is_claimed, settings.staff(role)):
+            return Identity(role, name, name)
     student = course.roster.get(course.directory.find(settings.match, claimed) or "")
     if student is None or not is_claimed(getattr(student, settings.match)):
         raise Refused("not-enrolled")

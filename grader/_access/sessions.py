@@ -8,12 +8,12 @@ from typing import Literal
 
 from sqlalchemy import bindparam, select
 
-from grader._access.identity import GUEST, Identity, identity_of
+from grader._access.identity import GUEST, STAFF, Identity, identity_of
 from grader._access.site import Site
 from grader._store.tables import sessions
 
 # A student's lasts a term, since one that ended mid-exam would cost them time.
-LIFETIME = {"student": timedelta(days=180), "instructor": timedelta(hours=12)}
+LIFETIME = {"student": timedelta(days=180), "assistant": timedelta(hours=12), "instructor": timedelta(hours=12)}
 MAX_SESSIONS = 20
 
 _FIND = select(sessions).where(sessions.c.digest == bindparam("digest"))
@@ -42,9 +42,9 @@ def identify(site: Site, cookies: Mapping[str, str]) -> Identity:
         session = db.execute(_FIND, {"digest": _digest(token)}).first()
     if session is None or session.expires_at <= site.now():
         return GUEST
-    if (session.role, session.via) == ("instructor", "oidc"):
+    if session.role in STAFF and session.via == "oidc":
         oidc = site.course.settings.oidc
-        if oidc is None or session.person not in oidc.instructors:
+        if oidc is None or session.person not in oidc.staff(session.role):
             return GUEST
     return identity_of(site, session.role, session.person)
 

@@ -118,4 +118,8 @@ class Oidc(Section):
     match: Literal["email", "id"] = "email"
     scopes: tuple[str, ...] = ("email", "profile")
     instructors: tuple[str, ...] = ()
+    assistants: tuple[str, ...] = ()
     trust_unverified_email: bool = False
+
+    def staff(self, role: str) -> tuple[str, ...]:
+        return {"instructor": self.instructors, "assistant": self.assistants}[role]

@@ -8,6 +8,7 @@ import typer
 from grader.cli._output import JsonFlag, print_json, print_table
 
 if TYPE_CHECKING:
+    from grader._access.identity import StaffRole
     from grader._access.site import Site
 
 Output = Annotated[Path | None, typer.Option(help="Write a .csv or .xlsx file, for a mail merge, instead of printing.")]
@@ -15,7 +16,7 @@ Output = Annotated[Path | None, typer.Option(help="Write a .csv or .xlsx file, f
 
 def register(app: typer.Typer) -> None:
     group = typer.Typer(help="Access codes for the course site.", no_args_is_help=True)
-    for command in (issue, export, reset, instructor):
+    for command in (issue, export, reset, instructor, assistant):
         group.command()(command)
     app.add_typer(group, name="codes")
 
@@ -57,13 +58,26 @@ def instructor(
     as_json: JsonFlag = False,
 ) -> None:
     """Give an instructor a new code, shown this once. NAME signs their changes to marks."""
+    _staff_code("instructor", name, remove, as_json)
+
+
+def assistant(
+    name: str,
+    remove: Annotated[bool, typer.Option("--remove", help="End this assistant's access.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Give an assistant, who can only mark and answer requests, a new code. NAME signs their marks."""
+    _staff_code("assistant", name, remove, as_json)
+
+
+def _staff_code(role: "StaffRole", name: str, remove: bool, as_json: bool) -> None:
     from grader._access import codes
     from grader._access.site import Site
 
     with Site() as site:
         if remove:
-            codes.remove_instructor(site, name)
-        code = None if remove else codes.instructor(site, name)
+            codes.remove_staff(site, role, name)
+        code = None if remove else codes.staff(site, role, name)
     if as_json:
         print_json({"name": name, "code": code})
     else:

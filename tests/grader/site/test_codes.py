@@ -110,3 +110,13 @@ def test_commands(site, gabarito, tmp_path):
 @pytest.mark.parametrize("name", ["", " ", "a\nb", "x" * 101])
 def test_an_instructor_needs_a_name(site, gabarito, name):
     assert "name" in gabarito("codes", "instructor", name, cwd=site.root, expect=2).err
+
+
+def test_an_assistant_signs_in_until_removed_and_has_one_role(site, gabarito):
+    code = gabarito("codes", "assistant", "Rui", "--json", cwd=site.root).json["code"]
+    who = codes.sign_in(site, code, CAMPUS)
+    cookies = {sessions.cookie_name(site): sessions.open_session(site, who)}
+    assert (who.role, who.id) == ("assistant", "Rui") and sessions.identify(site, cookies) == who
+    assert "is an assistant" in gabarito("codes", "instructor", "Rui", cwd=site.root, expect=2).err
+    gabarito("codes", "assistant", "Rui", "--remove", cwd=site.root)
+    assert sessions.identify(site, cookies).role == "guest"

@@ -88,10 +88,12 @@ def test_claims_may_come_from_userinfo_and_name_the_id(site, provider):
     assert visitor(site, round_trip(site, provider)[0]) == BIA
 
 
-def test_an_instructor_is_one_only_while_listed(site, provider):
+@pytest.mark.parametrize("role", ["instructor", "assistant"])
+def test_staff_have_their_role_only_while_listed(site, provider, role):
+    configure(site, oidc_table(provider, f'{role}s = ["prof@example.org"]'))
     provider.claims = HERS | {"email": "prof@example.org"}
     client, _ = round_trip(site, provider)
-    assert visitor(site, client) == Identity("instructor", "prof@example.org", "prof@example.org")
+    assert visitor(site, client) == Identity(role, "prof@example.org", "prof@example.org")
     configure(site, oidc_table(provider))
     assert visitor(site, client) == GUEST
 
