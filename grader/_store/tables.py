@@ -19,7 +19,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 
 
 class Moment(TypeDecorator[datetime]):
@@ -101,6 +101,16 @@ items = Table(
     Column("override", Double),
     Column("variant", Text, nullable=False),
     Column("versions", Text),  # JSON: how many times each part's answer has changed
+    Column("marking", Text),  # JSON: the ticks, comment and marker of a written answer. Its points are `override`.
+)
+
+claims = Table(
+    "claims",
+    metadata,
+    Column("question", Text, primary_key=True),
+    Column("answer", Text, primary_key=True),  # a digest, which identical answers share
+    Column("marker", Text, nullable=False),
+    Column("expires_at", Moment, nullable=False),
 )
 
 grants = Table(
