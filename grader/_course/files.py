@@ -37,16 +37,17 @@ def flush(paths: Iterable[Path]) -> None:
                 os.close(descriptor)
 
 
-def read_record(path: Path, version: int = 1) -> dict[str, Any]:
-    return parse_record(path.read_bytes(), path, version)
+def read_record(path: Path, version: int = 1, oldest: int | None = None) -> dict[str, Any]:
+    """`oldest` is the first format that the caller can still read, if that is not `version` itself."""
+    return parse_record(path.read_bytes(), path, version, oldest)
 
 
-def parse_record(content: bytes, path: object, version: int = 1) -> dict[str, Any]:
+def parse_record(content: bytes, path: object, version: int = 1, oldest: int | None = None) -> dict[str, Any]:
     try:
         record = json.loads(content)
     except ValueError as error:
         raise InputError(f"{path} is damaged ({error}). Restore it from git or a backup.") from error
     found = record.pop("format", None) if isinstance(record, dict) else None
-    if found != version:
+    if found not in range(oldest or version, version + 1):
         raise InputError(f"{path} has format {found}, and this Gabarito reads format {version}. Upgrade Gabarito.")
     return dict(record)

@@ -3,7 +3,8 @@
 import hmac
 import json
 import os
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +13,7 @@ from zoneinfo import ZoneInfo
 
 from assignments.internal import InputError
 from grader._course.paths import Paths
-from grader._course.roster import Directory, Student, read_roster
+from grader._course.roster import Directory, Student, folded, read_roster
 from grader._course.settings import Settings, read_settings
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class Course:
 
     root: Path
     settings: Settings
+    section: str | None = None  # see `narrowed`
 
     @classmethod
     def open(cls, root: Path | None = None) -> "Course":
@@ -38,12 +40,44 @@ class Course:
         return cls(root, read_settings(root / "course.toml"))
 
     @cached_property
-    def roster(self) -> dict[str, Student]:
+    def everyone(self) -> dict[str, Student]:
+        """All who were ever enrolled. Use it to recognise or name a student, and `roster` to list the class."""
         return read_roster(self.root)
 
     @cached_property
+    def roster(self) -> dict[str, Student]:
+        return {id_: student for id_, student in self.everyone.items() if self.includes(id_)}
+
+    def includes(self, student: str) -> bool:
+        """Whether work under this id belongs in marks and statistics. That of an id not on the roster does."""
+        if student in self.everyone and self.everyone[student].is_withdrawn:
+            return False
+        return self.section is None or folded(self.section_of(student)) == folded(self.section)
+
+    def section_of(self, student: str) -> str:
+        return self.everyone[student].section if student in self.everyone else ""
+
+    @cached_property
+    def sections(self) -> list[str]:
+        return sorted({student.section for student in self.roster.values()} - {""})
+
+    def narrowed(self, section: str | None) -> "Course":
+        """A view for reports, in which the class is one section. With None, it is the whole class."""
+        if section is None:
+            return self
+        if folded(section) not in map(folded, self.sections):
+            known = ", ".join(self.sections) or "none; import a list that has a section column"
+            raise InputError(f"No student is in the section {section!r}. The sections are: {known}.")
+        return replace(self, section=section)
+
+    def unknown_sections(self, named: Iterable[str]) -> list[str]:
+        """Those that no student is in, and so are probably misspelt."""
+        known = {folded(student.section) for student in self.everyone.values()}
+        return [section for section in named if folded(section) not in known]
+
+    @cached_property
     def directory(self) -> Directory:
-        return Directory(self.roster.values())
+        return Directory(self.everyone.values())
 
     @cached_property
     def paths(self) -> Paths:

@@ -3,13 +3,29 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 
+from assignments.internal import InputError
 from grader._course.files import read_record, write_whole
+from grader._course.locks import locked
 
+FORMAT = 2  # format 1 had no sections and no withdrawals
 MAX_ID_BYTES = 128
+MAX_REASON = 10_000
+
+
+@dataclass(frozen=True)
+class Withdrawal:
+    """A record that staff withdrew a student, or undid that."""
+
+    undone: bool
+    who: str
+    when: str  # an ISO time
+    why: str = ""
 
 
 @dataclass(frozen=True)
@@ -20,6 +36,12 @@ class Student:
     name: str
     email: str = ""
     lms_ids: dict[str, str] = field(default_factory=dict)
+    section: str = ""
+    withdrawals: tuple[Withdrawal, ...] = ()  # oldest first
+
+    @property
+    def is_withdrawn(self) -> bool:
+        return bool(self.withdrawals) and not self.withdrawals[-1].undone
 
 
 class Directory:
@@ -67,12 +89,48 @@ def id_problem(student_id: str) -> str | None:
 
 
 def read_roster(root: Path) -> dict[str, Student]:
+    """Everyone, withdrawn students included."""
     path = root / "roster.json"
     if not path.exists():
         return {}
-    return {row["id"]: Student(**row) for row in read_record(path)["students"]}
+    students = {}
+    for row in read_record(path, FORMAT, oldest=1)["students"]:
+        withdrawals = tuple(Withdrawal(**each) for each in row.pop("withdrawals", ()))
+        students[row["id"]] = Student(**row, withdrawals=withdrawals)
+    return students
 
 
 def write_roster(root: Path, students: Iterable[Student]) -> None:
-    record = {"format": 1, "students": [asdict(student) for student in students]}
+    record = {"format": FORMAT, "students": [asdict(student) for student in students]}
     write_whole(root / "roster.json", json.dumps(record, ensure_ascii=False, indent=1) + "\n")
+
+
+@contextmanager
+def editing_roster(root: Path) -> Iterator[dict[str, Student]]:
+    """Everyone, by id, to be changed in place. It is saved if it changed, and other editors wait meanwhile."""
+    with locked(root / "results", "roster.json"):
+        before = read_roster(root)
+        students = dict(before)
+        yield students
+        if students != before:
+            write_roster(root, students.values())
+
+
+def withdraw(root: Path, ids: Iterable[str], *, undo: bool, who: str, why: str) -> list[Student]:
+    """Withdraws all of these students, or with `undo` takes them back. If one is refused, nothing changes."""
+    if len(why) > MAX_REASON:
+        raise InputError(f"The reason is over {MAX_REASON:,} characters. Shorten it.")
+    record = Withdrawal(undo, who, datetime.now(UTC).isoformat(timespec="seconds"), why)
+    with editing_roster(root) as students:
+        directory, changed = Directory(students.values()), {}
+        for typed in ids:
+            student = students.get(directory.find("id", typed) or typed)
+            if student is None:
+                raise InputError(f"No student has the id {typed!r}. `gabarito roster list` shows the ids.")
+            if undo and not student.is_withdrawn:
+                raise InputError(f"{student.id} is not withdrawn. Nothing was changed.")
+            if student.is_withdrawn and not undo:
+                raise InputError(f"{student.id} is already withdrawn; --undo takes them back. Nothing was changed.")
+            changed[student.id] = replace(student, withdrawals=(*student.withdrawals, record))
+        students.update(changed)
+    return list(changed.values())

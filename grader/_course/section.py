@@ -1,12 +1,16 @@
 """Building blocks of `course.toml`'s tables."""
 
 import re
+from collections.abc import Mapping
 from datetime import date, datetime, time
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, TypeAdapter, ValidationError
 
 from assignments.internal import InputError
+from grader._course.roster import folded
+
+Dates = TypeVar("Dates")
 
 
 class Section(BaseModel):
@@ -29,6 +33,11 @@ def _moment(value: object, clock: time) -> object:
 Deadline = Annotated[datetime, BeforeValidator(lambda value: _moment(value, time(23, 59, 59)))]
 Opening = Annotated[datetime, BeforeValidator(lambda value: _moment(value, time.min))]
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")]
+
+
+def dates_of_section(by_section: Mapping[str, Dates], section: str) -> Dates | None:
+    """What a `sections` table holds for a section of the class, whose name may be in any letter case."""
+    return next((dates for name, dates in by_section.items() if section and folded(name) == folded(section)), None)
 
 
 def read_deadline(typed: str) -> datetime:

@@ -2,10 +2,10 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from assignments.internal import InputError, Language, invalid
 from grader import _limits
@@ -32,14 +32,27 @@ class Limits(Section):
     output_kb: int = Field(default=_limits.Limits.output_kb, gt=0)
 
 
+class AssignmentDates(Section):
+    """One section's own."""
+
+    due: Deadline
+
+
 class AssignmentSettings(Section):
     title: str | None = None
     exercises: tuple[str, ...] = ()
     due: Deadline | None = None
+    sections: dict[str, AssignmentDates] = Field(default_factory=dict)
     extensions: dict[str, Deadline] = Field(default_factory=dict)
     late: LatePolicy | None = None
     publish_feedback: bool = False
     publish_solutions: bool = False
+
+    @model_validator(mode="after")
+    def _class_has_a_date(self) -> Self:
+        if self.sections and self.due is None:
+            raise ValueError("set `due` for the class too: it holds for students in no listed section")
+        return self
 
 
 def known_zone(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import datetime
+from itertools import chain
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
@@ -14,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from grader._course.section import Deadline, Opening, Section
+from grader._course.section import Deadline, Opening, Section, dates_of_section
 
 MAX_QUESTIONS = 200
 MAX_MINUTES = 100_000
@@ -39,6 +40,13 @@ class Pool(Section):
         return self
 
 
+class QuizDates(Section):
+    """One section's own. A date that is left out is the class's."""
+
+    opens: Opening | None = None
+    closes: Deadline | None = None
+
+
 class Quiz(Section):
     title: str | None = None
     questions: tuple[str, ...] = ()
@@ -49,6 +57,7 @@ class Quiz(Section):
     online: bool = True
     opens: Opening | None = None
     closes: Deadline | None = None
+    sections: dict[str, QuizDates] = Field(default_factory=dict)
     minutes: float | None = Field(default=None, gt=0, le=MAX_MINUTES)
     attempts: int = Field(default=1, ge=1, le=20)
     keep: Literal["best", "last"] = "best"
@@ -73,6 +82,11 @@ class Quiz(Section):
     def max_points(self) -> float:
         return len(self.questions) + sum(pool.size * pool.points for pool in self.pools)
 
+    def dates(self, section: str) -> tuple[datetime | None, datetime | None]:
+        """When it opens and closes for a section. "" stands for the rest of the class."""
+        own = dates_of_section(self.sections, section) or QuizDates()
+        return own.opens or self.opens, own.closes or self.closes
+
     @field_validator("results", mode="wrap")
     @classmethod
     def _one_complaint(cls, value: object, validate: ValidatorFunctionWrapHandler) -> object:
@@ -87,12 +101,15 @@ class Quiz(Section):
             raise ValueError(f"list 1 to {MAX_QUESTIONS} questions, in `questions` or in `pools`")
         if repeated := [name for name, count in Counter(self.exercises).items() if count > 1]:
             raise ValueError(f"{repeated[0]!r} is listed twice; list each question once")
-        dates = [self.opens, self.closes, self.results, *self.extensions.values()]
+        windows = {section: self.dates(section) for section in ("", *self.sections)}
+        dates = [*chain(*windows.values()), self.results, *self.extensions.values()]
         if any(isinstance(date, datetime) and not 2000 <= date.year < 3000 for date in dates):
             raise ValueError("write years from 2000 to 2999; for no limit, leave the date out")
-        comparable = self.opens and self.closes and (self.opens.tzinfo is None) == (self.closes.tzinfo is None)
-        if comparable and self.opens and self.closes and self.closes <= self.opens:
-            raise ValueError("`closes` must come after `opens`")
+        for section, (opens, closes) in windows.items():
+            if closes and not self.closes:
+                raise ValueError("set `closes` for the class too: it holds for students in no listed section")
+            if opens and closes and (opens.tzinfo is None) == (closes.tzinfo is None) and closes <= opens:
+                raise ValueError("`closes` must come after `opens`" + (f" in section {section}" if section else ""))
         return self
 
 

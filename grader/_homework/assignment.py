@@ -36,7 +36,7 @@ def assignment_names(course: Course) -> list[str]:
 
 def enrolled(course: Course) -> dict[str, Student]:
     """The roster, or in a course without one the gradebook's students."""
-    return course.roster or Gradebook(course.paths).students()
+    return course.roster if course.everyone else Gradebook(course.paths).students()
 
 
 @dataclass(frozen=True)
@@ -88,14 +88,16 @@ class Assignment:
 
     @cached_property
     def enrolled(self) -> dict[str, Student]:
-        return self.course.roster or self.book.students(self.only)
+        return self.course.roster if self.course.everyone else self.book.students(self.only)
 
     @cached_property
     def students(self) -> list[str]:
-        """Everyone who is enrolled or has handed in, by id."""
-        return sorted({*self.enrolled, *self.course.paths.submitters(self.name)})
+        """Everyone who is enrolled or has handed in, by id. A withdrawn student's folder does not count."""
+        return sorted({*self.enrolled, *filter(self.course.includes, self.course.paths.submitters(self.name))})
 
     def require(self, student: str) -> None:
+        if not self.course.includes(student):
+            raise InputError(f"{student} is withdrawn. `gabarito roster withdraw {student} --undo` takes them back.")
         if student not in self.enrolled and student not in self.course.paths.submitters(self.name):
             raise InputError(f"No student has the id {student!r}. `gabarito roster list` shows the ids.")
 

@@ -15,6 +15,7 @@ from grader._homework.assignment import Assignment
 from grader._homework.decision_log import Change, Decision, Extend, MarkByHand, Settle
 from grader._homework.record import StudentRecord
 from grader._homework.run.feedback import redraw_feedback
+from grader._nbgrader.deadlines import section_deadline
 from grader._nbgrader.posting import post, post_hand_mark
 
 MAX_TEXT = 10_000  # characters in a reason or a comment
@@ -92,6 +93,7 @@ def _extend(assignment: Assignment, student: str, until: datetime) -> None:
         raise InputError(f"course.toml cannot name {name!r}. Grant the extension in nbgrader's formgrader.") from None
     if due is None:
         raise InputError(f"{name} has no deadline to extend. Set `due` under [assignments.{name}] in course.toml.")
+    due = section_deadline(course, name, student) or due
     if course.moment(until) < due:
         raise InputError(f"That is before the class's deadline, {due.astimezone(course.zone):%Y-%m-%d %H:%M %Z}.")
     set_setting(course, ("assignments", name, "extensions"), student, until)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from assignments.internal import InputError
 from grader._course.folder import Course
-from grader._course.roster import Directory, Student, id_problem, read_roster, write_roster
+from grader._course.roster import Directory, Student, editing_roster, id_problem
 from grader._lms.people import Listing, Person, identify, plain, read_people
 
 MAX_FIELD_LENGTH = 300
@@ -28,6 +28,7 @@ class Enrolment:
     unchanged: int
     absent: tuple[str, ...]  # enrolled, not in this file, and kept
     left_out: tuple[str, ...]
+    withdrawn: tuple[str, ...]  # in this file, and still withdrawn
 
 
 def import_roster(course: Course, path: Path, encoding: str | None = None) -> Enrolment:
@@ -36,15 +37,16 @@ def import_roster(course: Course, path: Path, encoding: str | None = None) -> En
         raise listing.sheet.error(listing.sheet.header, "no column of names. Head one with name, nome or 姓名.")
     if not listing.people:
         raise InputError(f"{path} has a header and no students under it.")
-    before = read_roster(course.root)
-    listed = {id_: _updated(before.get(id_), id_, person) for id_, person in _assign_ids(listing, before).items()}
+    with editing_roster(course.root) as students:
+        before = dict(students)
+        listed = {id_: _updated(before.get(id_), id_, person) for id_, person in _assign_ids(listing, before).items()}
+        students.update(listed)
     changed = [change for id_ in listed if id_ in before for change in _changes(before[id_], listed[id_])]
     added = tuple(student for id_, student in listed.items() if id_ not in before)
-    if added or changed:
-        write_roster(course.root, (before | listed).values())
     unchanged = len(listed) - len(added) - len({change.id for change in changed})
-    absent = tuple(id_ for id_ in before if id_ not in listed)
-    return Enrolment(added, tuple(changed), unchanged, absent, listing.left_out)
+    absent = tuple(id_ for id_, student in before.items() if id_ not in listed and not student.is_withdrawn)
+    withdrawn = tuple(id_ for id_, student in listed.items() if student.is_withdrawn)
+    return Enrolment(added, tuple(changed), unchanged, absent, listing.left_out, withdrawn)
 
 
 def _assign_ids(listing: Listing, before: dict[str, Student]) -> dict[str, Person]:
@@ -57,7 +59,7 @@ def _assign_ids(listing: Listing, before: dict[str, Student]) -> dict[str, Perso
     rows: dict[tuple[str, str], int] = {}
     for person in listing.people:
         own = person.number or person.login or person.canvas or person.email
-        if max(map(len, (person.name, person.email, person.login, own))) > MAX_FIELD_LENGTH:
+        if max(map(len, (person.name, person.email, person.login, person.section, own))) > MAX_FIELD_LENGTH:
             raise listing.sheet.error(person.row, f"a cell is over {MAX_FIELD_LENGTH} characters. Shorten it.")
         known = identify(directory, person if emails[person.email.casefold()] == 1 else replace(person, email=""))
         known = known or without_zeros.get((person.number.lstrip("0"), plain(person.name)))
@@ -103,9 +105,17 @@ def _updated(old: Student | None, id_: str, person: Person) -> Student:
         "moodle": person.participant,
     }
     given = {kind: value for kind, value in ids.items() if value}
-    return Student(id_, person.name or old.name or id_, person.email or old.email, old.lms_ids | given)
+    return replace(
+        old,
+        name=person.name or old.name or id_,
+        email=person.email or old.email,
+        lms_ids=old.lms_ids | given,
+        section=person.section or old.section,
+    )
 
 
 def _changes(old: Student, new: Student) -> list[Change]:
-    was, now = ({"name": student.name, "email": student.email, **student.lms_ids} for student in (old, new))
+    was, now = (
+        {"name": each.name, "email": each.email, "section": each.section, **each.lms_ids} for each in (old, new)
+    )
     return [Change(new.id, field, was.get(field, ""), now[field]) for field in now if now[field] != was.get(field, "")]

@@ -23,6 +23,7 @@ HEADINGS = {
     "last": "last name, surname, family name, sobrenome, apelido, último nome, 姓, 姓氏",
     "email": "email, email address, endereço de email, email institucional, correio eletrônico, mail, "
     "电子邮件地址, 电子邮件, 电子邮箱, 邮箱, 邮箱地址, email地址",
+    "section": "section, sections, turma, seção, secção, 班级, 班級, 教学班, 班别, child course id, class",
 }
 PARTICIPANT = re.compile(r"(?:participante?|参与者|參與者|参加者) ?([0-9]+)", re.IGNORECASE)
 TEST_STUDENTS = {
@@ -57,6 +58,7 @@ class Person:
     email: str
     canvas: str  # Canvas's user id
     participant: str  # Moodle's id of this person in one assignment
+    section: str
 
     @property
     def label(self) -> str:
@@ -100,7 +102,7 @@ def read_people(path: Path, encoding: str | None = None) -> Listing:
 
 def _recognise(row: Row) -> int:
     roles = _columns(row).keys()
-    return len(roles) if roles - {"name", "first", "last"} else 0
+    return len(roles) if roles - {"name", "first", "last", "section"} else 0
 
 
 def _columns(headings: Row) -> dict[str, int]:
@@ -132,6 +134,7 @@ def _person(sheet: Sheet, columns: Mapping[str, int], row: int) -> Person:
         email=cell("email"),
         canvas=_as_typed(cell("canvas")),
         participant=participant[1] if participant else "",
+        section=cell("section"),
     )
 
 

@@ -27,7 +27,8 @@ def common_mistakes(site: Site, who: Identity, lang: str = "en") -> tuple[Common
     makers: dict[tuple[str, str], dict[str, set[str]]] = defaultdict(lambda: {place: set() for place in PLACES})
     for source in (_in_practice(site), _in_assessments(site)):
         for place, student, exercise, mistake in source:
-            makers[exercise, mistake][place].add(student)
+            if course.includes(student):
+                makers[exercise, mistake][place].add(student)
     students = {key: len(set.union(*places.values())) for key, places in makers.items()}
     return tuple(
         CommonMistake(*key, _description(course, *key, lang), students[key], *map(len, makers[key].values()))

@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from grader._course.files import read_record, write_record
 from grader._course.folder import Course
+from grader._course.section import dates_of_section
 from grader._nbgrader import schema
 from grader._nbgrader.gradebook import AssignmentRows, Gradebook, in_utc
 from grader._nbgrader.posting import post_due_date
@@ -24,7 +25,8 @@ Copy = tuple[str, str]  # a student or WHOLE_CLASS, and the value written for th
 @dataclass(frozen=True)
 class Deadlines:
     due: datetime | None  # the class's
-    extensions: Mapping[str, timedelta]  # by student, and never negative
+    extensions: Mapping[str, timedelta]  # by student, from `due`; negative only in a section that is due earlier
+    last_section: datetime | None  # the latest of the class's and the sections' deadlines
     grace: timedelta
     _posted_due: datetime | None
     _copies: frozenset[Copy]  # what posting today's dates copies
@@ -45,15 +47,20 @@ class Deadlines:
         else:
             due = None if (WHOLE_CLASS, str(posted_due)) in copied else posted_due
             copies = set()
-        extensions = {}
+        extensions, last_section = {}, due
         if due:
-            extensions = {id: more for id, more in posted_extensions.items() if (id, str(more)) not in copied}
+            by_section = _section_shifts(course, name, due, only)
+            theirs = {id: more for id, more in posted_extensions.items() if (id, str(more)) not in copied}
             ours = {id: course.moment(until) - due for id, until in settings.extensions.items()}
-            copies |= {(id, str(more)) for id, more in ours.items()}
-            # Moving the class's deadline past an extension moves that student's too.
-            extensions = {id: more for id, more in (extensions | ours).items() if more > timedelta()}
+            copies |= {(id, str(more)) for id, more in (*ours.items(), *by_section.items())}
+            # Moving the class's or the section's deadline past an extension moves that student's too.
+            longer = {id: more for id, more in (theirs | ours).items() if more > by_section.get(id, timedelta())}
+            extensions = {id: more for id, more in (by_section | longer).items() if more}
+            last_section = max([due, *(course.moment(dates.due) for dates in settings.sections.values())])
+        # Nothing is posted for a withdrawn student, so what was copied for them is still in the gradebook.
+        copies |= {(id, value) for id, value in copied if not course.includes(id)}
         grace = timedelta(minutes=course.settings.late_policy(name).grace_minutes)
-        return cls(due, extensions, grace, posted_due, frozenset(copies), copied, note)
+        return cls(due, extensions, last_section, grace, posted_due, frozenset(copies), copied, note)
 
     def of(self, student: str) -> datetime | None:
         return self.due and self.due + self.extensions.get(student, timedelta())
@@ -74,6 +81,20 @@ class Deadlines:
         """Call after posting the whole class."""
         if not self._copied <= self._copies:
             write_record(self._note, {"copied": sorted(self._copies)})
+
+
+def section_deadline(course: Course, name: str, student: str) -> datetime | None:
+    """The deadline of the student's section, if it has its own."""
+    dates = dates_of_section(course.settings.assignment(name).sections, course.section_of(student))
+    return course.moment(dates.due) if dates else None
+
+
+def _section_shifts(course: Course, name: str, due: datetime, only: str | None) -> dict[str, timedelta]:
+    """nbgrader knows no sections, so a section's deadline is an extension for each of its students."""
+    if not course.settings.assignment(name).sections:
+        return {}
+    deadlines = {id: section_deadline(course, name, id) for id in ([only] if only else course.everyone)}
+    return {id: deadline - due for id, deadline in deadlines.items() if deadline}
 
 
 def _in_gradebook(book: Gradebook, name: str, only: str | None) -> tuple[datetime | None, dict[str, timedelta]]:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
+SectionOption = Annotated[str | None, typer.Option(metavar="NAME", help="Just the students of this section.")]
 ByOption = Annotated[str | None, typer.Option(metavar="NAME", help="Who decided; by default, your login name.")]
 
 

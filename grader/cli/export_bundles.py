@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli._lists import print_list
-from grader.cli._output import JsonFlag, print_json
+from grader.cli._output import JsonFlag, SectionOption, print_json
 
 if TYPE_CHECKING:
     from grader._lms.bundles import Bundle
@@ -20,20 +20,32 @@ def register(app: typer.Typer) -> None:
     app.command()(feedback)
 
 
-def handouts(assignment: str, output: Output, worksheet: Worksheet = None, as_json: JsonFlag = False) -> None:
+def handouts(
+    assignment: str,
+    output: Output,
+    worksheet: Worksheet = None,
+    section: SectionOption = None,
+    as_json: JsonFlag = False,
+) -> None:
     """Zip every student's own handout, for Moodle's bulk upload or by student id."""
     from grader._course.folder import Course
     from grader._lms.bundles import zip_handouts
 
-    _write(*zip_handouts(Course.open(), assignment, worksheet), output, as_json)
+    _write(*zip_handouts(Course.open().narrowed(section), assignment, worksheet), output, as_json)
 
 
-def feedback(assignment: str, output: Output, worksheet: Worksheet = None, as_json: JsonFlag = False) -> None:
+def feedback(
+    assignment: str,
+    output: Output,
+    worksheet: Worksheet = None,
+    section: SectionOption = None,
+    as_json: JsonFlag = False,
+) -> None:
     """Zip every student's feedback page, for Moodle's bulk upload or by student id."""
     from grader._course.folder import Course
     from grader._lms.bundles import zip_feedback
 
-    _write(*zip_feedback(Course.open(), assignment, worksheet), output, as_json)
+    _write(*zip_feedback(Course.open().narrowed(section), assignment, worksheet), output, as_json)
 
 
 def _write(content: bytes, report: "Bundle", output: Path, as_json: bool) -> None:

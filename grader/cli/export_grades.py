@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli._lists import print_list
-from grader.cli._output import JsonFlag, print_json, print_warnings
+from grader.cli._output import JsonFlag, SectionOption, print_json, print_warnings
 
 if TYPE_CHECKING:
     from grader._lms.fill import Filled
@@ -32,6 +32,7 @@ def grades(
     ] = None,
     zeros: Annotated[bool, typer.Option("--zeros", help="Write 0 for missing work, unless it is not yet due.")] = False,
     zeros_all: Annotated[bool, typer.Option("--zeros-all", help="Write 0 for all that has no final mark.")] = False,
+    section: SectionOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Write the marks of every assignment and exam. Work with no final mark stays blank."""
@@ -54,7 +55,7 @@ def grades(
         raise InputError("Give --output a name ending in .csv or .xlsx.")
     if out_of is not None and not (into and 0 < out_of <= 1e6):
         raise InputError("--out-of goes with --into, and takes a positive number such as 10 or 100.")
-    course = open_course()
+    course = open_course().narrowed(section)
     wanted: Zeros = "all" if zeros_all else "missing" if zeros else "none"
     assessments = named_assessments(course, only or ())
     students, found = enrolled(course), [ExportedMarks.of(each, wanted) for each in assessments]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from grader.cli._output import JsonFlag, print_json
+from grader.cli._output import JsonFlag, SectionOption, print_json
 
 BATCH = 25  # students for each run of pandoc, which bounds the memory used
 
@@ -18,6 +18,7 @@ def paper(
     quiz: Annotated[str, typer.Argument(help="A quiz in course.toml.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder that gets papers/ and keys/.")],
     student: Annotated[list[str] | None, typer.Option(metavar="ID", help="Just this student.")] = None,
+    section: SectionOption = None,
     lang: Annotated[Literal["en", "pt", "zh"] | None, typer.Option(help="By default the course's.")] = None,
     fonts: Annotated[Path | None, typer.Option(exists=True, file_okay=False, help="A folder of more fonts.")] = None,
     as_json: JsonFlag = False,
@@ -29,7 +30,7 @@ def paper(
     from grader._course.folder import Course
     from grader._quizzes.draw import draw_questions, paper_id
 
-    course = Course.open()
+    course = Course.open().narrowed(section)
     language, ids = lang or course.settings.language, list(dict.fromkeys(student or course.roster))
     if unknown := [id_ for id_ in ids if id_ not in course.roster]:
         raise InputError(f"{unknown[0]} is not on the roster. `gabarito roster list` shows who is.")
