@@ -1,4 +1,4 @@
-"""What an exercise is. Authors import these names; `answers`, `draws` and `recurrent` are public too."""
+"""What an exercise is. Authors import these names; `answers`, `draws`, `recurrent` and `slips` are public too."""
 
 from assignments._exercise import Exercise, Matrix, Part, Vector
 from assignments._kinds.choice import Choice

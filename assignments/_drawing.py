@@ -13,7 +13,7 @@ from assignments._kinds.base import KEY
 from assignments._kinds.data import restored_data
 from assignments._kinds.options import shuffled
 from assignments._loading import MAX_DRAWS, LoadedExercise
-from assignments._variant import Asked, Variant, map_cases
+from assignments._variant import FIRST_RULE, NEWEST_RULE, Asked, Variant, map_cases
 
 MAX_DISTRACTORS = 4
 
@@ -53,7 +53,10 @@ def restore(entry: LoadedExercise, stored: Mapping[str, Any]) -> Variant:
         {name: tuple(order) for name, order in stored["order"].items()},
         map_cases(stored["cases"], restored_data),
         map_cases(stored["examples"], restored_data),
+        stored.get("rule", FIRST_RULE),
     )
+    if variant.rule not in range(FIRST_RULE, NEWEST_RULE + 1):
+        raise InputError(f"{entry.id} was issued under a marking rule that this Gabarito lacks. Upgrade Gabarito.")
     for part in variant.parts:
         if not part.kind.fits(part):
             raise InputError(f"{changed}: keep the name, options and mistakes of its part {part.name!r}.")

@@ -20,6 +20,9 @@ class Part(Generic[G]):
 
     `follow(given, earlier)` works this part out from the student's own answers to the earlier parts, so that one slip
     costs points once.
+
+    `flawed(given, made)` returns a function with the set of `slips` that is `made`, so that they can be tried together.
+    `shares` says what an answer earns that is right but for the mistake named.
     """
 
     answer: Kind
@@ -27,6 +30,16 @@ class Part(Generic[G]):
     mistakes: Mapping[str, Callable[[G], Any]] = field(default_factory=dict)
     points: float = 1
     follow: Callable[[G, Mapping[str, Any]], Any] | None = None
+    slips: tuple[str, ...] = ()
+    flawed: Callable[[G, frozenset[str]], Any] | None = None
+    shares: Mapping[str, float] = field(default_factory=dict)
+    first_rule_follow: Callable[[G, Mapping[str, Any]], Any] | None = None  # not public: `follow` under marking rule 1
+
+    def __post_init__(self) -> None:
+        if bool(self.slips) != bool(self.flawed) or (self.slips and not self.answer.runs_code):
+            raise ValueError("slips= and flawed= go together, with a Code answer")
+        if not all(0 <= share < 1 for share in self.shares.values()):
+            raise ValueError("each of shares= is at least 0 and less than 1")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +58,9 @@ class Exercise(Generic[G]):
     answer: Kind | None = None
     solve: Callable[[G], Any] | None = None
     mistakes: Mapping[str, Callable[[G], Any]] = field(default_factory=dict)
+    slips: tuple[str, ...] = ()
+    flawed: Callable[[G, frozenset[str]], Any] | None = None
+    shares: Mapping[str, float] = field(default_factory=dict)
     points: float = 1
     name: str = ""
     parts: Mapping[str, Part[G]] = field(default_factory=dict)

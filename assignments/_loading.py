@@ -42,7 +42,8 @@ class LoadedExercise:
             return logic.parts
         name = logic.name or self.id.replace("-", "_")
         name = name if _is_variable(name) else f"answer_{name}"
-        return {name: Part(answer=logic.answer, solve=logic.solve, mistakes=logic.mistakes, points=logic.points)}
+        settings = ("answer", "solve", "mistakes", "points", "slips", "flawed", "shares")
+        return {name: Part(**{setting: getattr(logic, setting) for setting in settings})}
 
     @cached_property
     def kind(self) -> str:

@@ -1,12 +1,20 @@
 """The marking rules, shared by notebooks, quizzes and exports."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from assignments._variant import Asked, Variant, as_python
+import numpy as np
+
+from assignments._diagnosis.credit import credit_for
+from assignments._diagnosis.findings import Diagnosis
+from assignments._variant import FIRST_RULE, Asked, Variant, as_python
 
 Verdict = Literal["right", "follow-through", "partial", "wrong", "blank", "malformed", "unmarked"]
+Earlier = tuple[dict[str, Any], ...]
+NOTHING_FOUND = Diagnosis()
 
 
 @dataclass(frozen=True)
@@ -17,8 +25,13 @@ class PartMark:
     points: float
     earned: float
     verdict: Verdict
-    mistake: str | None = None
+    diagnosis: Diagnosis = NOTHING_FOUND
     message: str = ""
+
+    @property
+    def mistake(self) -> str | None:
+        """The first that was found."""
+        return next(iter(self.diagnosis.mistakes), None)
 
 
 @dataclass(frozen=True)
@@ -39,35 +52,45 @@ class Marked:
 
     @property
     def mistakes(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(part.mistake for part in self.parts if part.mistake))
+        return tuple(dict.fromkeys(name for part in self.parts for name in part.diagnosis.mistakes))
 
     def out_of(self, points: float) -> float:
         """The score where the exercise is worth `points`, rounded as it is recorded."""
         return min(round(self.fraction * points, 4), points)
 
 
-def mark(variant: Variant, answers: Mapping[str, Any], lang: str = "en") -> Marked:
+def mark(variant: Variant, answers: Mapping[str, Any], lang: str = "en", search: bool = True) -> Marked:
     """Marks answers given by part name.
 
     An answer is typed text, an option's letter or a notebook's value. For code it is a list of what each of
     `part.cases` returned, with `Failed` for a call that did not return. None, or no entry, is a blank.
+    Without `search`, only the author's own mistakes are looked for. That is for `verify`, and never for a student.
     """
     marks: list[PartMark] = []
     stated: dict[str, Any] = {}  # earlier answers as given
     carried: dict[str, Any] = {}  # the same, unrounded where we can tell what was meant
     for part in variant.parts:
-        result, value = _mark_part(part, answers.get(part.name), lang, (stated, carried))
+        result, value = _mark_part(variant, part, answers.get(part.name), lang, (stated, carried), search)
         marks.append(result)
         if value is not None:
             stated[part.name] = as_python(value)
-            exact = part.key if result.verdict == "right" else part.mistakes.get(result.mistake or "", value)
-            carried[part.name] = as_python(exact)
+            carried[part.name] = as_python(_meant(part, value, result))
     return Marked(tuple(marks))
 
 
-def _mark_part(part: Asked, answer: Any, lang: str, earlier: tuple[dict[str, Any], ...]) -> tuple[PartMark, Any]:
-    def result(credit: float, verdict: Verdict, mistake: str | None = None, message: str = "") -> PartMark:
-        return PartMark(part.name, part.points, credit * part.points, verdict, mistake, message)
+def _meant(part: Asked, value: Any, result: PartMark) -> Any:
+    if result.verdict == "right":
+        return part.key
+    if part.kind.runs_code or not result.diagnosis.explanations:
+        return value
+    return next((slip for slip in part.mistakes.values() if part.kind.credit(value, slip) == 1), value)
+
+
+def _mark_part(
+    variant: Variant, part: Asked, answer: Any, lang: str, earlier: Earlier, search: bool
+) -> tuple[PartMark, Any]:
+    def result(credit: float, verdict: Verdict, diagnosis: Diagnosis = NOTHING_FOUND, message: str = "") -> PartMark:
+        return PartMark(part.name, part.points, credit * part.points, verdict, diagnosis, message)
 
     if answer is None or answer is ... or (isinstance(answer, str) and not answer.strip()):
         return result(0, "blank"), None
@@ -75,27 +98,83 @@ def _mark_part(part: Asked, answer: Any, lang: str, earlier: tuple[dict[str, Any
         return result(0, "unmarked"), None
     part.key, part.options  # noqa: B018 - an author's ValueError must not pass for the student's
     try:
-        value = part.read(answer, lang)
+        value = _read(variant, part, answer, lang)
     except ValueError as error:
-        return result(0, "malformed", message=str(error)), None
+        diagnosis = part.form.diagnose_unreadable(part, answer, lang)
+        credit = _credit(variant, part, diagnosis, 0)
+        return result(credit, "partial" if credit else "malformed", diagnosis, str(error)), None
     credit = part.kind.credit(value, part.key)
     if credit == 1:
         return result(1, "right"), value
-    followed = max((part.kind.credit(value, key) for key in _followed_keys(part, earlier)), default=0.0)
+    keys = list(_followed_keys(variant, part, earlier))
+    followed = max((part.kind.credit(value, key) for key in keys), default=0.0)
     if followed == 1:
         return result(1, "follow-through"), value
-    mistake = part.kind.likely_mistake(part, value)
-    credit = max(credit, followed)
-    return result(credit, "partial" if credit else "wrong", mistake), value
+    diagnosis = part.kind.diagnose(variant, part, value, keys) if search else part.kind.known_mistakes(part, value)
+    credit = _credit(variant, part, diagnosis, max(credit, followed))
+    return result(credit, "partial" if credit else "wrong", diagnosis), value
 
 
-def _followed_keys(part: Asked, earlier: tuple[dict[str, Any], ...]) -> Iterator[Any]:
-    if part.definition.follow is None:
+def _read(variant: Variant, part: Asked, answer: Any, lang: str) -> Any:
+    try:
+        return part.read(answer, lang)
+    except ValueError:
+        if variant.rule > FIRST_RULE and isinstance(answer, str) and (letter := _letter_of(variant, part, answer)):
+            return part.read(letter, lang)
+        raise
+
+
+def _letter_of(variant: Variant, part: Asked, text: str) -> str | None:
+    """The one option that has this text, with or without its letter in front, in any of the exercise's languages."""
+    typed = _bare(text[: part.kind.max_length])
+    letters = {
+        option.letter
+        for option in part.options
+        for lang in variant.exercise.languages
+        if (shown := _bare(variant.option_text(part, option, lang))) and typed in (shown, option.letter + shown)
+    }
+    return letters.pop() if len(letters) == 1 else None
+
+
+def _bare(text: str) -> str:
+    """Without case, spacing, markup or a closing full stop."""
+    text = re.sub(r"^\(?([a-z])[).]\s", r"\1", unicodedata.normalize("NFKC", text).casefold().strip())
+    return re.sub(r"[\s$`]", "", text).strip("*.。")
+
+
+def _credit(variant: Variant, part: Asked, diagnosis: Diagnosis, by_entries: float) -> float:
+    # A number picked from a list shows no working to give credit for.
+    if variant.rule == FIRST_RULE or part.form is not part.kind:
+        return by_entries
+    return credit_for(diagnosis, by_entries, part.definition.shares, usual=part.kind.runs_code)
+
+
+def _followed_keys(variant: Variant, part: Asked, earlier: Earlier) -> Iterator[Any]:
+    first_rule = variant.rule == FIRST_RULE
+    follow = (first_rule and part.definition.first_rule_follow) or part.definition.follow
+    if follow is None:
         return
-    for answers in earlier:
+
+    def followed(answers: Mapping[str, Any]) -> Any:
         try:
-            key = part.worked(part.definition.follow(part.given, answers))
+            return part.worked(follow(part.given, answers))
         except (LookupError, ArithmeticError, ValueError, TypeError):
-            continue  # the earlier answers are blank, or lead nowhere
-        if not part.kind.trivial(key):
+            return None  # the earlier answers are blank, or lead nowhere
+
+    for answers in earlier:
+        key = followed(answers)
+        if key is not None and part.kind.trivial(key):
+            # Zero may follow from an answer that took some work, but not from another zero.
+            key = None if first_rule else followed(_attempted(variant, answers))
+        if key is not None:
             yield key
+
+
+def _attempted(variant: Variant, answers: Mapping[str, Any]) -> dict[str, Any]:
+    parts = [part for part in variant.parts if part.name in answers]
+    return {part.name: answers[part.name] for part in parts if not part.kind.trivial(_as_read(answers[part.name]))}
+
+
+def _as_read(answer: Any) -> Any:
+    """Undoes `as_python`."""
+    return np.asarray(answer, dtype=float) if isinstance(answer, int | float) else answer

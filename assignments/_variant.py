@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from assignments._blame import written_at
+from assignments._diagnosis.wording import shared_text
 from assignments._exercise import Part
 from assignments._kinds.base import KEY, Arguments, Kind
 from assignments._kinds.choice import Choice
@@ -18,6 +19,10 @@ from assignments._loading import LoadedExercise
 from assignments._words import fill, fill_code
 
 _REVEALING = ("solution", "rubric")
+
+# A variant is marked by the rule under which it was issued, so that an upgrade changes no mark. Rule 2 adds credit by
+# diagnosed mistake, follow-through to a value near zero or from any window of a text, and an option's own text.
+FIRST_RULE, NEWEST_RULE = 1, 2
 
 
 @dataclass(frozen=True)
@@ -121,6 +126,7 @@ class Variant:
     order: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     cases: Mapping[str, tuple[Arguments, ...]] = field(default_factory=dict)
     examples: Mapping[str, tuple[Arguments, ...]] = field(default_factory=dict)
+    rule: int = NEWEST_RULE
 
     @property
     def id(self) -> str:
@@ -147,11 +153,14 @@ class Variant:
             "order": {name: list(order) for name, order in self.order.items()},
             "cases": map_cases(self.cases, stored_data),
             "examples": map_cases(self.examples, stored_data),
+            **({} if self.rule == FIRST_RULE else {"rule": self.rule}),
         }
 
     def text(self, section: str, lang: str) -> str:
         """Markdown for `title`, `prompt`, `hint`, `mistake NAME`, `solution` or `rubric`; "" if there is none."""
         template = self.exercise.words[self.exercise.language(lang)].get(section, "")
+        if not template and section.startswith("mistake "):
+            return shared_text(section.removeprefix("mistake "), lang)
         if self.exercise.conceptual:
             return template
         return fill(template, self._working if section in _REVEALING else self.values, lang)

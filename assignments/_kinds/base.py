@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 
+from assignments._diagnosis.findings import Diagnosis
 from assignments._messages import Messages
 
 if TYPE_CHECKING:
@@ -103,10 +104,6 @@ class Kind(ABC):
         """Whether no answer could pass for both."""
         return self.credit(a, b) < 1
 
-    def likely_mistake(self, part: Asked, value: Any) -> str | None:
-        """The author's mistake that a wrong answer shows."""
-        return next((name for name, slip in part.mistakes.items() if self.credit(value, slip) == 1), None)
-
     def misjudging(self, option: str, key: Any) -> Any:
         """The answer of a student who is wrong about this one option, if there is such an answer."""
         return None
@@ -127,6 +124,20 @@ class Kind(ABC):
     def spellings(self, value: Any) -> tuple[str, ...]:
         """The texts that an LMS should take for this value."""
         return (self.show(value, "en"),)
+
+    # Diagnosing
+
+    def known_mistakes(self, part: Asked, answer: Any) -> Diagnosis:
+        """Those of the author's mistakes that give this answer."""
+        return Diagnosis.either(*(name for name, value in part.slips.items() if self.credit(answer, value) == 1))
+
+    def diagnose(self, variant: Variant, part: Asked, answer: Any, followed: Sequence[Any]) -> Diagnosis:
+        """Why an accepted answer is wrong. `followed` are the keys that follow from the student's earlier answers."""
+        return self.known_mistakes(part, answer)
+
+    def diagnose_unreadable(self, part: Asked, answer: Any, lang: str) -> Diagnosis:
+        """The mistake behind an answer that `read` refused."""
+        return Diagnosis()
 
     # Reading what a student gave
 

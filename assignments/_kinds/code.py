@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from assignments._blame import written_at
+from assignments._diagnosis.findings import Diagnosis
 from assignments._kinds.base import Arguments, CallsToMake, Drawn, Kind, say, share
 from assignments._kinds.code_cells import data_check, example_check, portable_source, stub_source, tried_name
 from assignments._kinds.data import ALLOWED, as_plain, is_table, restored_data, stored_data
@@ -39,6 +40,7 @@ class Code(Kind):
 
     It is called once for the hidden cases and once more for the visible ones, of which the first `examples` are
     shown. A function that returns several values names them in `outputs`; each earns its share.
+    `sizes(*arguments)` names a case's sizes, so that feedback can say "T times too large"; `T` is the number of steps.
 
     For a class, `calls(TheClass, *arguments)` uses it and returns what is compared. Students see its source.
     """
@@ -51,6 +53,7 @@ class Code(Kind):
     outputs: tuple[str, ...] = ()
     examples: int = 1
     calls: Callable[..., Any] | None = None
+    sizes: Callable[..., Mapping[str, float]] | None = None
 
     def __post_init__(self) -> None:
         self._calls_source  # noqa: B018 - read now, since the file may be edited later
@@ -110,13 +113,23 @@ class Code(Kind):
 
     def credit(self, answer: Results, key: Results) -> float:
         pairs = _pairs(answer, key)
-        return share([_close(got, wanted) for got, wanted in pairs], [_zero(wanted) for _, wanted in pairs])
+        return share([close(got, wanted) for got, wanted in pairs], [_zero(wanted) for _, wanted in pairs])
 
     def apart(self, a: Results, b: Results) -> bool:
-        return not all(_close(got, wanted, margin=3) for got, wanted in _pairs(a, b))
+        return not all(close(got, wanted, margin=3) for got, wanted in _pairs(a, b))
 
     def trivial(self, key: Results) -> bool:
         return all(_zero(wanted) for _, wanted in _pairs(key, key))
+
+    def diagnose(self, variant: Variant, part: Asked, answer: Results, followed: Sequence[Any]) -> Diagnosis:
+        from assignments._diagnosis import functions  # which imports this module
+
+        return functions.diagnose(variant, part, answer)
+
+    def diagnose_unreadable(self, part: Asked, answer: Any, lang: str) -> Diagnosis:
+        from assignments._diagnosis import functions
+
+        return functions.diagnose_unreadable(part, self.outputs, answer)
 
     def fetch(self, part: Asked, held: Any, plain: Callable[[Any], Any]) -> Any:
         def called(case: Arguments) -> Any:
@@ -215,7 +228,7 @@ def _pairs(answer: Results, key: Results) -> list[tuple[Any, Any]]:
     ]
 
 
-def _close(got: Any, wanted: Any, margin: float = 1) -> bool:
+def close(got: Any, wanted: Any, margin: float = 1) -> bool:
     if not (isinstance(got, np.ndarray) and isinstance(wanted, np.ndarray)):
         return got is not None and same_data(got, wanted, margin)
     got, wanted = got.squeeze(), wanted.squeeze()

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from assignments._diagnosis.findings import Diagnosis
 from assignments._display import Shown
 from assignments._kinds.base import Kind, say, share
 from assignments.answers._numbers import parse_matrix, parse_number, parse_vector
 
 if TYPE_CHECKING:
-    from assignments._variant import Asked
+    from assignments._variant import Asked, Variant
 
 Array = NDArray[np.float64]
 
@@ -85,6 +86,17 @@ class Numeric(Kind):
 
     def trivial(self, key: Array) -> bool:
         return bool((abs(key) <= self.tolerance(key)).all())
+
+    def diagnose(self, variant: Variant, part: Asked, answer: Array, followed: Sequence[Any]) -> Diagnosis:
+        from assignments._diagnosis import numbers  # which imports this module
+
+        known = self.known_mistakes(part, answer)
+        return known if known.explanations else numbers.diagnose(variant, part, answer, followed)
+
+    def diagnose_unreadable(self, part: Asked, answer: Any, lang: str) -> Diagnosis:
+        from assignments._diagnosis import numbers
+
+        return numbers.diagnose_unreadable(part, answer, lang)
 
     def _shown(self, value: Array) -> Shown:
         return Shown(value, decimals=0 if self.whole else self.decimals, significant=self.significant)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from assignments._blame import written_at
+from assignments._diagnosis.findings import Diagnosis
 from assignments._kinds.base import Arguments, say
 from assignments._kinds.code import Code, Failed, copied
 from assignments._kinds.code_cells import data_check
@@ -18,7 +19,7 @@ from assignments._kinds.data import ALLOWED, as_plain, is_table
 from assignments._kinds.shared_rules import same_data
 
 if TYPE_CHECKING:
-    from assignments._variant import Asked
+    from assignments._variant import Asked, Variant
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,10 +92,17 @@ class Property(Code):
     def trivial(self, key: Any) -> bool:
         return False
 
-    def likely_mistake(self, part: Asked, value: Any) -> str | None:
+    def known_mistakes(self, part: Asked, value: Any) -> Diagnosis:
         named = (verdict for verdict in value.verdicts if isinstance(verdict, str))
         alike = (name for name, slip in part.mistakes.items() if all(map(same_data, value.results, slip.results)))
-        return next(alike, None) or next(named, None)
+        return Diagnosis.either(*(list(alike) or list(named)[:1]))
+
+    def diagnose(self, variant: Variant, part: Asked, answer: Any, followed: Sequence[Any]) -> Diagnosis:
+        """There is no one right result to compare with."""
+        return self.known_mistakes(part, answer)
+
+    def diagnose_unreadable(self, part: Asked, answer: Any, lang: str) -> Diagnosis:
+        return Diagnosis.either("missing-return") if all(each is None for each in answer) else Diagnosis()
 
     def needs_more_checks(self, part: Asked) -> bool:
         return True

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from assignments._diagnosis.findings import Diagnosis
 from assignments._kinds.base import Drawn, say
 from assignments._kinds.options import WithOptions, shuffled
 from assignments._kinds.shared_rules import letters_in
@@ -38,11 +39,12 @@ class Several(WithOptions):
     def accept(self, answer: Any, key: Names, lang: str) -> Names:
         return tuple(self.value(answer))
 
-    def likely_mistake(self, part: Asked, value: Names) -> str | None:
+    def known_mistakes(self, part: Asked, value: Names) -> Diagnosis:
         """The mistake that explains most of the answer's errors, among those that it makes in full."""
         errors = self.errors(value, part.key)
         made = {name: self.errors(slip, part.key) for name, slip in part.mistakes.items()}
-        return max((name for name in made if made[name] <= errors), key=lambda name: len(made[name]), default=None)
+        sizes = {name: len(made[name]) for name in made if made[name] <= errors}
+        return Diagnosis.either(*sorted(sizes, key=lambda name: -sizes[name])[:1])
 
     def read(self, part: Asked, answer: Any, lang: str) -> Names:
         letters = ascii_lowercase[: len(part.options)]

@@ -54,17 +54,33 @@ class Checks:
             returned = returned.tolist()
         if not isinstance(returned, (tuple, list)) or len(returned) != len(expected):
             return name, False, self.say("check-outputs", outputs=", ".join(expected))
-        for (output, wanted), got, tolerance in zip(expected.items(), returned, within, strict=True):
-            value = self.array(got)
-            if isinstance(wanted, str) or value is None:
-                good = isinstance(got, str) and got == wanted
-            elif value.squeeze().shape != np.squeeze(wanted).shape:
-                return name, False, f"{output}: " + self.say("check-shape", found=value.shape, wanted=np.shape(wanted))
-            else:
-                good = np.allclose(value.squeeze(), np.squeeze(wanted), rtol=0, atol=tolerance)
-            if not good:
-                return name, False, self.say("check-differs", output=output, got=got, wanted=np.array(wanted))
-        return name, True, self.say("check-example")
+        faults = dict(zip(expected, map(self.fault, expected, returned, expected.values(), within), strict=True))
+        if not any(faults.values()):
+            return name, True, self.say("check-example")
+        right = [output for output, fault in faults.items() if not fault]
+        lines = [*faults.values(), self.say("check-right-outputs", outputs=", ".join(right)) if right else ""]
+        return name, False, "\n".join(filter(None, lines))
+
+    def fault(self, output: str, got: Any, wanted: Any, tolerance: float) -> str:
+        value = self.array(got)
+        if isinstance(wanted, str) or value is None:
+            good = isinstance(got, str) and got == wanted
+        elif value.squeeze().shape != np.squeeze(wanted).shape:
+            return f"{output}: " + self.say("check-shape", found=value.shape, wanted=np.shape(wanted))
+        else:
+            good = np.allclose(value.squeeze(), np.squeeze(wanted), rtol=0, atol=tolerance)
+        if good:
+            return ""
+        got, wanted = self.short(got, tolerance), self.short(wanted, tolerance)
+        return self.say("check-differs", output=output, got=got, wanted=wanted)
+
+    def short(self, value: Any, tolerance: float) -> str:
+        """With just enough decimals to show a difference that counts."""
+        numbers = self.array(value)
+        if numbers is None or not tolerance:
+            return str(value)
+        decimals = max(0, int(np.ceil(-np.log10(tolerance))))
+        return np.array2string(numbers, precision=decimals, suppress_small=True, threshold=60)
 
     def described(self, error: Exception) -> str:
         """The error, and the line of the student's function at which it arose."""

@@ -50,7 +50,9 @@ class MoreChecks(Checks):
             returned = [returned]
         if not isinstance(returned, (tuple, list)) or len(returned) != len(expected):
             return name, False, self.say("check-outputs", outputs=", ".join(expected))
-        for (output, wanted), got in zip(expected.items(), returned, strict=True):
-            if not same_data(got, wanted):
-                return name, False, self.say("check-differs", output=output, got=got, wanted=wanted)
-        return name, True, self.say("check-example")
+        faults = [
+            self.say("check-differs", output=output, got=got, wanted=wanted)
+            for (output, wanted), got in zip(expected.items(), returned, strict=True)
+            if not same_data(got, wanted)
+        ]
+        return name, not faults, "\n".join(faults) or self.say("check-example")

@@ -85,6 +85,10 @@ def specification(rng: Generator) -> tuple[str, str, float]:
     return draws.pick(rng, tuple(_ACTIVATIONS)), draws.pick(rng, tuple(_OUTPUTS)), draws.number(rng, 19, per=20)
 
 
+def batch_and_steps(X: Array, *_: Array) -> dict[str, int]:
+    return {"B": X.shape[0], "T": X.shape[1]}
+
+
 def weights(rng: Generator, d_x: int, d_h: int, d_y: int) -> tuple[Array, ...]:
     """W_xh, W_hh, b_h, W_hy and b_y."""
     return tuple(draws.array(rng, *shape) for shape in [(d_h, d_x), (d_h, d_h), (d_h,), (d_y, d_h), (d_y,)])

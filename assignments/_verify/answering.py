@@ -41,7 +41,7 @@ def mistakes_are_diagnosed(variant: Variant, lang: str) -> Iterator[str]:
             answer = part.form.answer_giving(part, value, lang)
             if not answer:
                 continue  # there were more mistakes than options
-            got = mark(variant, {**earlier, part.name: answer}, lang).parts[index]
+            got = mark(variant, {**earlier, part.name: answer}, lang, search=False).parts[index]
             if got.earned == got.points or got.mistake != name:
                 yield f"the mistake {name} is marked {got.verdict} and diagnosed as {got.mistake}. {got.message}"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from jinja2 import TemplateError
 
+from assignments._diagnosis.wording import shared_text
 from assignments._html import MARKDOWN, mathml
 from assignments._loading import LoadedExercise
 from assignments._variant import Variant
@@ -15,10 +16,16 @@ def sections_fit(entry: LoadedExercise) -> Iterator[str]:
     needed = {"title", "prompt", *(f"mistake {name}" for name in entry.mistakes), *(f"option {x}" for x in options)}
     needed |= set() if entry.conceptual else {"solution"}
     needed |= {"rubric"} if entry.by_hand else set()
+    slips = {slip.partition("/")[0] for part in entry.parts.values() for slip in part.slips}
+    needed |= {f"mistake {slip}" for slip in slips if not shared_text(slip, "en")}
     labels = {f"part {name}" for name in entry.parts}
     needed |= labels if len(labels) > 1 else set()
     anywhere = {section for words in entry.words.values() for section in words}
     known = needed | labels | {"hint", "solution"}
+    known |= {section for section in anywhere if shared_text(section.removeprefix("mistake "), "en")}
+    for name in {name for part in entry.parts.values() for name in part.shares} - slips - set(entry.mistakes):
+        if not shared_text(name, "en"):
+            yield f"shares= names {name!r}, which is not a mistake; check its spelling"
     for lang, words in entry.words.items():
         for section in sorted(needed | (anywhere & known)):
             if not words.get(section):

@@ -1,6 +1,8 @@
 """Drawing, showing and marking exercises, and building notebooks from them."""
 
 from assignments._bank import CHAPTER_QUIZ, Bank, blamed
+from assignments._diagnosis.findings import Diagnosis
+from assignments._diagnosis.telling import diagnosis_text
 from assignments._html import mathml, to_html
 from assignments._kinds.base import KEY, Control
 from assignments._kinds.code import Failed
@@ -18,6 +20,7 @@ __all__ = [
     "Asked",
     "Bank",
     "Control",
+    "Diagnosis",
     "Failed",
     "Form",
     "Lesson",
@@ -27,6 +30,7 @@ __all__ = [
     "Variant",
     "answer_code",
     "blamed",
+    "diagnosis_text",
     "exercise_cells",
     "lesson_folders",
     "mark",

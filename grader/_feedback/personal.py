@@ -10,6 +10,7 @@ from markupsafe import Markup
 from assignments.internal import cell_id
 from assignments.internal.exercises import Variant, to_html
 from grader._feedback.cells import code_item, outputs_of, own_item
+from grader._feedback.diagnosis import recorded_diagnosis
 from grader._feedback.view import Item, Section, State, comments, points_for, say
 from grader._judge.issued_notebook import Exercise, IssuedNotebook, issued_notebook_of
 from grader._judge.job import Outcome, Personal, Review, Score
@@ -32,9 +33,10 @@ def personal_sections(personal: Personal, outcome: Outcome, review: Review) -> I
         if parts and all(part["verdict"] == "blank" for part in parts):
             points = replace(points, blank=(score.notebook, exercise.answer.id) in outcome.unanswered)
         items = [_own_item(cell, review.lang) for cell in own[variant.id]]
-        if review.solutions:
+        lost_points = points.state in ("part", "none")
+        if lost_points or review.solutions:
             question = prompts[cell_id(variant.id, "prompt")].partition("\n")[2]
-            items.insert(0, Item("folded", Markup(to_html(question)), "question"))
+            items.insert(0, Item("unfolded" if lost_points else "folded", Markup(to_html(question)), "question"))
         items += _verdicts(variant, score, review.lang, hint=points.state not in ("full", "waiting"))
         if points.by_hand or points.extra:
             items.append(Item("points", name=variant.id, points=points))
@@ -71,8 +73,7 @@ def _verdicts(variant: Variant, score: Score, lang: str, hint: bool) -> Iterator
     if parts:
         rows = tuple((part["name"], STATES.get(part["verdict"], "none"), _remark(part, lang)) for part in parts)
         yield Item("parts", parts=rows)
-    for mistake in score.mistakes:
-        yield from _box(variant.text(f"mistake {mistake}", lang), "mistake")
+    yield from _box(recorded_diagnosis(variant, score, lang), "mistake")
     if hint:
         yield from _box(variant.text("hint", lang), "hint")
 

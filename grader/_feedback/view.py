@@ -41,7 +41,7 @@ class Output:
 class Item:
     """`kind` is a macro of the template; `label`, a message's key."""
 
-    kind: Literal["prose", "written", "code", "folded", "box", "points", "parts"]
+    kind: Literal["prose", "written", "code", "folded", "unfolded", "box", "points", "parts"]
     html: Markup = Markup()  # noqa: RUF009
     label: str = ""
     name: str = ""

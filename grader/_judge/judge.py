@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from assignments.internal.exercises import Asked, Failed, mark
+from assignments.internal.exercises import Asked, Diagnosis, Failed, mark
+from grader._judge.example_errors import error_on_example
 from grader._judge.issued_notebook import Exercise, IssuedNotebook
 from grader._judge.job import Score
 from grader._judge.mishaps import hold_doubtful_losses
@@ -56,7 +57,9 @@ def judge(issued: IssuedNotebook, repaired: Repaired, session: Session, skipped:
     scores = []
     for exercise in issued.exercises:
         found = answers.get(exercise.scored.id)
-        points, mistakes, details = _marks(exercise, found, issued.record.language, exercise.answer.id in blank)
+        checked = results.get(repaired.piece(exercise.scored))
+        untouched = exercise.answer.id in blank
+        points, mistakes, details = _marks(exercise, found, checked, issued.record.language, untouched)
         if found and not found.complete:
             causes["out-of-time"].append(exercise.variant.id)
             points, mistakes, details = None, (), {}
@@ -146,7 +149,7 @@ def _returned(call: Value) -> Any:
 
 
 def _marks(
-    exercise: Exercise, found: Answers | None, lang: str, untouched: bool
+    exercise: Exercise, found: Answers | None, checked: CellResult | None, lang: str, untouched: bool
 ) -> tuple[float | None, tuple[str, ...], dict[str, Any]]:
     if found is None:  # written
         return (0.0 if untouched else None), (), {}
@@ -156,6 +159,9 @@ def _marks(
         told: dict[str, Any] = {"name": part.name, "verdict": part.verdict, "message": part.message}
         if (failure := found.failures.get(part.name)) and part.verdict != "blank":
             told["failure"] = {"status": failure.status, "error": failure.error, "line": failure.line}
+        diagnosis = replace(part.diagnosis, error=error_on_example(checked, part.name) if "failure" in told else "")
+        if diagnosis != Diagnosis():
+            told["diagnosis"] = diagnosis.stored()
         parts.append({**told, "mistake": part.mistake})
     return marked.out_of(exercise.points), marked.mistakes, {"parts": parts}
 

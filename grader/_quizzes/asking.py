@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from assignments.internal.exercises import Asked, Marked, PartMark, Variant
+from assignments.internal.exercises import Asked, Marked, PartMark, Variant, diagnosis_text
 from grader._access.refusals import Refused, say
 from grader._quizzes.views import Field, FieldReview, Option, Question, Review
 
@@ -73,6 +73,6 @@ def _reading(part: Asked, answer: str, lang: str) -> tuple[str, str]:
 def _diagnosis(variant: Variant, result: PartMark, lang: str) -> str:
     if result.verdict == "follow-through":
         return say("follow-through", lang)
-    if result.mistake:
-        return variant.text(f"mistake {result.mistake}", lang)
-    return variant.text("hint", lang) if result.verdict in ("wrong", "partial") else ""
+    unexplained = result.verdict in ("wrong", "partial") and not result.mistake
+    texts = diagnosis_text(variant, [result.diagnosis], lang), variant.text("hint", lang) if unexplained else ""
+    return "\n\n".join(filter(None, texts))

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from numpy.random import Generator
@@ -45,7 +46,18 @@ def pairs(g: Given, offset: int = 0) -> tuple[NDArray[np.int64], NDArray[np.int6
 
 
 def carried(g: Given, inputs: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The labels that go with the student's inputs, if those are the wrong stretch of the text or numbered from 1."""
+    """The labels that go with the student's inputs: any stretch of the text, numbered from 0 or 1, or one misread."""
+    tokens = np.array([g.vocabulary.index(letter) for letter in g.text])
+    for start, base in product(range(len(tokens) - g.K), (0, 1)):
+        if np.array_equal(inputs, tokens[start : start + g.K] + base):
+            return np.asarray(tokens[start + 1 : start + g.K + 1] + base)
+    if np.count_nonzero(inputs != pairs(g)[0]) == 1:
+        return np.append(inputs[1:], pairs(g)[1][-1])
+    raise LookupError("these inputs are not in the text")
+
+
+def carried_from_nearby(g: Given, inputs: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The same, only for inputs that are one character off or numbered from 1."""
     for offset, base in [(0, 1), (1, 0), (-1, 0)]:
         if np.array_equal(inputs, pairs(g, offset)[0] + base):
             return pairs(g, offset)[1] + base
@@ -78,6 +90,7 @@ exercise = Exercise[Given](
                 "wraps-around": lambda g: ending_with(g, pairs(g)[0][0]),
             },
             follow=lambda g, earlier: carried(g, earlier["window_inputs"]),
+            first_rule_follow=lambda g, earlier: carried_from_nearby(g, earlier["window_inputs"]),
         ),
     },
     steps=lambda g: {"start": (g.window - 1) * g.K},

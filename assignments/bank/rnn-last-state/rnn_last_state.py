@@ -1,11 +1,14 @@
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
 from assignments import Array, Code, Exercise, draws
-from assignments.recurrent import Network, specification, weights
+from assignments.recurrent import Network, batch_and_steps, specification, weights
+from assignments.slips import (
+    FORWARD_SLIPS,
+    flawed_forward,
+)
 from reference import rnn
 
 Function = Callable[..., Array]
@@ -19,17 +22,33 @@ def cases(g: Network, rng: Generator) -> list[tuple[Array, ...]]:
     return [case([3, 2], 3, 2, 3), case([5, 1, 3], 2, 4, 3), case([4, 2], 5, 3, 2)]
 
 
-def summarise(g: Network, slip: str = "") -> Function:
+def summarise(g: Network) -> Function:
     def run(X: Array, lengths: Array, *arrays: Array) -> Array:
-        params = rnn.Params(*arrays)
-        read = {"reads-into-padding": 0 * lengths + X.shape[1], "one-step-late": lengths + 1}.get(slip, lengths)
-        mask = np.arange(X.shape[1]) < read[:, None]
+        params, mask = rnn.Params(*arrays), np.arange(X.shape[1]) < lengths[:, None]
         O, _ = rnn.forward(params, X, g.h0(X, params.W_hh), mask, activation=g.activation)
-        o = (O * mask[:, :, None]).sum(axis=1) / lengths[:, None] if slip == "averages-the-states" else O[:, -1]
-        return rnn.predict(o, g.output)
+        return rnn.predict(O[:, -1], g.output)
 
     return run
 
+
+def flawed(g: Network, made: frozenset[str]) -> Function:
+    def run(X: Array, lengths: Array, *arrays: Array) -> Array:
+        read = lengths + ("one-step-late" in made) - ("one-step-early" in made)
+        mask = None if "reads-into-padding" in made else np.arange(X.shape[1]) < read[:, None]
+        result = flawed_forward(made, X, g.h0(X, arrays[1]), arrays, g.activation, g.output, mask)
+        if "averages-the-states" in made:
+            real = np.arange(X.shape[1]) < lengths[:, None]
+            return rnn.predict((result.O * real[:, :, None]).sum(axis=1) / lengths[:, None], g.output)
+        return result.Y_hat[:, -1]
+
+    return run
+
+
+def slipping(slip: str) -> Callable[[Network], Function]:
+    return lambda g: flawed(g, frozenset([slip]))
+
+
+MISTAKES = ("reads-into-padding", "one-step-late", "averages-the-states")
 
 exercise = Exercise[Network](
     topic="rnn-structure",
@@ -37,12 +56,13 @@ exercise = Exercise[Network](
     points=3,
     draw=lambda rng: Network(*specification(rng)),
     solve=summarise,
-    answer=Code(cases),
+    answer=Code(cases, sizes=batch_and_steps),
     mistakes={
-        "reads-into-padding": lambda g: summarise(g, "reads-into-padding"),
-        "one-step-late": lambda g: summarise(g, "one-step-late"),
-        "averages-the-states": lambda g: summarise(g, "averages-the-states"),
-        "starts-at-zero": lambda g: summarise(replace(g, start=0)) if g.start else None,
+        **{slip: slipping(slip) for slip in MISTAKES},
+        "starts-at-zero": lambda g: slipping("starts-at-zero")(g) if g.start else None,
     },
+    slips=(*FORWARD_SLIPS, *MISTAKES, "one-step-early", "masks-the-input/x", "zeroes-padded-state"),
+    flawed=flawed,
+    shares={"one-step-late": 0.5, "other-specification": 0.5},
     textbook=Network(activation="tanh", output="softmax", start=0),
 )

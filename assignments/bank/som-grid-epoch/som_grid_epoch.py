@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from assignments import Code, Exercise, Part
+from assignments.slips import SOM_SLIPS, flawed_epoch
 from reference import som
 
 Epoch = Callable[..., Any]
@@ -33,10 +34,12 @@ def grids(g: Given, rng: np.random.Generator) -> list[tuple[int, int]]:
 
 
 def maps(g: Given, rng: np.random.Generator) -> list[tuple[Any, ...]]:
+    # Unlike the prompt's in both, so that a function that ignores either argument fails.
+    other = replace(g, eta=g.eta + 0.15, sigma=float(rng.choice([sigma for sigma in SIGMAS if sigma != g.sigma])))
     return [
         without_ties(g, rng, (2, 2), N=2, d=3),
         without_ties(g, rng, (3, 3), N=6, d=2),
-        without_ties(replace(draw(rng), kernel=g.kernel, metric=g.metric), rng, (2, 4), N=5, d=3),
+        without_ties(other, rng, (2, 4), N=5, d=3),
     ]
 
 
@@ -59,15 +62,24 @@ def epoch(g: Given) -> Epoch:
     return partial(som.epoch, kernel=g.kernel, metric=g.metric)
 
 
-def with_influence(influence: Callable[[Any, Any, int, float], Any], stale: bool = False) -> Epoch:
-    """An epoch whose H is `influence(W, R, bmu, sigma)`. A `stale` one takes all its winners from the first W."""
+def flawed(g: Given, made: frozenset[str]) -> Epoch:
+    def run(X: Any, W: Any, R: Any, eta: float, sigma: float) -> Any:
+        eta = g.eta if made & {"fixed-settings/both", "fixed-settings/eta"} else eta
+        sigma = g.sigma if made & {"fixed-settings/both", "fixed-settings/sigma"} else sigma
+        kernel = "gaussian" if "other-kernel" in made else g.kernel
+        return flawed_epoch(made, X, W, R, eta, sigma, kernel, "euclidean" if "other-metric" in made else g.metric)
 
-    def run(X: Any, start: Any, R: Any, eta: float, sigma: float) -> Any:
-        W = start
-        for x in X:
-            bmu = som.best_matching_unit(x, start if stale else W)
-            W = W + eta * influence(W, R, bmu, sigma)[:, None] * (x - W)
-        return W
+    return run
+
+
+def slipping(slip: str, applies: Callable[[Given], bool] = lambda g: True) -> Callable[[Given], Epoch | None]:
+    return lambda g: flawed(g, frozenset([slip])) if applies(g) else None
+
+
+def flawed_grid(g: Given, made: frozenset[str]) -> Callable[[int, int], Any]:
+    def run(rows: int, cols: int) -> Any:
+        R = som.grid_positions(cols, rows)[:, ::-1] if "column-by-column" in made else som.grid_positions(rows, cols)
+        return (R[:, ::-1] if "swaps-row-and-column" in made else R) + ("counts-from-one" in made)
 
     return run
 
@@ -76,11 +88,15 @@ def H(g: Given, points: Any, bmu: int, sigma: float) -> Any:
     return som.neighbourhood(points, bmu, sigma, kernel=g.kernel, metric=g.metric)
 
 
-def sigma_not_squared(g: Given) -> Epoch | None:
-    if g.kernel not in ("gaussian", "cauchy"):
-        return None
-    return lambda X, W, R, eta, sigma: epoch(g)(X, W, R, eta, sigma**0.5)
-
+GRID_SLIPS = ("column-by-column", "swaps-row-and-column", "counts-from-one")
+MISTAKES = (
+    "data-distance",
+    "only-winner-moves",
+    "stale-winners",
+    "keeps-only-last-step",
+    "returns-inside-loop",
+    "moves-away",
+)
 
 exercise = Exercise[Given](
     topic="som-training",
@@ -89,27 +105,27 @@ exercise = Exercise[Given](
         "grid_positions": Part(
             answer=Code(grids),
             solve=lambda g: som.grid_positions,
-            mistakes={
-                "column-by-column": lambda g: lambda rows, cols: som.grid_positions(cols, rows)[:, ::-1],
-                "swaps-row-and-column": lambda g: lambda rows, cols: som.grid_positions(rows, cols)[:, ::-1],
-                "counts-from-one": lambda g: lambda rows, cols: som.grid_positions(rows, cols) + 1,
-            },
+            mistakes={slip: partial(flawed_grid, made=frozenset([slip])) for slip in GRID_SLIPS},
+            slips=GRID_SLIPS,
+            flawed=flawed_grid,
+            shares=dict.fromkeys(GRID_SLIPS, 0.5),
         ),
         "som_epoch": Part(
             answer=Code(maps),
             solve=epoch,
             points=3,
             mistakes={
-                "data-distance": lambda g: with_influence(lambda W, R, bmu, sigma: H(g, W, bmu, sigma)),
-                "only-winner-moves": lambda g: with_influence(lambda W, R, bmu, sigma: np.eye(len(W))[bmu]),
-                "stale-winners": lambda g: with_influence(lambda W, R, bmu, sigma: H(g, R, bmu, sigma), stale=True),
-                "keeps-only-last-step": lambda g: lambda X, *rest: epoch(g)(X[-1:], *rest),
-                "returns-inside-loop": lambda g: lambda X, *rest: epoch(g)(X[:1], *rest),
-                "moves-away": lambda g: lambda X, W, R, eta, sigma: epoch(g)(X, W, R, -eta, sigma),
-                "sigma-not-squared": sigma_not_squared,
-                "other-kernel": lambda g: None if g.kernel == "gaussian" else epoch(replace(g, kernel="gaussian")),
-                "other-metric": lambda g: None if g.metric == "euclidean" else epoch(replace(g, metric="euclidean")),
+                **{slip: slipping(slip) for slip in MISTAKES},
+                "sigma-not-squared": slipping("sigma-not-squared", lambda g: g.kernel in ("gaussian", "cauchy")),
+                "other-kernel": slipping("other-kernel", lambda g: g.kernel != "gaussian"),
+                "other-metric": slipping("other-metric", lambda g: g.metric != "euclidean"),
             },
+            slips=(
+                *(*SOM_SLIPS, "other-kernel", "other-metric"),
+                *("fixed-settings/both", "fixed-settings/eta", "fixed-settings/sigma"),
+            ),
+            flawed=flawed,
+            shares={"data-distance": 0.25},  # telling the two spaces apart is what the exercise is about
         ),
     },
     steps=lambda g: {

@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -6,7 +6,13 @@ from numpy.random import Generator
 
 from assignments import Array, Code, Exercise
 from assignments.draws import between
-from assignments.recurrent import Network, flawed_gradients, specification, supervised
+from assignments.recurrent import Network, batch_and_steps, specification, supervised
+from assignments.slips import (
+    BACKWARD_SLIPS,
+    FORWARD_SLIPS,
+    flawed_backward,
+    flawed_forward,
+)
 from reference import bptt, rnn
 
 Function = Callable[..., tuple[float | Array, ...]]
@@ -32,42 +38,59 @@ def truncated(g: Given) -> Function:
     return run
 
 
-def cutting(g: Given, cuts: Callable[[int], range]) -> Function:
-    def run(X: Array, Y: Array, *weights: Array) -> tuple[float | Array, ...]:
-        params = rnn.Params(*weights)
-        return flawed_gradients(params, X, Y, g.h0(X, params.W_hh), g.activation, g.output, cuts=cuts(X.shape[1]))[1:4]
+# The steps out of which nothing flows back, from T and K.
+WRONG_CUTS: dict[str, Callable[[int, int], Container[int]]] = {
+    "never-cuts": lambda T, K: (),
+    "cuts-one-step-off": lambda T, K: range(K - 1, T, K),
+    "cuts-one-step-off/late": lambda T, K: range(1, T, K),
+    "counts-from-the-end": lambda T, K: range(T, 0, -K),
+    "cuts-only-once/start": lambda T, K: (K,),
+    "cuts-only-once/end": lambda T, K: (T - K,),
+}
+# The steps whose errors count.
+WRONG_STEPS: dict[str, Callable[[int, int], slice]] = {
+    "drops-last-window": lambda T, K: slice(T // K * K),
+    "one-window-only/first": lambda T, K: slice(K),
+    "one-window-only/last": lambda T, K: slice((T - 1) // K * K, T),
+}
 
-    return run
 
-
-def restarting(g: Given) -> Function:
+def flawed(g: Given, made: frozenset[str]) -> Function:
     def run(X: Array, Y: Array, *weights: Array) -> tuple[Array, ...]:
-        windows = [truncated(g)(X[:, t : t + g.K], Y[:, t : t + g.K], *weights) for t in range(0, X.shape[1], g.K)]
+        T, h0 = X.shape[1], g.h0(X, weights[1])
+        forward = flawed_forward(made, X, h0, weights, g.activation, g.output)
+        cuts = next((wrong(T, g.K) for slip, wrong in WRONG_CUTS.items() if slip in made), range(0, T, g.K))
+        if steps := next((wrong(T, g.K) for slip, wrong in WRONG_STEPS.items() if slip in made), None):
+            counted, Y = Y, forward.Y_hat.copy()  # a step whose target is its prediction has no error
+            Y[:, steps] = counted[:, steps]
+        return tuple(flawed_backward(made, forward, X, Y, weights, g.activation, cuts)[:3])
+
+    def restarting(X: Array, Y: Array, *weights: Array) -> tuple[Array, ...]:
+        windows = [run(X[:, t : t + g.K], Y[:, t : t + g.K], *weights) for t in range(0, X.shape[1], g.K)]
         return tuple(np.sum(shares, axis=0) for shares in zip(*windows, strict=True))
 
-    return run
+    return restarting if "resets-the-state" in made else run
 
 
-def whole_windows_only(g: Given) -> Function:
-    def run(X: Array, Y: Array, *weights: Array) -> tuple[float | Array, ...]:
-        T = X.shape[1] // g.K * g.K
-        return truncated(g)(X[:, :T], Y[:, :T], *weights)
+def slipping(slip: str) -> Callable[[Given], Function]:
+    return lambda g: flawed(g, frozenset([slip]))
 
-    return run
 
+MISTAKES = ("never-cuts", "cuts-one-step-off", "counts-from-the-end", "resets-the-state", "drops-last-window")
 
 exercise = Exercise[Given](
     topic="rnn-gradients",
     points=3,
     draw=lambda rng: Given(*specification(rng), K=between(rng, 3, 5)),
     solve=truncated,
-    answer=Code(cases, outputs=("dW_xh", "dW_hh", "db_h")),
-    mistakes={
-        "never-cuts": lambda g: cutting(g, lambda T: range(0)),
-        "cuts-one-step-off": lambda g: cutting(g, lambda T: range(g.K - 1, T, g.K)),
-        "counts-from-the-end": lambda g: cutting(g, lambda T: range(T, 0, -g.K)),
-        "resets-the-state": restarting,
-        "drops-last-window": whole_windows_only,
+    answer=Code(cases, outputs=("dW_xh", "dW_hh", "db_h"), sizes=batch_and_steps),
+    mistakes={slip: slipping(slip) for slip in MISTAKES},
+    slips=(*FORWARD_SLIPS, *BACKWARD_SLIPS, *WRONG_CUTS, *WRONG_STEPS, "resets-the-state"),
+    flawed=flawed,
+    shares={
+        "ignores-future": 0.25,
+        "cuts-one-step-off": 0.75,
+        **dict.fromkeys(("counts-from-the-end", "resets-the-state", "drops-last-window", "other-specification"), 0.5),
     },
     textbook=Given(activation="tanh", output="identity", start=0, K=3),
 )

@@ -16,6 +16,7 @@ from grader._course.folders import read_folder
 from grader._course.marks import total
 from grader._course.roster import Directory, Student
 from grader._course.settings import Limits
+from grader._feedback.diagnosis import recorded_diagnosis
 from grader._feedback.view import number
 from grader._homework.run.inputs import read_instructor_files
 from grader._judge.issued_notebook import IssuedNotebook, issued_notebook_of
@@ -115,13 +116,12 @@ def _marks(outcome: Outcome, issued: IssuedNotebook, lang: str) -> Iterator[Test
         elif score.points is None:
             yield _test(title, say("gradescope-held", lang), "after_published", status="failed")
         else:
-            sections = [f"mistake {mistake}" for mistake in score.mistakes]
+            texts = [recorded_diagnosis(variant, score, lang)]
             if score.points < score.max_points:
-                sections.append("hint")
-            texts = [variant.text(section, lang) for section in sections]
+                texts.append(variant.text("hint", lang))
             if any(part.get("failure", {}).get("status") == "timeout" for part in score.details.get("parts", ())):
                 texts.insert(0, say("timeout", lang))
-            advice = "\n\n".join(texts)
+            advice = "\n\n".join(filter(None, texts))
             marks = {"score": score.points, "max_score": score.max_points}
             yield _test(title, advice, "after_published", output_format="md", **marks)
 

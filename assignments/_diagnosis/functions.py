@@ -1,0 +1,174 @@
+"""Diagnoses a function from what it returned for the hidden cases."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from assignments._diagnosis import relations, specifications
+from assignments._diagnosis.evidence import Evidence
+from assignments._diagnosis.findings import Diagnosis, Explanation, Finding
+from assignments._diagnosis.search import Change, Changes, Search
+from assignments._kinds.code import Failed, Results, close
+from assignments._variant import Asked, Variant
+
+MOST_EXPLANATIONS = 3  # more than these say nothing about the answer
+
+
+def diagnose(variant: Variant, part: Asked, answer: Results) -> Diagnosis:
+    with np.errstate(all="ignore"):
+        evidence = Evidence(variant, part, answer)
+        if not evidence.wrong:  # right wherever it returned at all
+            return Diagnosis(complete=False)
+        found = _complete(evidence)
+        diagnosis = Diagnosis(found) if found else Diagnosis(_partial(evidence), complete=False)
+        return replace(diagnosis, places=tuple(_places(evidence)))
+
+
+def diagnose_unreadable(part: Asked, names: Sequence[str], returned: Sequence[Any]) -> Diagnosis:
+    """For a function that never gave the values asked for."""
+    if any(isinstance(each, Failed) for each in returned):
+        return Diagnosis()
+    if all(each is None for each in returned):
+        return Diagnosis.either("missing-return")
+    for index, name in enumerate(names if len(names) > 1 else ()):
+        try:
+            padded = part.kind.accept([_with_gap(each, index) for each in returned], part.key, "en")
+        except ValueError:  # more than one value is missing
+            break
+        others = [position for position in range(len(names)) if position != index]
+        if all(got and close(got[i], wanted[i]) for got, wanted in zip(padded, part.key, strict=True) for i in others):
+            return Diagnosis(((Finding("output-missing", (name,)),),))
+    return Diagnosis()
+
+
+def _with_gap(returned: Any, index: int) -> list[Any]:
+    values = list(returned) if isinstance(returned, tuple | list) else [returned]
+    return [*values[:index], 0, *values[index:]]
+
+
+def _complete(evidence: Evidence) -> tuple[Explanation, ...]:
+    """The simplest explanations of every output. Each stage runs only if those before it found nothing."""
+    if evidence.is_zero:
+        return ((Finding("all-zero"),),)
+    entry, given = evidence.variant.exercise, evidence.part.given
+    search = Search(evidence.trial, evidence.alters, evidence.fits, evidence.outputs)
+    slips = _slips(evidence.part)
+    if found := search.singles(slips):
+        return _explanations(found)
+    if swapped := _other_order(evidence, evidence.key):
+        return (swapped,)
+    settings = evidence.unlike(specifications.likely_changes(entry, given), slips)
+    if found := search.singles(settings):
+        return _explanations(found)
+    related = _related(evidence, evidence.key)
+    changes = [*slips, *settings]
+    # Outputs that are wrong in different ways are more simply explained by two slips, if two fit.
+    if related and len(related) == 1:
+        return (related,)
+    if found := search.pairs(changes):
+        return _explanations(found)
+    if related:
+        return (related,)
+    if both := tuple(_changed_and_related(evidence, changes)):
+        return tuple(dict.fromkeys(each for each in both if len(each) == min(map(len, both))))[:MOST_EXPLANATIONS]
+    unlikely = list(specifications.unlikely_changes(entry, given))
+    # Alone, since a slip can come nearer than any one field of a classmate's specification does.
+    return _explanations(search.step_by_step((), settings + unlikely) or search.step_by_step((), changes + unlikely))
+
+
+def _slips(part: Asked) -> list[Change]:
+    """`name/form` is one of several forms of the slip `name`."""
+    definition = part.definition
+    names = {slip: slip.partition("/")[0] for slip in definition.slips}
+    slips = [Change(Finding(name), name, slip=slip) for slip, name in names.items()]
+    whole = [Change(Finding(name), name, mistake=name) for name in definition.mistakes if name not in definition.slips]
+    return [*whole, *slips]
+
+
+def _explanations(found: Sequence[Changes]) -> tuple[Explanation, ...]:
+    distinct = {frozenset(findings): findings for findings in (tuple(c.finding for c in made) for made in found)}
+    return tuple(distinct.values()) if len(distinct) <= MOST_EXPLANATIONS else ()
+
+
+def _changed_and_related(evidence: Evidence, changes: Sequence[Change]) -> Iterator[Explanation]:
+    for change in changes:
+        results = evidence.results((change,)) if evidence.alters(change) and evidence.resembles(change) else None
+        if results and (related := _other_order(evidence, results) or _related(evidence, results)):
+            yield (change.finding, *related)
+
+
+def _other_order(evidence: Evidence, key: Results) -> Explanation:
+    """Every value that was asked for is there, in another's place."""
+    places = evidence.differing(key)
+    sources = [[other for other in places if evidence.agrees(key, place, other)] for place in places]
+    if all(sources) and {source for each in sources for source in each} == set(places):
+        return (Finding("outputs-in-other-order"),)
+    return ()
+
+
+def _related(evidence: Evidence, key: Results, every: bool = True) -> Explanation:
+    """How each wrong output relates to the right one. With `every`, nothing unless all of them do."""
+    outputs: dict[Finding, list[str]] = {}
+    for index in evidence.differing(key):
+        if finding := _relation(evidence, key, index):
+            outputs.setdefault(finding, []).extend(evidence.names[index : index + 1])
+        elif every:
+            return ()
+    return tuple(replace(finding, outputs=tuple(names)) for finding, names in outputs.items())
+
+
+def _relation(evidence: Evidence, key: Results, index: int) -> Finding | None:
+    got, wanted = evidence.arrays(index, key)
+    if not got:
+        return None
+    if not any(array.any() for array in got):
+        return Finding("all-zero")
+    if not all(np.isfinite(array).all() for array in got):
+        return None
+    if finding := relations.rearrangement(got, wanted, close) or relations.factor(got, wanted, close, evidence.sizes):
+        return finding
+    if all(relations.rounded(mine, right, 5) for mine, right in zip(got, wanted, strict=True)):
+        return Finding("rounds-the-result")
+    return Finding("returns-its-input") if evidence.is_an_argument(index) else None
+
+
+def _partial(evidence: Evidence) -> tuple[Explanation, ...]:
+    """A slip that gives some of the wrong outputs exactly, and spoils none of the right ones."""
+    wrong, explained = frozenset(evidence.wrong), {}
+    for change in _slips(evidence.part):
+        trial = evidence.trial((change,))
+        if trial and trial.agrees & wrong & evidence.alters(change) and evidence.alters(change) <= wrong:
+            results = evidence.results((change,))
+            explained[change] = len(wrong - set(evidence.differing(results))) if results else 0
+    most = max(explained.values(), default=0)
+    if most and (found := _explanations([(change,) for change, count in explained.items() if count == most])):
+        return found
+    related = _related(evidence, evidence.key, every=False)
+    return (related,) if related else ()
+
+
+def _places(evidence: Evidence) -> Iterator[Finding]:
+    names = evidence.names
+    right = tuple(name for index, name in enumerate(names) if index not in evidence.wrong)
+    if right:
+        yield Finding("right-outputs", right)
+        yield Finding("wrong-outputs", tuple(name for name in names if name not in right))
+    yield from filter(None, (_place(evidence, index) for index in evidence.wrong))
+
+
+def _place(evidence: Evidence, index: int) -> Finding | None:
+    got, wanted = evidence.arrays(index, evidence.key)
+    name = evidence.names[index : index + 1] or (evidence.part.name,)
+    cases = list(zip(got, wanted, strict=True))
+    if any(mine.squeeze().shape != right.squeeze().shape for mine, right in cases):
+        return Finding("wrong-shape", name)
+    if any(np.isfinite(right).all() and not np.isfinite(mine).all() for mine, right in cases):
+        return Finding("not-finite", name)
+    if not cases or not (place := relations.first_wrong_index(got, wanted, close)):
+        return None
+    axis, first = place
+    in_steps = [right.shape[axis] for right in wanted] == [sizes.get("T") for sizes in evidence.sizes]
+    values = f"[{':, ' * axis}{first}]", str(first + 1)
+    return Finding("wrong-from-step" if in_steps else "wrong-from-index", name, values=values)

@@ -1,0 +1,1 @@
+"""Shared slips. Their words are in `_diagnosis/slips.messages.toml`."""

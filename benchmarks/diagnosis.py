@@ -1,0 +1,88 @@
+"""How many wrong answers are diagnosed: `python benchmarks/diagnosis.py [seen|unseen] [--each]`.
+
+The answers in `wrong_answers/` were written by a model from the handouts alone. `variants.jsonl` has the numbers that
+its simulated students were given; hidden cases are drawn afresh. Whether a diagnosis is the right one takes a reader:
+`--each` prints it beside the cause that the writer stated.
+"""
+
+import json
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from assignments._bank import Bank
+from assignments._kinds.code import Failed
+from assignments._marking import Marked, mark
+from assignments._variant import Variant
+
+FOLDER = Path(__file__).with_name("wrong_answers")
+BANK = Bank()
+
+
+def rows(name: str) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in (FOLDER / f"{name}.jsonl").read_text("utf-8").splitlines()]
+
+
+def variant_of(issued: dict[str, Any]) -> Variant:
+    entry = BANK[issued["exercise"]]
+    given, rng = entry.givens.validate_python(issued["given"]), np.random.default_rng(0)
+    variant = replace(BANK.textbook(entry.id), given=given)
+    cases = {part.name: part.kind.draw(part, rng, shuffle=False).cases for part in variant.parts}
+    order = {name: tuple(options) for name, options in issued["order"].items()}
+    return replace(variant, order=order, cases=cases)
+
+
+def answered(name: str) -> Iterator[tuple[dict[str, Any], Variant, dict[str, Any]]]:
+    issued = {(row["assignment"], row["student"], row["exercise"]): row for row in rows("variants")}
+    for row in rows(name):
+        variant, namespace = variant_of(issued[row["assignment"], row["student"], row["exercise"]]), {"np": np}
+        with np.errstate(all="ignore"):
+            exec(row["source"], namespace)
+            answers = {p.name: p.kind.fetch(p, namespace.get(p.name), lambda value: value) for p in variant.parts}
+        yield row, variant, answers
+
+
+def outcome(row: dict[str, Any], marked: Marked, answers: dict[str, Any]) -> str:
+    if row["right"]:
+        return "right, and passed" if marked.fraction == 1 else "RIGHT, BUT FAILED"
+    if marked.fraction == 1:
+        return "wrong, but passed"
+    if marked.mistakes:
+        return "diagnosed"
+    raised = row["kind"] == "code" and any(isinstance(each, Failed) for calls in answers.values() for each in calls)
+    return "raised an error" if raised else "not diagnosed"
+
+
+def described(marked: Marked) -> str:
+    return "; ".join(
+        " or ".join(
+            " + ".join(" ".join([one.name, *one.outputs, *one.values]) for one in each) for each in explanations
+        )
+        + ("" if part.diagnosis.complete else " (in part)")
+        for part in marked.parts
+        if (explanations := part.diagnosis.explanations)
+    )
+
+
+def main(name: str, each: bool) -> None:
+    counts: Counter[tuple[str, str]] = Counter()
+    for number, (row, variant, answers) in enumerate(answered(name), 1):
+        began = time.process_time()
+        marked = mark(variant, answers)
+        milliseconds = 1000 * (time.process_time() - began)
+        counts[row["kind"], result := outcome(row, marked, answers)] += 1
+        if each and result != "right, and passed":
+            print(f"{number} {variant.id}: {row['cause']}")
+            print(f"    {described(marked) or result} [earns {marked.fraction:.2f}, {milliseconds:.0f} ms]")
+    for (kind, result), count in sorted(counts.items()):
+        print(f"{kind:8} {result:18} {count:4}")
+
+
+if __name__ == "__main__":
+    main("unseen" if "unseen" in sys.argv else "seen", "--each" in sys.argv)
