@@ -4,18 +4,20 @@ import difflib
 import inspect
 import re
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
-_PLACE = "gabarito_place"  # an attribute added to an exception: (file, line)
+SOLUTION_FILE = "solution.jinja"
+_TEMPLATES = ("<template>", "<unknown>")  # what Jinja calls a template in a traceback
+_PLACE = "gabarito_place"  # an attribute added to an exception: (file, line, fix)
 
 
-def placed(error: Exception, path: Path | str, line: int) -> Exception:
+def placed(error: Exception, path: Path | str, line: int, fix: str = "") -> Exception:
     """Gives an error a place, for when no line of the author's is in its traceback. The first place given stays."""
-    vars(error).setdefault(_PLACE, (Path(path), line))
+    vars(error).setdefault(_PLACE, (Path(path), line, fix))
     return error
 
 
@@ -28,6 +30,30 @@ def written_at(function: Any) -> Iterator[None]:
         if code := getattr(function, "__code__", None):
             placed(error, code.co_filename, code.co_firstlineno)
         raise
+
+
+@contextmanager
+def in_template(path: Path, template: str, names: Iterable[str]) -> Iterator[None]:
+    """An error in filling in a template, which is all or part of a file, points at its line. It may use `names`."""
+    try:
+        yield
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [1, *(frame.lineno for frame in frames if frame.filename in _TEMPLATES)]
+        above = path.read_text("utf-8-sig").partition(template)[0].count("\n")
+        fix = "Write a value as << name >> and a block as <% ... %>, and close each."
+        if isinstance(error, TypeError | ValueError):
+            fix = "Show one number, vector, matrix, formula or text at a time. With parts, write key.NAME."
+        if undefined := re.match(r"'(\w+)' is undefined", str(error)):
+            fix = "Only the solution and rubric may show it." if undefined[1] == "key" else nearest(undefined[1], names)
+        placed(error, path, above + (lines[-1] or 1), fix)
+        raise
+
+
+def place_of(function: Any) -> str:
+    """Where one of the author's functions is written, in brackets."""
+    code = getattr(function, "__code__", None)
+    return f"({Path(code.co_filename).name}, line {code.co_firstlineno})" if code else ""
 
 
 def line_of(path: Path, pattern: str) -> int:
@@ -44,14 +70,16 @@ def described(error: Exception, folder: Path) -> str:
     if isinstance(error, SyntaxError):
         places.insert(0, (Path(error.filename or ""), error.lineno))
         what = error.msg
-    if hasattr(error, _PLACE):
-        places.append(getattr(error, _PLACE))
-    place = next((f" ({path.name}, line {line})" for path, line in places if path.parent == folder), "")
-    return f"{type(error).__name__}: {what}{place}. {_fix(error)}".strip()
+    path, line, fix = getattr(error, _PLACE, (Path("/"), 0, ""))
+    places.append((path, line))
+    own = [(path.name, line) for path, line in places if path.parent == folder or str(path) == SOLUTION_FILE]
+    place = f" ({own[0][0]}, line {own[0][1]})" if own else ""
+    return f"{type(error).__name__}: {what.rstrip('.')}{place}. {fix or _fix(error)}".strip()
 
 
-def nearest(name: str, known: list[str]) -> str:
+def nearest(name: str, names: Iterable[str]) -> str:
     """Advice for a name that is not among those known."""
+    known = list(names)
     near = difflib.get_close_matches(name, known, n=1)
     return f"Did you mean {near[0]}?" if near else f"Use one of: {', '.join(known)}."
 

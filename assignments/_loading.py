@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
-from assignments._blame import described, line_of, placed, written_at
+from assignments._blame import SOLUTION_FILE, described, line_of, placed, written_at
 from assignments._errors import InputError, invalid
 from assignments._exercise import Exercise, Part
 from assignments._kinds.base import Kind
@@ -140,7 +140,7 @@ def _load(folder: Path) -> LoadedExercise:
     scripts = list(folder.glob("[!.]*.py"))
     if len(scripts) != 1:
         raise InputError(f"{folder} must hold one Python file, or a question.toml.")
-    template = folder / "solution.jinja"
+    template = folder / SOLUTION_FILE
     solution = template.read_text("utf-8-sig") if template.is_file() else ""
     entry = LoadedExercise(folder.name, folder, _script(scripts[0]), words, solution_template=solution)
     if fault := next(_faults(entry), None):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from assignments._blame import written_at
+from assignments._blame import SOLUTION_FILE, in_template, written_at
 from assignments._diagnosis.wording import shared_text
 from assignments._exercise import Part
 from assignments._kinds.base import KEY, Arguments, Kind
@@ -163,7 +163,9 @@ class Variant:
             return shared_text(section.removeprefix("mistake "), lang)
         if self.exercise.conceptual:
             return template
-        return fill(template, self._working if section in _REVEALING else self.values, lang)
+        values = self._working if section in _REVEALING else self.values
+        with in_template(self.exercise.folder / f"{self.exercise.language(lang)}.md", template, values):
+            return fill(template, values, lang)
 
     def label(self, part: Asked, lang: str) -> str:
         """Markdown saying what a part asks, and in what form."""
@@ -181,8 +183,9 @@ class Variant:
 
     @cached_property
     def solution_code(self) -> str:
-        """A code exercise's model solution, in NumPy alone."""
-        return fill_code(self.exercise.solution_template, self.values)
+        """A code exercise's model solution."""
+        with in_template(self.exercise.folder / SOLUTION_FILE, self.exercise.solution_template, self.values):
+            return fill_code(self.exercise.solution_template, self.values)
 
     @cached_property
     def values(self) -> dict[str, Any]:

@@ -39,8 +39,19 @@ def field_input(visit: Visit, field: Field, key: str, value: str, *, disabled: b
         label += f"  \n:small[{field.hint}]"
     if field.control == "textarea":
         return st.text_area(label, value, max_chars=field.max_length, key=key, disabled=disabled).strip()
-    if field.control == "line":
-        return st.text_input(label, value, MAX_TYPED, key, autocomplete="off", live=PAUSE, disabled=disabled).strip()
+    if field.control == "checkboxes":
+        st.markdown(label)
+        ticked = [
+            option.id
+            for option in field.options
+            if st.checkbox(option.text, option.id in value, f"{key}-{option.id}", disabled=disabled)
+        ]
+        return ", ".join(ticked)
+    if field.control != "radio":
+        if field.options:  # to be put in order
+            st.markdown("\n\n".join(f"**({option.id})** {option.text}" for option in field.options))
+        most = min(MAX_TYPED, field.max_length)
+        return st.text_input(label, value, most, key, autocomplete="off", live=PAUSE, disabled=disabled).strip()
     texts = {option.id: option.text for option in field.options}
     chosen = st.radio(
         field.label or visit.say("choose"),
@@ -61,7 +72,7 @@ def preview(visit: Visit, field: Field) -> None:
         html(tag("p", field.problem, class_="gb-preview gb-problem", role="alert"))
     elif field.read_as:
         st.caption(f"{visit.say('read-as')} {field.read_as}")
-    elif field.control == "line":
+    elif field.control in ("line", "order"):
         html(tag("p", class_="gb-preview"))
 
 

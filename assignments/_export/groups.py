@@ -14,8 +14,10 @@ DRAWS_PER_VARIANT = 5  # before giving up on an exercise that has few variants
 CODE = "left out: an LMS cannot run code"
 NO_DISTRACTOR = "left out: the format cannot take this answer typed, and no mistake supplies a wrong option"
 PART_LEFT_OUT = "a part is left out: the format cannot take it typed, and no mistake supplies a wrong option"
+NO_SUCH_QUESTION = "{part} ({kind}) is left out: the format cannot ask it here as Gabarito marks it"
 FORMULA = "a formula is asked as multiple choice"
 FOLLOW_THROUGH = "no follow-through marks: each part is marked against the key alone"
+EXACT_TEXT = "a short text must have the accents, spaces and hyphens of an accepted spelling"
 ESSAY = "an essay, to be marked by hand"
 FEWER = "fewer different variants exist than were asked for"
 
@@ -53,7 +55,7 @@ def draw_group(bank: Bank, exercise: str, count: int, seed: Callable[[int], int]
     most = max(names.values(), key=len)
     variants = tuple(variant for variant in names if names[variant] == most)
     if not most:
-        return Group(exercise, (), (NO_DISTRACTOR,))
+        return Group(exercise, (), tuple(dict.fromkeys(_left_out(variants[0], form, NO_DISTRACTOR))))
     with blamed(entry):
         notes = [note for variant in variants for note in (*_losses(variant, form), *form.losses(variant))]
     if entry.parametrized and len(variants) < count:
@@ -70,12 +72,20 @@ def _takes(variant: Variant, part: Asked, kind: Kind, form: Format) -> bool:
     return kind.lms_type is not None and form.takes(variant, part, kind.lms_type)
 
 
-def _losses(variant: Variant, form: Format) -> Iterable[str]:
-    if len(asked(variant, form)) < len(variant.parts):
-        yield PART_LEFT_OUT
+def _left_out(variant: Variant, form: Format, calculation: str) -> Iterable[str]:
+    """A note for each part that is not asked. `calculation` is the note for a number or formula."""
     for part in variant.parts:
-        if part.options and not part.kind.lms_type:
+        if part not in asked(variant, form):
+            yield calculation if part.kind.worked_out else NO_SUCH_QUESTION.format(part=part.name, kind=part.kind.name)
+
+
+def _losses(variant: Variant, form: Format) -> Iterable[str]:
+    yield from _left_out(variant, form, PART_LEFT_OUT)
+    for part in variant.parts:
+        if part.options and part.kind.worked_out and not part.kind.lms_type:
             yield FORMULA
+        if part.kind.lms_type == "short-text" and part in asked(variant, form):
+            yield EXACT_TEXT
         if part.definition.follow:
             yield FOLLOW_THROUGH
         if part.kind.by_hand:
@@ -87,8 +97,11 @@ def is_right(part: Asked, option: Option) -> bool:
 
 
 def diagnosis(variant: Variant, part: Asked, option: Option, lang: str) -> str:
-    """Markdown for the mistake that leads to a wrong option, if one does."""
-    names = (name for name, value in part.mistakes.items() if part.kind.credit(option.value, value) == 1)
+    """Markdown for the mistake that leads a student to pick a wrong option, if one does."""
+    if is_right(part, option):
+        return ""
+    answer = part.kind.misjudging(option.name, part.key) if part.kind.named_options else option.value
+    names = (name for name, value in part.mistakes.items() if part.kind.credit(answer, value) == 1)
     return next((variant.text(f"mistake {name}", lang) for name in names), "")
 
 

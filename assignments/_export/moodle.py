@@ -13,6 +13,7 @@ from assignments._export.markup import Element, add, decimal, html, xml
 from assignments._kinds.base import LmsType
 from assignments._variant import Asked, Variant
 
+MOST_TO_TICK = 11  # Moodle imports only certain fractions, and 1/11 is not among them
 FREE_ZEROS = "an entry whose key is zero earns its share even when nothing else is right"
 
 
@@ -49,11 +50,15 @@ def _essay(question: Element, variant: Variant, part: Asked, lang: str) -> None:
 
 
 def _multichoice(question: Element, variant: Variant, part: Asked, lang: str) -> None:
-    add(question, "single", "true")
+    single = part.form.lms_type == "pick-one"
+    right = len(part.right_options)
+    cost = 0 if single else -100 / (len(part.options) - right)
+    add(question, "single", str(single).lower())
     add(question, "shuffleanswers", str(part.form.shuffles).lower())
     add(question, "answernumbering", "abc")
     for option in part.options:
-        answer = add(question, "answer", fraction="100" if is_right(part, option) else "0", format="html")
+        fraction = 100 / right if is_right(part, option) else cost
+        answer = add(question, "answer", fraction=f"{fraction:.7g}", format="html")
         add(answer, "text", html(variant.option_text(part, option, lang)))
         _rich(answer, "feedback", html(diagnosis(variant, part, option, lang)))
 
@@ -66,9 +71,20 @@ def _numerical(question: Element, variant: Variant, part: Asked, lang: str) -> N
         _rich(answer, "feedback", html(feedback))
 
 
+def _shortanswer(question: Element, variant: Variant, part: Asked, lang: str) -> None:
+    add(question, "usecase", 0)
+    for name, value in (("", part.key), *part.mistakes.items()):
+        for spelling in part.kind.spellings(value):
+            answer = add(question, "answer", fraction="0" if name else "100")
+            add(answer, "text", spelling.replace("*", r"\*"))  # or it would stand for any text
+            _rich(answer, "feedback", html(variant.text(f"mistake {name}", lang) if name else ""))
+
+
 _QUESTIONS: dict[LmsType | None, tuple[str, Callable[[Element, Variant, Asked, str], None]]] = {
     "essay": ("essay", _essay),
     "pick-one": ("multichoice", _multichoice),
+    "pick-several": ("multichoice", _multichoice),
+    "short-text": ("shortanswer", _shortanswer),
     "numbers": ("numerical", _numerical),
 }
 
@@ -142,4 +158,11 @@ def _losses(variant: Variant) -> Iterator[str]:
             yield FREE_ZEROS
 
 
-MOODLE = Format(takes=lambda _variant, _part, _type: True, shuffles=True, losses=_losses, write=_write)
+def _takes(variant: Variant, part: Asked, lms_type: LmsType) -> bool:
+    """Several parts make one cloze question, which is given only numbers and single choices."""
+    if lms_type == "pick-several" and len(part.options) > MOST_TO_TICK:
+        return False
+    return len(variant.parts) == 1 or lms_type in ("numbers", "pick-one")
+
+
+MOODLE = Format(takes=_takes, shuffles=True, losses=_losses, write=_write)

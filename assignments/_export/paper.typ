@@ -38,10 +38,10 @@
 
 #let subheading(body) = block(sticky: true, above: 1.3em, emph(body))
 
-#let option(letter, body) = grid(
+#let option(letter, mark: circle(radius: 0.38em, stroke: 0.6pt), body) = grid(
   columns: (auto, auto, 1fr),
   column-gutter: 0.6em,
-  circle(radius: 0.38em, stroke: 0.6pt), [(#letter)], body,
+  [#mark], [(#letter)], body,
 )
 
 #let boxes(rows, columns) = block(breakable: false, grid(

@@ -22,7 +22,8 @@ SMALLEST = 9e-5  # Canvas keeps four decimals
 AS_CHOICE = "numbers are asked as multiple choice: a Canvas question takes only one typed number"
 SPLIT = "each part is a question of its own, drawn separately"
 EQUAL_PARTS = "Canvas gives every part the same weight"
-ALL_MISTAKES = "a wrong number shows every mistake's feedback, as Canvas marks any listed number right"
+ALL_MISTAKES = "a wrong answer shows every mistake's feedback, as Canvas marks any listed answer right"
+TICKING = "Canvas takes off as much for a wrong tick as a right one earns, so ticking everything may earn points"
 RESCALED = "asks for the answer times a power of ten, since Canvas keeps only four decimals"
 NO_RUBRIC = "the rubric is left out: Canvas has no place for it that students cannot see"
 
@@ -134,6 +135,10 @@ def _number(presentation: Element, rules: Element, variant: Variant, parts: Sequ
     add(between, "vargte", f"{key - margin:f}", respident="response1")
     add(between, "varlte", f"{key + margin:f}", respident="response1")
     add(condition.getparent(), "setvar", 100, action="Set", varname="SCORE")
+    _all_mistakes(rules, variant, part, lang)
+
+
+def _all_mistakes(rules: Element, variant: Variant, part: Asked, lang: str) -> None:
     mistakes = [
         f"{say('if-you-got', lang, value=part.kind.markdown(value, lang))} {variant.text(f'mistake {name}', lang)}"
         for name, value in part.mistakes.items()
@@ -147,16 +152,41 @@ def _power(part: Asked) -> int:
     return 0 if part.kind.exact or tolerance >= SMALLEST else round(math.log10(0.01 / tolerance))
 
 
-def _choice(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
-    (part,) = parts
+def _options(presentation: Element, rules: Element, variant: Variant, part: Asked, how_many: str, lang: str) -> None:
     _material(presentation, prompt(variant, lang, part))
-    choices = add(add(presentation, "response_lid", ident="response1", rcardinality="Single"), "render_choice")
+    choices = add(add(presentation, "response_lid", ident="response1", rcardinality=how_many), "render_choice")
     for ident, option in enumerate(part.options, 101):
         _material(add(choices, "response_label", ident=str(ident)), html(variant.option_text(part, option, lang)))
         _feedback(rules, f"{ident}_fb", diagnosis(variant, part, option, lang), ("response1", ident))
+
+
+def _choice(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
+    (part,) = parts
+    _options(presentation, rules, variant, part, "Single", lang)
     condition = _condition(rules, "No")
     add(condition, "varequal", 101 + _right(part), respident="response1")
     add(condition.getparent(), "setvar", 100, action="Set", varname="SCORE")
+
+
+def _several(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
+    (part,) = parts
+    _options(presentation, rules, variant, part, "Multiple", lang)
+    condition = _condition(rules, "No")
+    every = add(condition, "and")
+    for ident, option in enumerate(part.options, 101):
+        add(every if is_right(part, option) else add(every, "not"), "varequal", ident, respident="response1")
+    add(condition.getparent(), "setvar", 100, action="Set", varname="SCORE")
+
+
+def _short_text(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
+    (part,) = parts
+    _material(presentation, prompt(variant, lang, part))
+    _blank(presentation)
+    condition = _condition(rules, "No")
+    for spelling in part.kind.spellings(part.key):  # Canvas takes any one of them
+        add(condition, "varequal", spelling, respident="response1")
+    add(condition.getparent(), "setvar", 100, action="Set", varname="SCORE")
+    _all_mistakes(rules, variant, part, lang)
 
 
 def _dropdowns(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
@@ -182,6 +212,8 @@ def _dropdowns(presentation: Element, rules: Element, variant: Variant, parts: S
 _QUESTIONS: dict[LmsType | None, tuple[str, Callable[[Element, Element, Variant, Sequence[Asked], str], None]]] = {
     "essay": ("essay", _essay),
     "pick-one": ("multiple_choice", _choice),
+    "pick-several": ("multiple_answers", _several),
+    "short-text": ("short_answer", _short_text),
     "numbers": ("numerical", _number),
 }
 
@@ -240,6 +272,10 @@ def _losses(variant: Variant) -> Iterator[str]:
     for part in parts:
         if part.kind.by_hand:
             yield NO_RUBRIC
+        elif part.kind.lms_type == "pick-several":
+            yield TICKING
+        elif part.kind.lms_type == "short-text" and part.mistakes:
+            yield ALL_MISTAKES
         elif part.kind.lms_type == "numbers" and part.options:
             yield AS_CHOICE
         elif part.kind.lms_type == "numbers":

@@ -29,6 +29,8 @@ class Choice(WithOptions):
         return self.shuffle
 
     def value(self, solved: Any) -> str:
+        if isinstance(solved, list | tuple | set):
+            raise ValueError('a choice has one right option. For several, use SelectAll, or kind = "select-all"')
         if solved not in self.options:
             raise ValueError(f"{solved!r} is not one of the options {self.options}. Give one of these names")
         return str(solved)

@@ -12,12 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from assignments._blame import SOLUTION_FILE, placed
 from assignments._kinds.base import Arguments, say
 from assignments._kinds.data import is_table
-
-
-class SolutionError(ValueError):
-    """The model solution does not define what the exercise asks for."""
 
 
 @lru_cache(maxsize=1024)
@@ -30,7 +27,8 @@ def stub_source(name: str, solution_code: str, lang: str, may_be_class: bool) ->
     elif may_be_class:
         skeleton = _class_skeleton(definition, body)
     else:
-        raise SolutionError(f"{name} is a class. Give Code a function calls= that uses it and returns what is compared")
+        fix = "Give Code a function calls= that uses it and returns what is compared."
+        raise placed(ValueError(f"{name} is a class"), SOLUTION_FILE, definition.lineno, fix)
     return "\n\n\n".join(filter(None, ["\n".join(_imports(solution_code, skeleton)), skeleton]))
 
 
@@ -62,10 +60,11 @@ def _imports(solution_code: str, skeleton: str) -> Iterator[str]:
 
 @lru_cache(maxsize=1024)
 def _definition(name: str, solution_code: str) -> ast.FunctionDef | ast.ClassDef:
-    for node in reversed(ast.parse(solution_code).body):
+    for node in reversed(ast.parse(solution_code, SOLUTION_FILE).body):
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name:
             return node
-    raise SolutionError(f"it does not define {name}. Rename its function or class, or give the exercise its name=")
+    fix = "Rename its function or class, or give the exercise that name with name=."
+    raise placed(ValueError(f"the model solution does not define {name}"), SOLUTION_FILE, 1, fix)
 
 
 def portable_source(function: Callable[..., Any]) -> str:
@@ -75,8 +74,10 @@ def portable_source(function: Callable[..., Any]) -> str:
     definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
     assert isinstance(definition, ast.FunctionDef)
     parameters = ", ".join(inspect.signature(function).parameters)
-    used = {node.id for line in definition.body for node in ast.walk(line) if isinstance(node, ast.Name)}
-    outside = {*function.__globals__, *function.__code__.co_freevars} - {*function.__code__.co_varnames, "np"}
+    code = function.__code__
+    names = [node for line in definition.body for node in ast.walk(line) if isinstance(node, ast.Name)]
+    used = {node.id for node in names} - {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    outside = {*function.__globals__, *code.co_freevars} - {*code.co_varnames, *code.co_cellvars, "np"}
     if missing := sorted(used & outside):
         raise ValueError(f"calls= runs in the student's notebook, which lacks {missing[0]}. Pass it in through cases")
     return f"({parameters}):\n" + textwrap.indent("\n".join(map(ast.unparse, definition.body)), "    ")

@@ -41,11 +41,14 @@ class Numeric(Kind):
             raise ValueError("Numeric takes one of decimals=, significant= or whole=True")
 
     def value(self, solved: Any) -> Array:
-        value = np.array(solved, dtype=float)
+        try:
+            value = np.array(solved, dtype=float)
+        except (TypeError, ValueError):
+            value = np.array([])
         if value.ndim > 2 or value.size == 0 or not np.isfinite(value).all():
-            raise ValueError(f"a numeric answer is a finite number, vector or matrix, not {solved!r}")
+            raise ValueError(f"a numeric answer is a finite number, vector or matrix, not {solved!r}. Return one")
         if self.whole and np.abs(value - np.round(value)).max() > 1e-6:
-            raise ValueError(f"{solved!r} is not whole")
+            raise ValueError(f"{solved!r} is not whole. Round it, or ask for decimals=")
         return value
 
     @property

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -43,8 +43,8 @@ class Several(WithOptions):
         """The mistake that explains most of the answer's errors, among those that it makes in full."""
         errors = self.errors(value, part.key)
         made = {name: self.errors(slip, part.key) for name, slip in part.mistakes.items()}
-        sizes = {name: len(made[name]) for name in made if made[name] <= errors}
-        return Diagnosis.either(*sorted(sizes, key=lambda name: -sizes[name])[:1])
+        best = max((name for name in made if made[name] <= errors), key=lambda name: len(made[name]), default=None)
+        return replace(Diagnosis.either(best), complete=made[best] == errors) if best else Diagnosis()
 
     def read(self, part: Asked, answer: Any, lang: str) -> Names:
         letters = ascii_lowercase[: len(part.options)]

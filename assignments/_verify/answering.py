@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from assignments._blame import SOLUTION_FILE, line_of, place_of
 from assignments._drawing import restore
 from assignments._marking import mark
 from assignments._messages import LANGUAGES
@@ -30,7 +31,7 @@ def nothing_fails(variant: Variant) -> Iterator[str]:
     zeros = {part.name: part.form.lazy_answer(part) for part in variant.parts}
     for name, answers in (("a blank", {}), ("zero, or an answer that takes no thought,", zeros)):
         if mark(variant, answers).earned:
-            yield f"{name} earns points"
+            yield f"{name} earns points ({variant.exercise.place}). Let draw return None for such numbers."
 
 
 def mistakes_are_diagnosed(variant: Variant, lang: str) -> Iterator[str]:
@@ -43,21 +44,23 @@ def mistakes_are_diagnosed(variant: Variant, lang: str) -> Iterator[str]:
                 continue  # there were more mistakes than options
             got = mark(variant, {**earlier, part.name: answer}, lang, search=False).parts[index]
             if got.earned == got.points or got.mistake != name:
-                yield f"the mistake {name} is marked {got.verdict} and diagnosed as {got.mistake}. {got.message}"
+                fix = f"Make it return what a student could answer {place_of(part.definition.mistakes.get(name))}."
+                yield f"the mistake {name} is marked {got.verdict} and diagnosed as {got.mistake}. {got.message} {fix}"
 
 
 def options_differ(variant: Variant) -> Iterator[str]:
     for lang in variant.exercise.languages:
         for part in variant.parts:
             if len({variant.option_text(part, option, lang) for option in part.options}) < len(part.options):
-                yield f"two options of {part.name} read the same in {lang}"
+                yield f"two options of {part.name} read the same in {lang}.md. Reword one, or reject this draw."
 
 
 def survives_storage(variant: Variant) -> Iterator[str]:
     restored = restore(variant.exercise, json.loads(json.dumps(variant.stored(), allow_nan=False)))
     for part, again in zip(variant.parts, restored.parts, strict=True):
         if part.kind.credit(again.key, part.key) < 1:
-            yield f"the key of {part.name} changes when it is worked out again; solve must use only its Given"
+            where = place_of(part.definition.solve)
+            yield f"the key of {part.name} changes when it is worked out again; solve must use only its Given {where}"
 
 
 def notebook_works(variant: Variant) -> Iterator[str]:
@@ -66,12 +69,20 @@ def notebook_works(variant: Variant) -> Iterator[str]:
     solved = _run(answer_code(variant, "en", "solution"))
     for part in mark(variant, _read(variant, solved)).parts:
         if part.verdict != "right":
-            yield f"the model solution of {part.name} is marked {part.verdict}. {part.message}"
+            fix = _agree(variant, part.name)
+            yield f"the model solution of {part.name} is marked {part.verdict}. {part.message} {fix}"
     if complaint := _complaint(checks, solved):
         yield f"the model solution fails its visible checks: {complaint}"
     stub = _run(answer_code(variant, "en", "handout"))
     if mark(variant, _read(variant, stub)).earned or not _complaint(checks, stub):
         yield "the stub passes"
+
+
+def _agree(variant: Variant, name: str) -> str:
+    if not variant.exercise.runs_code:
+        return ""
+    line = line_of(variant.exercise.folder / SOLUTION_FILE, rf"(def|class) {name}\b")
+    return f"Make {SOLUTION_FILE}, line {line}, agree with solve {place_of(variant.exercise.parts[name].solve)}."
 
 
 def _right(variant: Variant, lang: str) -> dict[str, Any]:
@@ -87,7 +98,7 @@ def _setup() -> dict[str, Any]:
 
 @lru_cache(maxsize=256)
 def _compiled(source: str) -> CodeType:
-    return compile(source, "answer", "exec")
+    return compile(source, SOLUTION_FILE, "exec")
 
 
 def _run(source: str) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from jinja2 import TemplateError
 
+from assignments._blame import described, line_of, nearest
 from assignments._diagnosis.wording import shared_text
 from assignments._html import MARKDOWN, mathml
 from assignments._loading import LoadedExercise
@@ -29,9 +30,19 @@ def sections_fit(entry: LoadedExercise) -> Iterator[str]:
     for lang, words in entry.words.items():
         for section in sorted(needed | (anywhere & known)):
             if not words.get(section):
-                yield f"{lang}.md lacks " + ("its '# Title'" if section == "title" else f"the section '## {section}'")
+                yield (
+                    f"{lang}.md lacks "
+                    + ("its '# Title'" if section == "title" else f"the section '## {section}'")
+                    + ". Add it."
+                )
         for section in sorted(set(words) - known):
-            yield f"{lang}.md has a section '## {section}' that nothing shows; check its spelling"
+            advice = nearest(section, sorted(known - {"title"}))
+            yield f"{_place(entry, lang, section)} is a section that nothing shows. {advice}"
+
+
+def _place(entry: LoadedExercise, lang: str, section: str) -> str:
+    line = line_of(entry.folder / f"{lang}.md", rf"## +{re.escape(section)} *$")
+    return f"{lang}.md, line {line}, '## {section}'"
 
 
 def words_render(variant: Variant, typeset: bool) -> Iterator[str]:
@@ -40,16 +51,17 @@ def words_render(variant: Variant, typeset: bool) -> Iterator[str]:
     unmade -= {f"mistake {name}" for part in variant.parts for name in part.mistakes}
     for lang, words in variant.exercise.words.items():
         for section in (section for section in words if section not in unmade):
-            place = f"{lang}.md, '## {section}'"
             try:
                 text = variant.text(section, lang)
             except TemplateError as error:
-                yield f"{place}: {error}"
+                yield f"'## {section}': {described(error, variant.exercise.folder)}"
                 continue
             if not variant.exercise.conceptual and re.search(r"\{\{ *[a-z_]\w* *\}\}(?![^$]*\$)|\bnan\b", text):
+                place = _place(variant.exercise, lang, section)
                 yield f"{place} shows 'nan' or a '{{{{ name }}}}'; values are written << name >>"
             if typeset:
-                yield from (f"{place}: {fault}" for fault in _maths_faults(text))
+                for fault in _maths_faults(text):
+                    yield f"{_place(variant.exercise, lang, section)}: {fault}. Correct the TeX."
 
 
 def _maths_faults(text: str) -> Iterator[str]:

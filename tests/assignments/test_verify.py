@@ -78,7 +78,13 @@ def test_a_sound_exercise_holds(tmp_path, kind):
         ("number", "words", "That is the sum.", "It is << key >>.", "'key' is undefined"),
         ("number", "words", "It is << key >>.", "It is {{ key }}.", "values are written"),
         ("number", "words", "mistake adds", "mistake add", "lacks the section '## mistake adds'"),
-        ("number", "words", "## solution", "## hnt\nx\n## solution", "'## hnt' that nothing shows"),
+        (
+            "number",
+            "words",
+            "## solution",
+            "## hnt\nx\n## solution",
+            r"en.md, line 8, '## hnt' is a section that nothing shows. Did you mean hint",
+        ),
         ("number", "words", r"\times", r"\tmies", "cannot typeset"),
         ("formula", "logic", "x * T", "x ** (T + 1) / x", "the mistake adds gives the same"),
         ("code", "logic", "(False, True)", "(False, False)", "never-flips gives the same"),
@@ -94,7 +100,9 @@ def test_a_planted_defect_is_caught(tmp_path, kind, file, old, new, message):
 
 def test_languages_must_have_the_same_sections(tmp_path):
     write(tmp_path, PRODUCT, pt_md=PRODUCT_WORDS + "## hint\nMultiplique.\n")
-    assert [fault.message for fault in prove(tmp_path, "sample", 1).faults] == ["en.md lacks the section '## hint'"]
+    assert [fault.message for fault in prove(tmp_path, "sample", 1).faults] == [
+        "en.md lacks the section '## hint'. Add it."
+    ]
 
 
 def test_options_that_read_the_same_are_caught(tmp_path):

@@ -6,7 +6,7 @@ from assignments._bank import CHAPTER_QUIZ, Bank
 from assignments._messages import LANGUAGES
 
 BANK = Bank()
-QUESTIONS = [BANK.textbook(entry.id) for entry in BANK if entry.conceptual]
+QUESTIONS = [BANK.textbook(entry.id) for entry in BANK if entry.conceptual and entry.kind == "choice"]
 
 
 def lengths(variant, lang):

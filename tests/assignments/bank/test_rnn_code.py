@@ -115,7 +115,23 @@ def defined(variant, source=None):
 
 
 def test_no_exercise_lacks_an_oracle():
-    assert {entry.id for entry in BANK if entry.kind == "code" and not entry.topic.startswith("som")} == set(OTHER_WAY)
+    coded = {entry.id for entry in BANK if entry.kind == "code" and not entry.topic.startswith("som")}
+    assert coded == {*OTHER_WAY, "rnn-stream"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "mistakes"),
+    [
+        ("", "", ()),
+        ("def reset(self):", "def reset(self):\n        if hasattr(self, 'h'): return", ("reset-does-nothing",)),
+    ],
+)
+def test_a_class_is_judged_by_its_calls(old, new, mistakes):
+    for variant in (BANK.draw("rnn-stream", seed) for seed in range(5)):
+        (part,) = variant.parts
+        written = defined(variant, variant.solution_code.replace(old, new))
+        result = mark(variant, {part.name: part.kind.fetch(part, written, lambda value: value)})
+        assert (result.fraction == 1, result.mistakes) == (not mistakes, mistakes)
 
 
 @pytest.mark.parametrize("exercise", OTHER_WAY)

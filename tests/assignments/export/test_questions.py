@@ -65,6 +65,10 @@ def holds(test, responses):
         return (any if kind == "Or" else all)(holds(each, responses) for each in test.ExpressionMixin)
     if kind == "Other":
         return True
+    if kind == "Not":
+        return not holds(test.ExpressionMixin, responses)
+    if isinstance(responses[test.responseIdentifier], set):  # the options ticked
+        return test.get_value() in responses[test.responseIdentifier]
     given, limit = responses[test.responseIdentifier], float(test.get_value())
     return {"VarEqual": given == limit, "VarGTE": given >= limit, "VarLTE": given <= limit}[kind]
 
@@ -155,7 +159,10 @@ def test_the_whole_bank_reads_back_with_its_key_earning_full_marks(form):
     groups = {group.exercise: group for group in groups if group.variants}
     content = form.write(list(groups.values()), "Bank", "pt")
     if form is MOODLE:
-        assert all(sum(o.score_fraction for o in q.options) == 100 for q in parse_bytes(content)["multichoice"])
+        assert all(
+            sum(max(0, option.score_fraction) for option in question.options) == pytest.approx(100, abs=1e-3)
+            for question in parse_bytes(content)["multichoice"]
+        )
         names = ElementTree.fromstring(content).findall("question[@type='cloze']/name/text")
         for name, found in zip(names, gaps(content), strict=True):
             parts = groups[name.text.split()[0]].variants[0].parts
@@ -166,7 +173,7 @@ def test_the_whole_bank_reads_back_with_its_key_earning_full_marks(form):
     for section in sections(content):
         (item,), (exercise, *only) = section.SectionItemMixin, section.title.split()
         variant = groups[exercise].variants[0]
-        chosen = [part for part in variant.parts if part.options and only in ([], [part.name])]
+        chosen = [part for part in variant.parts if part.form.lms_type == "pick-one" and only in ([], [part.name])]
         responses = {}
         for part, response in zip(chosen, item.Presentation.contentChildren[1:], strict=False):
             place = "abcdefghij".index(part.typed(part.key, "pt"))

@@ -1,0 +1,112 @@
+"""Select all, ordering and short text: credit, reading and diagnosis."""
+
+from itertools import chain, combinations, permutations
+
+import pytest
+from scipy import stats
+
+from assignments import Ordering, SelectAll, ShortText
+from assignments._bank import Bank
+from assignments._marking import mark
+from assignments._notebook.exercise_cells import check_code
+from assignments._verify.answering import _complaint, _run
+
+BANK = Bank()
+NAMES = tuple("pqrst")
+SUBSETS = list(chain.from_iterable(combinations(NAMES, size) for size in range(1, 6)))
+
+
+def marked(variant, answer):
+    (part,) = variant.parts
+    return mark(variant, {part.name: answer}).parts[0]
+
+
+def letters(variant, names):
+    return ", ".join("abcde"[variant.parts[0].order.index(name)] for name in names)
+
+
+@pytest.mark.parametrize("key", [NAMES[:size] for size in range(1, 5)])
+def test_only_the_key_earns_everything_and_ticking_everything_earns_nothing(key):
+    kind = SelectAll(NAMES)
+    assert kind.credit(NAMES, key) == 0
+    assert [answer for answer in SUBSETS if kind.credit(answer, key) == 1] == [key]
+
+
+def test_a_missed_option_and_a_wrong_tick_each_cost_their_share():
+    answers = ("p", "pqr", "pr", "r")
+    assert [SelectAll(NAMES).credit(tuple(x), ("p", "q")) for x in answers] == pytest.approx([1 / 2, 2 / 3, 1 / 6, 0])
+
+
+def test_an_order_earns_kendalls_tau():
+    for order in permutations(NAMES):
+        tau = stats.kendalltau(range(5), [NAMES.index(name) for name in order]).statistic
+        assert Ordering(NAMES).credit(order, NAMES) == pytest.approx(max(tau, 0))
+
+
+def test_the_order_shown_is_worth_nothing_and_little_backwards():
+    for variant in [BANK.textbook("training-step-order"), *(BANK.draw("training-step-order", n) for n in range(30))]:
+        assert marked(variant, "abcde").earned == 0 and marked(variant, "edcba").earned <= 1 / 3
+
+
+@pytest.mark.parametrize("exercise", ["which-gradients-vanish", "training-step-order"])
+def test_the_visible_check_passes_just_what_can_be_read(exercise):
+    variant = BANK.draw(exercise, 0)
+    (part,) = variant.parts
+    right = part.typed(part.key, "en").split(", ")
+    good = [right, tuple(right), *(gap.join(right) for gap in ("", " ", "，", "、", "; ")), str(right).upper()]
+    bad = ["a, a", "a-c", "z", 3, [1, 2], [], "a and b", {"a": 1}]
+    checks = compile(check_code(variant), "checks", "exec")
+    assert {marked(variant, answer).verdict for answer in good} == {"right"}
+    assert {marked(variant, answer).verdict for answer in bad} == {"malformed"}
+    assert [answer for answer in good + bad if _complaint(checks, _run(f"{part.name} = {answer!r}"))] == bad
+
+
+def test_a_mistake_is_named_beside_another_error():
+    variant = BANK.draw("training-step-order", 0)
+    near = marked(variant, letters(variant, ["forward", "loss", "backward", "update", "clip"]))
+    also = marked(variant, letters(variant, ["forward", "backward", "loss", "update", "clip"]))
+    other = marked(variant, letters(variant, ["forward", "backward", "loss", "clip", "update"]))
+    assert [(x.earned, x.mistake) for x in (near, also, other)] == [
+        (0.8, "clips-too-late"),
+        (0.6, "clips-too-late"),
+        (0.8, None),
+    ]
+
+
+def test_the_weights_that_vanish_are_those_below_one_in_size():
+    for variant in (BANK.draw("which-gradients-vanish", seed) for seed in range(20)):
+        weights = dict(zip(variant.parts[0].kind.options, variant.given.weights, strict=True))
+        assert marked(variant, letters(variant, [n for n, w in weights.items() if abs(w**500) < 1e-9])).earned == 1
+        signed = marked(variant, letters(variant, [name for name, w in weights.items() if w < 1]))
+        assert signed.earned < 1 and signed.mistake == "counts-every-negative"
+
+
+@pytest.mark.parametrize(
+    ("key", "answer", "credit"),
+    [
+        ("cross-entropy", ' "Cross  Entropy." ', 1),
+        ("k-means", "KMeans", 1),
+        ("regressão", "REGRESSAO", 1),
+        ("困惑度", "“困惑度”。", 1),
+        ("L2", "ｌ 2", 1),
+        ("L2", "L1", 0),
+        ("C++", "C", 0),
+        ("-1", "1", 0),
+        ("0.5", "05", 0),
+        (".5", "5", 0),
+        ("1-2", "12", 0),
+        ("1 2", "12", 0),
+        ("lasso", "lasso or ridge", 0),
+    ],
+)
+def test_short_text_forgives_how_it_is_typed_and_no_more(key, answer, credit):
+    kind = ShortText()
+    assert kind.credit(kind.accept(answer, None, "en"), kind.value(key)) == credit
+
+
+def test_short_text_takes_any_language_and_shows_the_students():
+    variant = BANK.draw("name-the-score", 0)
+    assert [variant.key_text(variant.parts[0], lang) for lang in ("en", "zh")] == ["perplexity", "困惑度"]
+    assert marked(variant, "Perplexidade").verdict == "right"
+    assert marked(variant, "cross entropy").mistake == "stops-before-exponential"
+    assert marked(variant, ["perplexity", "entropy"]).verdict == "malformed"
