@@ -23,11 +23,18 @@ test-wheel: .venv/installed-dev
 	$(BIN)/uv pip install --quiet --python "$$scratch/env" --compile-bytecode "$$scratch"/*.whl && \
 	GABARITO_COMMAND="$$scratch/env/bin/gabarito" $(BIN)/python -m pytest tests/test_term.py
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/biome check --error-on-warnings
+	node_modules/.bin/tsc
+
+# The checkers of the site's scripts. Only `make lint` needs Node.js.
+node_modules/installed: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
+	touch $@
 
 $(BIN)/uv:
 	$(PYTHON) -c 'import sys; sys.exit("Gabarito needs Python 3.11 or newer: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

@@ -24,3 +24,6 @@ class Messages:
 
     def template(self, key: str, lang: str) -> str:
         return self._texts[key][lang]
+
+    def templates(self, lang: str) -> dict[str, str]:
+        return {key: texts[lang] for key, texts in self._texts.items()}

@@ -1,13 +1,16 @@
-"""Drives the course site without a browser: starts `gabarito quiz`, and speaks Streamlit's websocket protocol.
+"""Drives the course site without a browser: starts `gabarito quiz`, and speaks to it as its pages do.
+
+`Tab` speaks Streamlit's websocket protocol, and `ExamPage` makes the requests of an attempt's script:
 
 with running(course_root) as server:
-    async with Tab.open(server.url, sign_in(server.url, code), "exams") as tab:
-        await tab.click("start-midterm")
-        await tab.give({tab.answer_keys[0]: "0.48"})
-        assert tab.saved == ["0.48"]
+    async with ExamPage(server.url, sign_in(server.url, code)) as page:
+        await page.start("midterm")
+        await page.give(1, 0, "0.48")
+        assert page.saved(1) == ["0.48"]
 """
 
-import html
+import asyncio
+import gzip
 import http.client
 import json
 import re
@@ -78,6 +81,74 @@ def sign_in(url: str, code: str) -> str:
         connection.close()
 
 
+class ExamPage:
+    """Like `quiz_app/static/attempt/`, it keeps the attempt, and sends each edit with the version that it replaces."""
+
+    def __init__(self, url: str, cookie: str) -> None:
+        self.attempt: dict[str, Any] = {}
+        self._address = urlsplit(url)
+        self._headers = f"Host: {self._address.netloc}\r\nOrigin: {url}\r\nCookie: {cookie}\r\nAccept-Encoding: gzip"
+        self._link: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._hang_up()
+
+    def fields(self, number: int) -> list[dict[str, Any]]:
+        return list(self.attempt["questions"][number - 1]["fields"])
+
+    def saved(self, number: int) -> list[str]:
+        return [self.attempt["answers"][field["key"]]["text"] for field in self.fields(number)]
+
+    async def start(self, exam: str) -> None:
+        self.attempt = await self._request(f"exams/{exam}/start", {})
+
+    async def poll(self) -> None:
+        self.attempt = await self._request(f"attempts/{self.attempt['id']}/poll")
+
+    async def give(self, number: int, field: int, text: str) -> None:
+        key = self.fields(number)[field]["key"]
+        edit = {"key": key, "text": text, "version": self.attempt["answers"][key]["version"]}
+        self.attempt["answers"] |= (await self._request(f"attempts/{self.attempt['id']}/answers", edit))["answers"]
+
+    async def hand_in(self) -> None:
+        versions = sum(answer["version"] for answer in self.attempt["answers"].values())
+        self.attempt = await self._request(f"attempts/{self.attempt['id']}/hand-in", {"versions": versions})
+
+    async def _request(self, path: str, body: object = None) -> Any:
+        method, content = ("GET", "") if body is None else ("POST", json.dumps(body))
+        message = f"{method} /api/{path} HTTP/1.1\r\n{self._headers}\r\nContent-Length: {len(content)}\r\n\r\n{content}"
+        try:
+            status, reply = await self._exchange(message)
+        except (ConnectionError, asyncio.IncompleteReadError):  # closed while idle, after which a browser tries again
+            self._hang_up()
+            status, reply = await self._exchange(message)
+        if status != 200:
+            raise RefusedRequest(status, reply.decode())
+        return json.loads(reply)
+
+    async def _exchange(self, message: str) -> tuple[int, bytes]:
+        """By hand, since an HTTP library would use more of this machine than the server that is being measured."""
+        self._link = self._link or await asyncio.open_connection(self._address.hostname, self._address.port)
+        reader, writer = self._link
+        writer.write(message.encode())
+        first, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().lower().strip().split("\r\n")
+        headers = dict(line.split(": ", 1) for line in lines)
+        reply = await reader.readexactly(int(headers["content-length"]))
+        return int(first.split()[1]), gzip.decompress(reply) if "content-encoding" in headers else reply
+
+    def _hang_up(self) -> None:
+        if self._link:
+            self._link[1].close()
+        self._link = None
+
+
+class RefusedRequest(Exception):
+    """Its arguments are the HTTP status and the reply."""
+
+
 @dataclass(frozen=True)
 class _Shown:
     element: Any
@@ -112,16 +183,6 @@ class Tab:
             if any(key.startswith("desk-") for key in tab.widgets):
                 await tab.give({})
             yield tab
-
-    @property
-    def answer_keys(self) -> list[str]:
-        return [key for key in self.widgets if key.startswith("answer-")]
-
-    @property
-    def saved(self) -> list[str | int] | None:
-        """What an exam's page shows as stored, a field at a time: the text, or the position of the option."""
-        found = re.search(r'data-values="([^"]*)"', self.text)
-        return json.loads(html.unescape(found[1])) if found else None
 
     async def give(self, values: Mapping[str, str], tap: str = "") -> None:
         """Types into text inputs, and picks radio buttons by their label. With no values, reruns the page.

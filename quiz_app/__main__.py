@@ -28,7 +28,7 @@ def main() -> None:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
     app = build_app(site)
-    tune(int(port))
+    tune()
     with site:
         app.run(config=settings(host, int(port)))
 

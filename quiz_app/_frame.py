@@ -10,10 +10,9 @@ import streamlit as st
 from assignments.internal import LANGUAGES, Language
 from grader._access import sessions
 from grader._access.site import Site
-from quiz_app import _autosave
-from quiz_app._pages import account, attempt, dashboard, exams, explorers, homework, practice
+from quiz_app._pages import account, dashboard, exams, explorers, homework, practice
 from quiz_app._regions import guarded, region
-from quiz_app._show import notice, tag
+from quiz_app._show import tag
 from quiz_app._visit import Visit
 
 LANGUAGE_NAMES = {"en": "English", "pt": "Português", "zh": "中文"}
@@ -43,9 +42,6 @@ PAGES = (
 def draw(site: Site) -> None:
     who = sessions.identify(site, st.context.cookies)
     visit = Visit(site, who, _language(site))
-    # First, so that an answer is stored even if this run leaves its page.
-    _autosave.store_edits(visit)
-    sheet = _autosave.current()
     if st.session_state.setdefault("who", who.id) != who.id:
         st.session_state.clear()
 
@@ -55,20 +51,13 @@ def draw(site: Site) -> None:
     current = PAGES[links.index(st.navigation(links, position="hidden"))]
     st.set_page_config(page_title=site.course.settings.title, page_icon=ICON)
     _header(visit)
-    # An exam has no menu: one stray tap on a phone should not lead out of it.
-    sitting = current.path == "exams" and who.role == "student" and "attempt" in st.query_params
-    if not sitting:
-        with st.container(horizontal=True, gap="xsmall", key="menu"):
-            for page, link in zip(PAGES, links, strict=True):
-                if who.role in page.listed_for:
-                    st.page_link(link, query_params={"lang": visit.lang})
-        if sheet and (words := _autosave.parting_words(visit, sheet)):
-            notice(words, "warn")
-        st.session_state.pop("sheet", None)
-    if guarded(visit, lambda: (attempt.page if sitting else current.draw)(visit)) and who.role == "guest":
+    with st.container(horizontal=True, gap="xsmall", key="menu"):
+        for page, link in zip(PAGES, links, strict=True):
+            if who.role in page.listed_for:
+                st.page_link(link, query_params={"lang": visit.lang})
+    if guarded(visit, lambda: current.draw(visit)) and who.role == "guest":
         account.sign_in(visit, current.path)
-    if not sitting:  # an attempt has a timer of its own
-        region(visit, _nothing, every=3600)  # or the first click after a restart would be lost
+    region(visit, _nothing, every=3600)  # or the first click after a restart would be lost
 
 
 def _nothing() -> None:
@@ -87,7 +76,9 @@ def _language(site: Site) -> Language:
 def _header(visit: Visit) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="header"):
         name = tag("span", visit.who.name, class_="gb-who")
-        title = tag("div", tag("h1", visit.site.course.settings.title), name, class_="gb-title", data_lang=visit.lang)
+        offline = tag("p", visit.say("disconnected"), class_="gb-note gb-warn gb-disconnected", role="alert")
+        course = tag("h1", visit.site.course.settings.title)
+        title = tag("div", course, name, offline, class_="gb-title", data_lang=visit.lang)
         st.html(f'{title}<script>import("/site/site.js")</script>', unsafe_allow_javascript=True)
         chosen = st.segmented_control(
             "Language / Idioma / 语言",

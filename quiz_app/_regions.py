@@ -7,7 +7,6 @@ import streamlit as st
 
 from grader._access import sessions
 from grader._access.refusals import Refused
-from quiz_app import _autosave
 from quiz_app._show import notice
 from quiz_app._visit import Visit
 
@@ -25,31 +24,26 @@ def guarded(visit: Visit, draw: Callable[[], None]) -> Refused | None:
     return None
 
 
-def region(visit: Visit, draw: Callable[[], None], every: float | None = None, *, turns: bool = False) -> None:
+def region(visit: Visit, draw: Callable[[], None], every: float | None = None) -> None:
     """Redrawn alone when one of its widgets is used, or `every` so many seconds. It then does what a full run would.
 
     After a restart its widgets are dead until the next full run. A browser asks for one on reconnecting, provided that
     some region on the page has `every`.
 
     A tap that leaves an input reaches the server together with the input's text, as one request to redraw the input's
-    region. So each region watches what the buttons around it change: the language, the attempt and, unless it `turns`
-    the pages itself, the question.
+    region. So each region watches what the buttons around it change: the language.
     """
-    alone, drawn_in = False, _surroundings(turns)
+    alone, drawn_in = False, st.session_state.get("language")
 
     @st.fragment(run_every=every)
     @visit.site.holding_course()
     def run() -> None:
         if alone:
-            if sessions.identify(visit.site, st.context.cookies) != visit.who or _surroundings(turns) != drawn_in:
+            who = sessions.identify(visit.site, st.context.cookies)
+            if who != visit.who or st.session_state.get("language") != drawn_in:
                 st.rerun()
-            _autosave.store_edits(visit)
         if guarded(visit, draw) and alone:
-            st.rerun()  # such as when time has run out: the whole page changes
+            st.rerun()  # a refusal changes the whole page
 
     run()
     alone = True
-
-
-def _surroundings(turns: bool) -> tuple[object, ...]:
-    return st.session_state.get("language"), st.query_params.get("attempt"), turns or st.query_params.get("q")

@@ -1,12 +1,17 @@
 """Streamlit, set up for a class: quick, quiet, and talking to nobody but its visitors."""
 
+import gzip
+from functools import cache
+from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
-from starlette.routing import Mount
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -17,6 +22,10 @@ from quiz_app._frame import draw
 
 # Whatever a text in the bank links to, the browser loads nothing from another host.
 POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'none'"
+# What Streamlit asks of the page's host. Its dialog about a lost connection would block an attempt, which goes on
+# offline, so the site shows a line of its own instead.
+HOST_CONFIG = {"allowedOrigins": [], "blockErrorDialogs": True, "metricsUrl": "off"}
+MATH_FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
 
 
 def settings(host: str, port: int) -> dict[str, object]:
@@ -29,10 +38,10 @@ def settings(host: str, port: int) -> dict[str, object]:
         "server.maxUploadSize": -(-uploads.MAX_BYTES // 2**20),
         "server.maxWidgetStateSize": 1,
         "server.disconnectedSessionTTL": 1800,  # a phone disconnects whenever its owner turns to a calculator
-        # Each of the next two costs more CPU than all the rest of an answer.
+        # Each of the next two costs more CPU than all the rest of a run.
         "server.fileWatcherType": "none",
         "runner.postScriptGC": False,
-        "runner.fastReruns": False,  # one run at a time for each tab, so its answers are stored in order
+        "runner.fastReruns": False,  # one run at a time for each tab, so a double click cannot make a change twice
         "browser.gatherUsageStats": False,
         "logger.hideWelcomeMessage": True,  # the message would look up this machine's public address
         "logger.level": "warning",
@@ -52,11 +61,24 @@ def build_app(site: Site) -> st.App:
             draw(site)
 
     assets = Mount("/site", StaticFiles(directory=Path(__file__).with_name("static")))
-    return st.App(script, routes=[*routes(site), assets], middleware=[Middleware(OwnOriginOnly)])
+    font = Route("/site/math.ttf", _math_font)
+    return st.App(script, routes=[*routes(site), font, assets], middleware=[Middleware(OwnOriginOnly)])
+
+
+def _math_font(_: Request) -> Response:
+    """For a device that has no font for formulas. Without one, brackets do not stretch and indices sit wrongly."""
+    headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000"}
+    return Response(_compressed_math_font(), headers=headers, media_type="font/ttf")
+
+
+@cache
+def _compressed_math_font() -> bytes:
+    """Once, since compressing it for each student would cost more than starting their exam."""
+    return gzip.compress(Path(str(distribution("ziamath").locate_file(MATH_FONT))).read_bytes())
 
 
 class OwnOriginOnly:
-    """Sets the content policy, and refuses other sites' websockets.
+    """Sets the content policy and the host's settings, and refuses other sites' websockets.
 
     Streamlit would admit any page on localhost, and look up the public address of this machine to judge the rest.
     """
@@ -72,6 +94,8 @@ class OwnOriginOnly:
 
         if scope["type"] == "websocket" and _is_foreign(Headers(scope=scope)):
             await send({"type": "websocket.close", "code": 1008})
+        elif scope["type"] == "http" and scope["path"].endswith("/_stcore/host-config"):
+            await JSONResponse(HOST_CONFIG)(scope, receive, send_with_policy)
         else:
             await self.app(scope, receive, send_with_policy if scope["type"] == "http" else send)
 

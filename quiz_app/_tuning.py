@@ -1,28 +1,27 @@
 """Process-wide settings that let one server keep up with a class. None changes what a page does."""
 
 import gc
-import os
-import socket
-import zlib
-from functools import cache
+import sys
+from contextlib import suppress
 
-from streamlit import config
+MAX_OPEN_FILES = 65536
 
 
-def tune(port: int) -> None:
-    _stay_on_one_core(port)
-    # Streamlit searches all its options six times for each request, though ours never change once it serves.
-    section = cache(config.get_options_for_section)
-    config.get_options_for_section = lambda name: dict(section(name))  # type: ignore[assignment]
+def tune() -> None:
+    allow_many_connections()
     gc.freeze()  # collections need not walk the imported libraries again and again
     gc.set_threshold(20_000)
+    # Saving an answer gives up the interpreter at each call to the store. While a page is being drawn, it would wait
+    # Python's usual 5 ms every time to get it back.
+    sys.setswitchinterval(0.0005)
 
 
-def _stay_on_one_core(port: int) -> None:
-    """Only one thread runs Python at a time, and passing that turn between cores costs more than a second core gives.
+def allow_many_connections() -> None:
+    """Each student holds two or more, and a process usually starts with a limit of 1,024 open files."""
+    with suppress(ImportError, ValueError, OSError):  # Windows has no such limit; macOS may refuse
+        import resource
 
-    Consecutive ports get different cores, and the host name spreads containers that all use one port.
-    """
-    if hasattr(os, "sched_setaffinity"):
-        cores = sorted(os.sched_getaffinity(0))
-        os.sched_setaffinity(0, {cores[(zlib.crc32(socket.gethostname().encode()) + port) % len(cores)]})
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MAX_OPEN_FILES)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -14,9 +14,10 @@ import zipfile
 from datetime import UTC, datetime
 from pathlib import Path
 
+import lxml.html
 import pytest
 
-from benchmarks.site_driver import Tab, running, sign_in
+from benchmarks.site_driver import ExamPage, running, sign_in
 from grader._sandbox import unavailable
 from tests.formgrader import serving
 from tests.grader.lms.helpers import worksheet, zipped
@@ -97,7 +98,7 @@ def milliamperes(text):
 
 
 def parameters(text):
-    x, h, y = (int(re.search(rf"d_{letter} = (\d+)", text)[1]) for letter in "xhy")
+    x, h, y = (int(re.search(rf"d_?{letter} ?= ?(\d+)", text)[1]) for letter in "xhy")
     return h * x + h * h + h + y * h + y
 
 
@@ -167,15 +168,15 @@ def mark_by_hand(run, handouts, marks):
 
 
 async def sit(url, code, *answers, hand_in):
-    async with Tab.open(url, sign_in(url, code), "exams") as tab:
-        await tab.click("start-prova")
+    async with ExamPage(url, sign_in(url, code)) as page:
+        await page.start("prova")
         for number, answer in enumerate(answers, 1):
-            typed = f"{answer(tab.text):.10g}".replace(".", ",")
-            await tab.give({tab.answer_keys[0]: typed})
-            assert tab.saved == [typed]
-            await tab.click(f"next-{number}")
+            prompt = lxml.html.fromstring(page.attempt["questions"][number - 1]["prompt"]).text_content()
+            typed = f"{answer(prompt):.10g}".replace(".", ",")
+            await page.give(number, 0, typed)
+            assert page.saved(number) == [typed]
         if hand_in:
-            await tab.click("hand-in")
+            await page.hand_in()
 
 
 def hold_exam(run):

@@ -24,6 +24,7 @@ class Site:
         self.root = (root or Path.cwd()).resolve()
         self.now = clock
         self.problem = ""
+        self.slow_at: datetime | None = None  # when this process last kept an answer waiting
         self._held: ContextVar[Course | None] = ContextVar("course", default=None)
         self._reloading = threading.Lock()
         self._shelf = (-float("inf"), 0)

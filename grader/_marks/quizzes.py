@@ -16,7 +16,7 @@ from grader._keys import Keys, Source, telling
 from grader._marks.assessment import ENROL, EXPORT, Assessment
 from grader._quizzes import attempts, draw, exams
 from grader._quizzes.exam_marks import exam_marks, student_mark
-from grader._quizzes.timing import window
+from grader._quizzes.timing import NO_GRANT, Grant, window
 from grader._store.store import Store
 
 
@@ -44,7 +44,7 @@ class QuizAssessment(Assessment):
             return student_mark(db, self.course, self.name, student, self.now)
 
     def deadline(self, student: str) -> datetime | None:
-        return window(self.course, self._quiz, student, self._granted_minutes.get(student, 0)).closes
+        return window(self.course, self._quiz, student, self._grants.get(student, NO_GRANT)).closes
 
     def is_published(self, student: str) -> bool:
         if not Store.exists(self.course):
@@ -62,7 +62,7 @@ class QuizAssessment(Assessment):
             raise InputError(" ".join(faults))
         if not quiz.online:
             return "on paper", f"gabarito export paper {self.name} --output DIR"
-        times = window(course, quiz, "", 0)
+        times = window(course, quiz, "")
         state = "open"
         if times.opens and times.is_upcoming(self.now):
             state = f"opens {course.local_time(times.opens)}"
@@ -73,7 +73,7 @@ class QuizAssessment(Assessment):
     @property
     def counts(self) -> dict[str, int]:
         """None before it opens, or on paper, where "unmarked" would only mislead."""
-        upcoming = window(self.course, self._quiz, "", 0).is_upcoming(self.now)
+        upcoming = window(self.course, self._quiz, "").is_upcoming(self.now)
         return {} if upcoming or not self._quiz.online else super().counts
 
     def _next_step(self) -> str:
@@ -99,7 +99,7 @@ class QuizAssessment(Assessment):
             return len(self.course.roster) - len(codes.export(site))
 
     @cached_property
-    def _granted_minutes(self) -> dict[str, float]:
+    def _grants(self) -> dict[str, Grant]:
         if not Store.exists(self.course):
             return {}
         with self._store() as store, store.reading() as db:

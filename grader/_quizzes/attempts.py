@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Executable, bindparam, select
+from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from grader._access.refusals import Refused
 from grader._course.folder import Course
 from grader._course.site_settings import Quiz
 from grader._quizzes.items import ITEM_COLUMNS, Item
-from grader._quizzes.timing import window
+from grader._quizzes.timing import Grant, last_close, window
 from grader._quizzes.views import Attempt
 from grader._store.tables import attempts, grants, items, voids
 
@@ -31,6 +31,7 @@ class StoredAttempt:
     sealed: bool
     submitted: bool
     items: tuple[Item, ...] = ()
+    granted_until: datetime | None = None
 
     @property
     def counted(self) -> list[Item]:
@@ -58,16 +59,34 @@ class StoredAttempt:
     def points(self, quiz: Quiz) -> float | None:
         return None if (share := self.share) is None else round(share * quiz.max_points, 4)
 
-    def view(self, quiz: Quiz, marked: bool) -> Attempt:
-        times = self.started_at, self.deadline, self.finished_at
-        answered = tuple(bool(item.answers) for item in self.items)
-        marks = (self.points(quiz), quiz.max_points) if marked else (None, None)
-        return Attempt(self.id, self.quiz, self.student, self.number, *times, answered, *marks)
+    def view(self, quiz: Quiz, marked: bool, counts: bool = False) -> Attempt:
+        held = marked and (self.abandoned or bool(self.fault))
+        return Attempt(
+            id=self.id,
+            quiz=self.quiz,
+            student=self.student,
+            number=self.number,
+            started_at=self.started_at,
+            deadline=self.deadline,
+            finished_at=self.finished_at,
+            answered=tuple(bool(item.answers) for item in self.items),
+            points=self.points(quiz) if marked and not held else None,
+            max_points=quiz.max_points if marked else None,
+            submitted=self.submitted,
+            sealed=self.sealed,
+            held=held,
+            counts=counts,
+        )
+
+    def override_detail(self, item: Item, points: float | None) -> str:
+        """For the record, when a question's override changes to `points`."""
+        after = "automatic" if points is None else f"{points:g}"
+        return f"attempt {self.number}, question {item.number} ({item.exercise}): {item.points:g} -> {after}"
 
 
 # Built once: building a statement costs more than running it.
 _HEADS = (
-    select(attempts, grants.c.minutes)
+    select(attempts, grants.c.minutes, grants.c.closes)
     .outerjoin(grants, (grants.c.quiz == attempts.c.quiz) & (grants.c.student == attempts.c.student))
     .order_by(attempts.c.student, attempts.c.number)
 )
@@ -82,6 +101,7 @@ _BY_ID = attempts.c.id == bindparam("id")
 _BY_QUIZ = attempts.c.quiz == bindparam("quiz")
 _BY_STUDENT = _BY_QUIZ & (attempts.c.student == bindparam("student"))
 _ONE, _OF_CLASS, _OF_STUDENT = ((_HEADS.where(by), _ITEMS.where(by)) for by in (_BY_ID, _BY_QUIZ, _BY_STUDENT))
+_LATEST_REOPENING = select(func.max(attempts.c.granted_until)).where(_BY_QUIZ, attempts.c.sealed_at.is_(None))
 
 
 def quiz_named(course: Course, name: str) -> Quiz:
@@ -110,13 +130,30 @@ def of_class(db: Connection, course: Course, now: datetime, quiz: str) -> dict[s
     return by_student
 
 
-def granted(db: Connection, quiz: str, student: str | None = None) -> dict[str, float]:
+def granted(db: Connection, quiz: str, student: str | None = None) -> dict[str, Grant]:
     query = select(grants).where(grants.c.quiz == quiz)
-    return {row.student: row.minutes for row in db.execute(query.filter_by(student=student) if student else query)}
+    rows = db.execute(query.filter_by(student=student) if student else query)
+    return {row.student: Grant(row.minutes, row.closes) for row in rows}
+
+
+def results_at(db: Connection, course: Course, name: str) -> datetime | None:
+    """When the whole class may see its results, if there is such a time."""
+    quiz = quiz_named(course, name)
+    if isinstance(quiz.results, datetime):
+        return course.moment(quiz.results)
+    if quiz.results != "after-close":
+        return None
+    return last_close(course, quiz, granted(db, name), db.scalar(_LATEST_REOPENING, {"quiz": name}))
 
 
 def voided(db: Connection, quiz: str) -> set[str]:
     return set(db.scalars(select(voids.c.exercise).where(voids.c.quiz == quiz)))
+
+
+def views(quiz: Quiz, made: Sequence[StoredAttempt], marked: bool) -> tuple[Attempt, ...]:
+    """One student's attempts. If `marked`, those that have ended show their points, and one is said to count."""
+    best = counting(quiz, made) if marked else None
+    return tuple(each.view(quiz, marked and each.finished_at is not None, each is best) for each in made)
 
 
 def counting(quiz: Quiz, made: Sequence[StoredAttempt]) -> StoredAttempt | None:
@@ -143,9 +180,11 @@ def _load(
             by_attempt[attempt].append(Item(course.bank, void is not None, *columns))
     found = []
     for row in heads:
-        times = window(course, quiz_named(course, row.quiz), row.student, row.minutes or 0)
+        times = window(course, quiz_named(course, row.quiz), row.student, Grant(row.minutes or 0, row.closes))
         deadline = times.deadline(row.started_at, row.granted_until)
         finished_at = row.sealed_at or (deadline if deadline and now >= deadline else None)
         state = deadline, finished_at, row.sealed_at is not None, row.submitted, tuple(by_attempt[row.id])
-        found.append(StoredAttempt(row.id, row.quiz, row.student, row.number, row.started_at, *state))
+        found.append(
+            StoredAttempt(row.id, row.quiz, row.student, row.number, row.started_at, *state, row.granted_until)
+        )
     return found

@@ -12,7 +12,8 @@ from grader._course.marks import Mark
 from grader._course.site_settings import Quiz
 from grader._quizzes import attempts
 from grader._quizzes.attempts import StoredAttempt
-from grader._quizzes.timing import window
+from grader._quizzes.record import say
+from grader._quizzes.timing import NO_GRANT, Grant, window
 from grader._store.store import STORE_FILE, URL_VARIABLE, Store
 
 
@@ -25,7 +26,9 @@ def exam_marks(course: Course, name: str, now: datetime | None = None) -> list[M
     with Store.of(course) as store, store.snapshot() as db:
         by_student, grants = attempts.of_class(db, course, now, name), attempts.granted(db, name)
     return [
-        mark_of(quiz, student, made) if made else _not_started(course, quiz, student, grants.get(student, 0), now)
+        mark_of(quiz, student, made)
+        if made
+        else _not_started(course, quiz, student, grants.get(student, NO_GRANT), now)
         for student, made in sorted(by_student.items())
     ]
 
@@ -34,10 +37,10 @@ def student_mark(db: Connection, course: Course, name: str, student: str, now: d
     quiz = course.settings.quizzes[name]
     if made := attempts.of_student(db, course, now, name, student):
         return mark_of(quiz, student, made)
-    return _not_started(course, quiz, student, attempts.granted(db, name, student).get(student, 0), now)
+    return _not_started(course, quiz, student, attempts.granted(db, name, student).get(student, NO_GRANT), now)
 
 
-def mark_of(quiz: Quiz, student: str, made: Sequence[StoredAttempt]) -> Mark:
+def mark_of(quiz: Quiz, student: str, made: Sequence[StoredAttempt], lang: str = "en") -> Mark:
     counted = attempts.counting(quiz, made) or made[-1]
     mistakes = tuple((item.exercise, name) for item in counted.counted for name in item.findings.mistakes)
     if counted.finished_at is None:
@@ -48,14 +51,13 @@ def mark_of(quiz: Quiz, student: str, made: Sequence[StoredAttempt]) -> Mark:
     if counted.fault:
         return replace(mark, status="needs-review", reason=counted.fault)
     if counted.abandoned:
-        reason = "Time ran out with no answer saved. Grant time, or override a question's mark to confirm the zero."
-        return replace(mark, status="needs-review", reason=reason)
+        return replace(mark, status="needs-review", reason=say("abandoned", lang))
     unread = [str(item.number) for item in counted.counted if item.findings.unreadable and item.override is None]
-    reason = f"An answer could not be read, and earned nothing, in question {', '.join(unread)}." if unread else ""
+    reason = say("unread", lang, numbers=", ".join(unread)) if unread else ""
     return replace(mark, status="graded", points=mark.provisional, reason=reason)
 
 
-def _not_started(course: Course, quiz: Quiz, student: str, granted: float, now: datetime) -> Mark:
+def _not_started(course: Course, quiz: Quiz, student: str, granted: Grant, now: datetime) -> Mark:
     """`missing` may be exported as a zero, so it waits until the student's own time is over."""
     if window(course, quiz, student, granted).is_closed(now):
         return Mark(student, "missing", quiz.max_points, reason="No attempt was started.")
@@ -67,5 +69,5 @@ def _without_store(course: Course, quiz: Quiz, student: str, now: datetime) -> M
     if not quiz.online:
         return Mark(student, "unmarked", quiz.max_points, reason="This exam is sat on paper.")
     reason = f"There is no {STORE_FILE} here. If the exam was sat, run this on its server or set {URL_VARIABLE}."
-    over = window(course, quiz, student, 0).is_closed(now)
+    over = window(course, quiz, student).is_closed(now)
     return Mark(student, "needs-review" if over else "unmarked", quiz.max_points, reason=reason)

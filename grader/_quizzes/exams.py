@@ -2,22 +2,25 @@
 
 import json
 import logging
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache
+from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from assignments.internal import InputError
-from assignments.internal.exercises import blamed, mark
+from assignments.internal.exercises import Bank, blamed, mark
 from grader._access.identity import Identity, student_id
 from grader._access.refusals import Refused, say
 from grader._access.site import Site
 from grader._course.folder import Course
-from grader._course.site_settings import Quiz
-from grader._quizzes import asking, attempts, draw, timing
+from grader._quizzes import asking, attempts, draw, record, timing
 from grader._quizzes.attempts import StoredAttempt
-from grader._quizzes.items import ITEM_COLUMNS, Item
+from grader._quizzes.items import ITEM_COLUMNS, Item, restored
+from grader._quizzes.reports import AuditEntry
 from grader._quizzes.views import Attempt, Exam, Question, Review
 from grader._store import tables
 from grader._store.tables import items
@@ -25,6 +28,14 @@ from grader._store.tables import items
 _ITEM = (items.c.attempt == bindparam("id")) & (items.c.number == bindparam("n"))
 _READ, _WRITE = select(*items.c[ITEM_COLUMNS]).where(_ITEM), items.update().where(_ITEM)
 _log = logging.getLogger("gabarito")
+
+
+class Stale(Refused):
+    """An edit was made to an answer that has changed since. `question` holds what is stored."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__("stale")
+        self.question = question
 
 
 def exams(site: Site, who: Identity) -> tuple[Exam, ...]:
@@ -62,14 +73,16 @@ def start(site: Site, who: Identity, name: str) -> Attempt:
 
 
 def attempt(site: Site, who: Identity, attempt_id: int) -> Attempt:
-    course, now = site.course, site.now()
     with site.store.reading() as db:
-        found = _own_attempt(db, course, now, student_id(site, who), attempt_id)
-        visible = (
-            bool(found.finished_at)
-            and _exam_and_attempts(db, course, now, found.quiz, found.student)[0].results_visible
-        )
-    return found.view(attempts.quiz_named(course, found.quiz), marked=visible)
+        return _view(db, site, _own_attempt(db, site.course, site.now(), student_id(site, who), attempt_id))
+
+
+def attempt_with_questions(site: Site, who: Identity, attempt_id: int, lang: str) -> tuple[Attempt, list[Question]]:
+    """As of one moment."""
+    with site.store.snapshot() as db:
+        found = _own_attempt(db, site.course, site.now(), student_id(site, who), attempt_id)
+        view = _view(db, site, found)
+    return view, [_shown(item, lang) for item in found.items]
 
 
 def question(site: Site, who: Identity, attempt_id: int, number: int, lang: str) -> Question:
@@ -78,27 +91,52 @@ def question(site: Site, who: Identity, attempt_id: int, number: int, lang: str)
     return _shown(item, lang)
 
 
-def save(site: Site, who: Identity, attempt_id: int, number: int, answers: asking.Answers, lang: str) -> Question:
-    """Stores what was typed, readable or not. An empty text clears a part; one left out, or None, stays as it was."""
-    course, student, now = site.course, student_id(site, who), site.now()  # waiting for the lock costs no time
+def save(
+    site: Site,
+    who: Identity,
+    attempt_id: int,
+    number: int,
+    answers: asking.Answers,
+    lang: str,
+    replaces: Mapping[str, int] | None = None,
+    arrived: datetime | None = None,
+) -> Question:
+    """Stores what was typed, readable or not. An empty text clears a part; one left out, or None, stays as it was.
+
+    `replaces` gives the version of each part that the student was looking at. Sending what is already stored always
+    succeeds and changes nothing, so a request whose reply was lost can be repeated. The deadline is compared with when
+    the request `arrived`: waiting for a busy server costs the student no time.
+    """
+    course, student, now = site.course, student_id(site, who), arrived or site.now()
     try:
         with site.store.writing(student) as db:
             item = _running_item(db, course, now, student, attempt_id, number)
-            typed = {name: text for name, text in (item.typed | asking.checked(item.asked, answers)).items() if text}
-            item = replace(item, answers=json.dumps(typed) if typed else None, language=lang, saved_at=now)
-            db.execute(
-                _WRITE, {"id": attempt_id, "n": number, "answers": item.answers, "language": lang, "saved_at": now}
-            )
+            stored, versions = item.typed, item.version_by_part
+            sent = asking.checked(item.asked, answers)
+            changes = {part: text for part, text in sent.items() if text != stored.get(part, "")}
+            if replaces is not None and any(replaces[part] != versions.get(part, 0) for part in changes):
+                raise Stale(_shown(item, lang))
+            if changes:
+                if item.override is not None:
+                    _drop_override(db, site, attempt_id, item, now)
+                item = _write(db, attempt_id, item, changes, lang, now)
     except SQLAlchemyError as error:
         _log.error("An answer of %s was not saved: %s", student, error)
         raise Refused("not-saved") from error
     return _shown(item, lang)
 
 
-def submit(site: Site, who: Identity, attempt_id: int) -> Attempt:
-    student, now = student_id(site, who), site.now()
+def submit(
+    site: Site, who: Identity, attempt_id: int, versions: int | None = None, arrived: datetime | None = None
+) -> Attempt:
+    """`versions` is the sum of the answers' versions that the student was shown. Any change since then raises it."""
+    student, now = student_id(site, who), arrived or site.now()
     with site.store.writing(student) as db:
-        if _own_attempt(db, site.course, now, student, attempt_id, with_items=False).finished_at is None:
+        found = _own_attempt(db, site.course, now, student, attempt_id)
+        if found.finished_at is None:
+            lang = site.course.settings.language
+            if versions is not None and versions != sum(sum(_shown(item, lang).versions) for item in found.items):
+                raise Refused("answers-changed")
             db.execute(tables.attempts.update().filter_by(id=attempt_id).values(sealed_at=now, submitted=True))
     return attempt(site, who, attempt_id)
 
@@ -123,20 +161,50 @@ def review(site: Site, who: Identity, attempt_id: int, lang: str | None = None) 
     return tuple(_reviewed(item, lang or item.language or usual) for item in found.items)
 
 
+def _write(db: Connection, attempt_id: int, item: Item, changes: dict[str, str], lang: str, now: datetime) -> Item:
+    typed = {part: text for part, text in (item.typed | changes).items() if text}
+    versions = item.version_by_part
+    for part in changes:
+        versions[part] = versions.get(part, 0) + 1
+    row: dict[str, Any] = {
+        "answers": json.dumps(typed) if typed else None,
+        "versions": json.dumps(versions),
+        "language": lang,
+        "saved_at": now,
+        "override": None,
+    }
+    db.execute(_WRITE, {"id": attempt_id, "n": item.number, **row})
+    return replace(item, **row)
+
+
+def _drop_override(db: Connection, site: Site, attempt_id: int, item: Item, now: datetime) -> None:
+    """An override judged the answer that is now being replaced, in an attempt that was reopened."""
+    found = attempts.by_id(db, site.course, now, attempt_id, with_items=False)
+    detail = found.override_detail(item, None)
+    record.add(db, AuditEntry(now, found.student, "override-dropped", found.quiz, found.student, detail, ""))
+
+
+def _view(db: Connection, site: Site, found: StoredAttempt) -> Attempt:
+    if found.finished_at is None:
+        return found.view(attempts.quiz_named(site.course, found.quiz), marked=False)
+    current, _ = _exam_and_attempts(db, site.course, site.now(), found.quiz, found.student)
+    return next(each for each in current.attempts if each.id == found.id)
+
+
 def _exam_and_attempts(
     db: Connection, course: Course, now: datetime, name: str, student: str
 ) -> tuple[Exam, list[StoredAttempt]]:
     quiz = attempts.quiz_named(course, name)
-    grants = attempts.granted(db, name)
-    times = timing.window(course, quiz, student, grants.get(student, 0))
+    granted = attempts.granted(db, name, student).get(student, timing.NO_GRANT)
+    times = timing.window(course, quiz, student, granted)
     made = attempts.of_student(db, course, now, name, student)
     running = bool(made) and made[-1].finished_at is None
-    results_at = _results_at(db, course, name, quiz, grants)
+    results_at = attempts.results_at(db, course, name)
     due = quiz.results == "after-attempt" or (results_at is not None and now >= results_at)
     visible = bool(made) and due and not running
-    views = tuple(each.view(quiz, marked=visible) for each in made)
+    views = attempts.views(quiz, made, marked=visible)
     rules = times.opens, times.closes, times.minutes, quiz.size, quiz.attempts
-    current = Exam(name, quiz.title or name, "open", *rules, views, visible, results_at)
+    current = Exam(name, quiz.title or name, "open", *rules, views, visible, results_at, quiz.keep)
     if running:
         current = replace(current, state="running")
     elif len(made) >= quiz.attempts or (made and times.is_closed(now)):
@@ -144,17 +212,6 @@ def _exam_and_attempts(
     elif times.is_closed(now) or times.is_upcoming(now):
         current = replace(current, state="closed" if times.is_closed(now) else "upcoming")
     return current, made
-
-
-def _results_at(db: Connection, course: Course, name: str, quiz: Quiz, grants: dict[str, float]) -> datetime | None:
-    if isinstance(quiz.results, datetime):
-        return course.moment(quiz.results)
-    if quiz.results != "after-close":
-        return None
-    latest = select(func.max(tables.attempts.c.granted_until)).where(
-        tables.attempts.c.quiz == name, tables.attempts.c.sealed_at.is_(None)
-    )
-    return timing.last_close(course, quiz, grants, db.scalar(latest) if grants else None)
 
 
 def _require_open(current: Exam) -> None:
@@ -212,10 +269,18 @@ def _shown(item: Item, lang: str) -> Question:
     """One exercise that is broken or gone must not stop the rest of the attempt from being answered and handed in."""
     try:
         with blamed(item.bank[item.exercise]):
-            shown = asking.question(item.asked, item.typed, lang)
+            shown = _asked(item.bank, item.variant, item.answers, lang)
     except InputError:
         return _unavailable(item, lang)
-    return replace(shown, max_points=item.worth, number=item.number, saved_at=item.saved_at)
+    by_part = item.version_by_part
+    versions = tuple(by_part.get(field.name, 0) for field in shown.fields)
+    return replace(shown, max_points=item.worth, number=item.number, saved_at=item.saved_at, versions=versions)
+
+
+@lru_cache(maxsize=16384)
+def _asked(bank: Bank, variant: str, answers: str | None, lang: str) -> Question:
+    """Remembered, since every open page asks for all its questions again and again."""
+    return asking.question(restored(bank, variant), json.loads(answers or "{}"), lang)
 
 
 def _reviewed(item: Item, lang: str) -> Review:

@@ -9,7 +9,18 @@ from assignments.internal import InputError
 from assignments.internal.exercises import Bank, Variant, blamed, mark
 from grader._quizzes.asking import question
 
-ITEM_COLUMNS = ("number", "exercise", "slot", "worth", "variant", "answers", "language", "saved_at", "override")
+ITEM_COLUMNS = (
+    "number",
+    "exercise",
+    "slot",
+    "worth",
+    "variant",
+    "answers",
+    "language",
+    "saved_at",
+    "override",
+    "versions",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +45,7 @@ class Item:
     language: str | None
     saved_at: datetime | None
     override: float | None
+    versions: str | None = None  # JSON
 
     @property
     def asked(self) -> Variant:
@@ -42,6 +54,11 @@ class Item:
     @property
     def typed(self) -> dict[str, str]:
         return dict(json.loads(self.answers or "{}"))
+
+    @property
+    def version_by_part(self) -> dict[str, int]:
+        """How many times each part's answer has changed. A part that is not listed is at version 0."""
+        return dict(json.loads(self.versions or "{}"))
 
     @cached_property
     def findings(self) -> Findings:
@@ -52,7 +69,7 @@ class Item:
         return self.findings.points if self.override is None else self.override
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)  # a class of a thousand has several thousand in use
 def restored(bank: Bank, stored: str) -> Variant:
     record = json.loads(stored)
     with blamed(bank[record["exercise"]]):

@@ -17,6 +17,8 @@ class Progress:
     max_points: float
     extra_minutes: float
     note: str = ""  # what needs the instructor's eye
+    ends: datetime | None = None  # of their latest attempt, or else their closing time
+    revision: int = 0  # see `record.make_change`
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class ExamReport:
     reliability: float | None  # Cronbach's alpha
     note: str  # why it is None
     questions: tuple[QuestionReport, ...]
+    revision: int  # of the changes that affect the whole class
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Literal
+from dataclasses import replace
 
 from assignments.internal import InputError
 from assignments.internal.exercises import KEY
@@ -11,27 +11,28 @@ from grader._access.identity import Identity, require_instructor
 from grader._access.site import Site
 from grader._course.folder import Course
 from grader._course.site_settings import Quiz
-from grader._quizzes import attempts, item_analysis
+from grader._quizzes import attempts, item_analysis, record
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.exam_marks import mark_of
 from grader._quizzes.item_analysis import MIN_FOR_CORRELATIONS, MIN_FOR_MEANS
 from grader._quizzes.items import Item
 from grader._quizzes.reports import ExamReport, OptionCount, Progress, QuestionReport
+from grader._quizzes.timing import NO_GRANT, Grant, window
 
 
-def exam_report(site: Site, who: Identity, name: str) -> ExamReport:
+def exam_report(site: Site, who: Identity, name: str, lang: str = "en") -> ExamReport:
     """Statistics are over the attempt that counts for each student, overrides included and abandoned ones left out."""
     require_instructor(who)
     course = site.course
     quiz = attempts.quiz_named(course, name)
     with site.store.snapshot() as db:
         by_student, grants = attempts.of_class(db, course, site.now(), name), attempts.granted(db, name)
-        voided = attempts.voided(db, name)
+        voided, revisions = attempts.voided(db, name), record.revisions(db, name)
     counting = [attempts.counting(quiz, made) for made in by_student.values()]
     marked = [found for found in counting if found and not found.abandoned and not found.fault]
     percentages = [100 * (found.share or 0) for found in marked]
     enough = len(marked) >= MIN_FOR_MEANS
-    reliability, note = _reliability(marked)
+    reliability, note = _reliability(marked, lang)
     answers: dict[str, list[tuple[Item, float]]] = {exercise: [] for exercise in quiz.exercises}
     for found in marked:
         total = sum(item.points for item in found.counted)
@@ -42,7 +43,10 @@ def exam_report(site: Site, who: Identity, name: str) -> ExamReport:
     return ExamReport(
         name=name,
         title=quiz.title or name,
-        progress=tuple(_progress(course, quiz, id_, made, grants.get(id_, 0)) for id_, made in by_student.items()),
+        progress=tuple(
+            _progress(course, quiz, id_, made, grants.get(id_, NO_GRANT), revisions.get(id_, 0), lang)
+            for id_, made in by_student.items()
+        ),
         percentages=tuple(percentages),
         histogram=item_analysis.histogram(percentages),
         mean=statistics.fmean(percentages) if enough else None,
@@ -50,23 +54,34 @@ def exam_report(site: Site, who: Identity, name: str) -> ExamReport:
         deviation=statistics.stdev(percentages) if enough else None,
         reliability=reliability,
         note=note,
-        questions=tuple(_question(course, id_, given, id_ in voided) for id_, given in answers.items()),
+        questions=tuple(_question(course, id_, given, id_ in voided, lang) for id_, given in answers.items()),
+        revision=revisions.get(record.WHOLE_CLASS, 0),
     )
 
 
-def _progress(course: Course, quiz: Quiz, student: str, made: Sequence[StoredAttempt], granted: float) -> Progress:
-    state: Literal["not-started", "running", "finished"]
-    state = "not-started" if not made else "finished" if made[-1].finished_at else "running"
-    name = course.roster[student].name if student in course.roster else ""
-    views = tuple(found.view(quiz, marked=found.finished_at is not None) for found in made)
-    extra = quiz.extra_minutes.get(student, 0) + granted
-    if state != "finished":
-        return Progress(student, name, state, views, None, quiz.max_points, extra)
-    mark = mark_of(quiz, student, made)
-    return Progress(student, name, state, views, mark.points, quiz.max_points, extra, mark.reason)
+def _progress(
+    course: Course, quiz: Quiz, student: str, made: Sequence[StoredAttempt], granted: Grant, revision: int, lang: str
+) -> Progress:
+    progress = Progress(
+        student=student,
+        name=course.roster[student].name if student in course.roster else "",
+        state="not-started",
+        attempts=attempts.views(quiz, made, marked=True),
+        points=None,
+        max_points=quiz.max_points,
+        extra_minutes=quiz.extra_minutes.get(student, 0) + granted.minutes,
+        ends=window(course, quiz, student, granted).closes,
+        revision=revision,
+    )
+    if not made:
+        return progress
+    if made[-1].finished_at is None:
+        return replace(progress, state="running", ends=made[-1].deadline)
+    mark = mark_of(quiz, student, made, lang)
+    return replace(progress, state="finished", points=mark.points, note=mark.reason, ends=made[-1].finished_at)
 
 
-def _reliability(marked: Sequence[StoredAttempt]) -> tuple[float | None, str]:
+def _reliability(marked: Sequence[StoredAttempt], lang: str) -> tuple[float | None, str]:
     """A pool counts as one item, since students answer different questions from it."""
     rows = []
     for found in marked:
@@ -77,9 +92,9 @@ def _reliability(marked: Sequence[StoredAttempt]) -> tuple[float | None, str]:
     slots = sorted({slot for row in rows for slot, points in row.items() if points is not None})
     complete = [[row[slot] or 0 for slot in slots] for row in rows if all(row.get(s) is not None for s in slots)]
     if len(complete) < MIN_FOR_CORRELATIONS:
-        return None, _too_few(len(complete), MIN_FOR_CORRELATIONS)
+        return None, _too_few(len(complete), MIN_FOR_CORRELATIONS, lang)
     alpha = item_analysis.reliability(complete)
-    return alpha, "" if alpha is not None else "It needs two questions or pools, and totals that differ."
+    return alpha, "" if alpha is not None else record.say("no-reliability", lang)
 
 
 def _slot_points(items: Sequence[Item]) -> float | None:
@@ -87,19 +102,21 @@ def _slot_points(items: Sequence[Item]) -> float | None:
     return statistics.fmean(counted) * len(items) if counted else None
 
 
-def _question(course: Course, exercise: str, given: Sequence[tuple[Item, float]], voided: bool) -> QuestionReport:
+def _question(
+    course: Course, exercise: str, given: Sequence[tuple[Item, float]], voided: bool, lang: str
+) -> QuestionReport:
     items = [item for item, _ in given if item.override is not None or not item.findings.fault]
     totals = [total for item, total in given if item.override is not None or not item.findings.fault]
     difficulty = item_analysis.difficulty([item.points / item.worth for item in items])
     discrimination = item_analysis.discrimination([item.points for item in items], totals)
     if len(items) < MIN_FOR_CORRELATIONS:
-        note = _too_few(len(items), MIN_FOR_MEANS if difficulty is None else MIN_FOR_CORRELATIONS)
+        note = _too_few(len(items), MIN_FOR_MEANS if difficulty is None else MIN_FOR_CORRELATIONS, lang)
     else:
-        note = "" if discrimination is not None else "Everyone scored the same, on it or on the rest."
+        note = "" if discrimination is not None else record.say("no-discrimination", lang)
     try:
         title, options = (
-            course.bank[exercise].title(course.settings.language),
-            _options(items, course.settings.language),
+            course.bank[exercise].title(lang),
+            _options(items, lang),
         )
     except InputError as error:
         title, options, note = exercise, (), str(error)
@@ -116,7 +133,7 @@ def _options(items: Sequence[Item], lang: str) -> tuple[OptionCount, ...]:
         drawn = variant.exercise.parametrized
         texts = {name: f"`{name}`" for name in part.possible_options}
         if not part.kind.named_options:
-            texts |= {KEY: "The right value"} if texts else {}
+            texts |= {KEY: record.say("right-value", lang)} if texts else {}
         elif not drawn:
             texts = {name: variant.text(f"option {name}", lang) for name in texts}
         right = set(part.right_options)
@@ -126,5 +143,5 @@ def _options(items: Sequence[Item], lang: str) -> tuple[OptionCount, ...]:
     return tuple(found)
 
 
-def _too_few(count: int, needed: int) -> str:
-    return f"Too few answers: {count}, and at least {needed} are needed."
+def _too_few(count: int, needed: int, lang: str) -> str:
+    return record.say("too-few", lang, count=count, needed=needed)

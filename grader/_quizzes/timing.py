@@ -9,6 +9,17 @@ from grader._course.site_settings import Quiz
 
 
 @dataclass(frozen=True)
+class Grant:
+    """The time that staff have given one student."""
+
+    minutes: float = 0
+    closes: datetime | None = None  # set for a student who was let in after the exam had closed
+
+
+NO_GRANT = Grant()
+
+
+@dataclass(frozen=True)
 class Window:
     """One student's times. Their extra time is added both to the limit and to the closing time."""
 
@@ -28,20 +39,23 @@ class Window:
         return max(regular, granted_until) if regular and granted_until else regular
 
 
-def window(course: Course, quiz: Quiz, student: str, granted: float) -> Window:
-    extra = quiz.extra_minutes.get(student, 0) + granted
+def window(course: Course, quiz: Quiz, student: str, granted: Grant = NO_GRANT) -> Window:
+    extra = quiz.extra_minutes.get(student, 0) + granted.minutes
     closes = quiz.extensions.get(student, quiz.closes)
+    if closes:
+        closes = course.moment(closes) + timedelta(minutes=extra)
+        closes = max(closes, granted.closes or closes)
     return Window(
         opens=quiz.opens and course.moment(quiz.opens),
-        closes=closes and course.moment(closes) + timedelta(minutes=extra),
+        closes=closes,
         minutes=quiz.minutes and quiz.minutes + extra,
     )
 
 
-def last_close(course: Course, quiz: Quiz, grants: Mapping[str, float], reopened: datetime | None) -> datetime | None:
+def last_close(course: Course, quiz: Quiz, grants: Mapping[str, Grant], reopened: datetime | None) -> datetime | None:
     """When nobody in the class can be answering any more, if that time ever comes."""
     if quiz.closes is None:
         return None
     with_more_time = {*quiz.extra_minutes, *quiz.extensions, *grants}
-    closings = [window(course, quiz, student, grants.get(student, 0)).closes for student in with_more_time]
+    closings = [window(course, quiz, student, grants.get(student, NO_GRANT)).closes for student in with_more_time]
     return max([course.moment(quiz.closes), *filter(None, [*closings, reopened])])

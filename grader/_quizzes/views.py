@@ -39,6 +39,7 @@ class Question:
     max_points: float
     number: int = 0  # from 1, in an exam
     saved_at: datetime | None = None
+    versions: tuple[int, ...] = ()  # of each field's answer, in an exam
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,10 @@ class Attempt:
     answered: tuple[bool, ...]  # one for each question
     points: float | None = None  # None until results are visible
     max_points: float | None = None
+    submitted: bool = False  # handed in, as opposed to ended by the clock
+    sealed: bool = False  # no grant of time can reopen it
+    held: bool = False  # it has no mark until an instructor looks at it
+    counts: bool = False  # it gives the student's mark; False until results are visible
 
 
 @dataclass(frozen=True)
@@ -97,3 +102,4 @@ class Exam:
     attempts: tuple[Attempt, ...]
     results_visible: bool
     results_at: datetime | None  # when they are expected, if that is known
+    keep: Literal["best", "last"] = "best"

@@ -22,9 +22,10 @@ from grader._access.site import Site
 from grader._course.site_settings import Oidc
 from grader._homework import uploads
 from grader._homework.uploads import Download
+from grader._site.attempt_routes import attempt_routes
+from grader._site.guards import PRIVATE, own_body
 
 MAX_FORM_BYTES = 8192
-PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 # Feedback quotes a notebook's output, so it gets no scripts, no network and no share in the site's origin.
 CONFINED = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
 
@@ -41,6 +42,7 @@ def routes(site: Site) -> list[Route]:
         https_only=provider is not None and provider.site_url.startswith("https"),
     )
     return [
+        *attempt_routes(site),
         Route("/auth/sign-in", partial(_sign_in, site), methods=["POST"]),
         Route("/auth/sign-out", partial(_sign_out, site), methods=["POST"]),
         Route("/auth/oidc", partial(_to_provider, site), methods=["GET"], middleware=[flow]),
@@ -110,17 +112,7 @@ def _admit(site: Site, request: Request, who: Identity, via: Literal["code", "oi
 
 
 async def _own_form(request: Request) -> dict[str, str]:
-    """The fields of a form, if a page of this site sent it. Pages cannot forge either header, which stops CSRF."""
-    if source := request.headers.get("sec-fetch-site"):
-        ours = source == "same-origin"
-    else:  # browsers send Sec-Fetch-Site only over HTTPS and to localhost
-        ours = request.headers.get("origin") in [f"{s}://{request.headers.get('host')}" for s in ("http", "https")]
-    if not ours:
-        raise HTTPException(403, "This form was not sent from the course site.")
-    body = b""
-    async for chunk in request.stream():
-        if len(body := body + chunk) > MAX_FORM_BYTES:
-            raise HTTPException(413, "This form is too large.")
+    body = await own_body(request, MAX_FORM_BYTES)
     return dict(parse_qsl(body.decode(errors="replace")))
 
 

@@ -9,6 +9,8 @@ from grader._access.refusals import sign_in_text
 from quiz_app._show import heading, html, notice, tag
 from quiz_app._visit import Visit
 
+KEPT_IN_ADDRESS = ("attempt", "q", "results", "view", "exam", "student")
+
 
 def page(visit: Visit) -> None:
     if visit.who.role == "guest":
@@ -28,7 +30,7 @@ def sign_in(visit: Visit, path: str) -> None:
     """The form, which comes back to this very address."""
     if refusal := sign_in_text(st.query_params.get("refused", ""), visit.lang):
         notice(refusal, "bad")
-    kept = {name: st.query_params[name] for name in ("attempt", "q") if name in st.query_params}
+    kept = {name: st.query_params[name] for name in KEPT_IN_ADDRESS if name in st.query_params}
     destination = f"/{path}?{urlencode({'lang': visit.lang, **kept})}"
     code = tag(
         "input", id="gb-code", name="code", type="password", required="", maxlength=200, autocomplete="current-password"

@@ -1,16 +1,16 @@
 """One student's attempts, and what an instructor may change: marks, questions and time."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from assignments.answers import parse_number
 from assignments.internal import InputError
-from grader._quizzes import adjustments, exams
+from grader._quizzes import adjustments, exams, extra_time, record
+from grader._quizzes.extra_time import Outcome
 from grader._quizzes.reports import ExamReport, Progress
 from grader._quizzes.views import Attempt
-from quiz_app._pages import finish
+from quiz_app._pages import results, staff
+from quiz_app._pages.staff import Changes, say
 from quiz_app._show import heading, html, notice, table
 from quiz_app._visit import Visit
 
@@ -18,104 +18,167 @@ from quiz_app._visit import Visit
 def attempts(visit: Visit, report: ExamReport) -> None:
     started = {each.student: each for each in report.progress if each.attempts}
     if not started:
-        notice("Nobody has started this exam.")
+        notice(say(visit, "nobody-started"))
         return
-    _outcome()
-    student = st.selectbox("Student", list(started), format_func=lambda s: _name(started[s]), key=f"of-{report.name}")
-    numbered = {each.number: each for each in started[student].attempts}
-    number = st.selectbox("Attempt", sorted(numbered, reverse=True)) if len(numbered) > 1 else min(numbered)
-    attempt = numbered[number]
+    progress = started[staff.remembered_choice(visit, "student", {id_: _name(each) for id_, each in started.items()})]
+    attempt = _chosen_attempt(visit, progress)
     reviewed = exams.review(visit.site, visit.who, attempt.id, None)
-    end = f"finished {visit.date(attempt.finished_at)}" if attempt.finished_at else "still in progress"
-    score = "" if attempt.points is None else f"Points: {visit.score(attempt.points, attempt.max_points or 0)}"
-    heading(_name(started[student]), f"Started {visit.date(attempt.started_at)}, {end}", score, level=3)
-    with st.expander("Override a mark"):
-        _override(visit, attempt, [review.exercise for review in reviewed])
-    finish.reviews(visit, attempt, reviewed)
+    times = say(visit, "started", date=visit.date(attempt.started_at))
+    if attempt.finished_at:
+        times += " " + say(visit, "ended", date=visit.date(attempt.finished_at))
+    elif attempt.deadline:
+        times += " " + say(visit, "will-end", date=visit.date(attempt.deadline))
+    score = ""
+    if attempt.points is not None:
+        score = visit.say("points", score=visit.score(attempt.points, attempt.max_points or 0))
+    heading(_name(progress), times, score, progress.note if attempt.counts else "", level=3)
+    changes = Changes.on(f"attempt/{attempt.id}")
+    with st.expander(say(visit, "override-title")):
+        _override(visit, changes, progress, attempt, [review.exercise for review in reviewed])
+    results.reviews(visit, attempt, reviewed)
 
 
 def adjustments_view(visit: Visit, report: ExamReport) -> None:
-    _outcome()
-    _grant_time(visit, report)
-    _void(visit, report)
-    heading("Record", level=3)
-    entries = adjustments.audit(visit.site, visit.who, report.name)
-    rows = [(visit.date(e.at), e.actor, e.action, e.student, e.detail, e.reason) for e in entries]
+    changes = Changes.on(f"adjustments/{report.name}")
+    with st.container():  # always there, so that what follows keeps its place
+        changes.show_outcome()
+    with st.container(border=True):
+        _grant_time(visit, changes, report)
+    _void(visit, changes, report)
+    heading(say(visit, "record"), level=3)
+    rows = [
+        (visit.date(e.at), e.actor, say(visit, f"action-{e.action}"), e.student, e.detail, e.reason)
+        for e in record.entries(visit.site, visit.who, report.name)
+    ]
     if rows:
-        html(table(["When", "Who", "Action", "Student", "Detail", "Reason"], rows))
+        html(table([say(visit, key) for key in ("when", "who", "action", "student", "detail", "reason")], rows))
     else:
-        notice("Nothing has been changed.")
+        notice(say(visit, "empty-record"))
 
 
 def _name(progress: Progress) -> str:
     return f"{progress.name} ({progress.student})"
 
 
-def _form_key(name: str) -> str:
-    """A change that went through leaves empty forms, so a second click cannot repeat it."""
-    return f"{name}-{st.session_state.get('changes', 0)}"
+def _chosen_attempt(visit: Visit, progress: Progress) -> Attempt:
+    """At first, the one that counts."""
+    made = progress.attempts
+    if len(made) == 1:
+        return made[0]
+    labels = [say(visit, "attempt-counts", number=a.number) if a.counts else str(a.number) for a in made]
+    counting = next((i for i, each in enumerate(made) if each.counts), len(made) - 1)
+    # The key holds no label, or an override that changes which attempt counts would also change the one shown.
+    key = f"attempt-of-{made[0].id}"
+    return made[st.selectbox(say(visit, "attempt"), range(len(made)), counting, labels.__getitem__, key)]
 
 
-def _override(visit: Visit, attempt: Attempt, exercises: list[str]) -> None:
-    with st.form(_form_key(f"override-{attempt.id}"), border=False):
+def _override(visit: Visit, changes: Changes, progress: Progress, attempt: Attempt, exercises: list[str]) -> None:
+    seen = changes.shown_before(progress.student, progress.revision)
+    with st.container():
+        changes.show_outcome()
+    with st.form(changes.form_key(f"override-{attempt.id}"), border=False):
         numbers = range(1, len(exercises) + 1)
-        number = st.selectbox("Question", numbers, format_func=lambda n: f"{n}. {exercises[n - 1]}")
-        points, reason = st.text_input("Points"), st.text_input("Reason")
-        change = partial(adjustments.override, visit.site, visit.who, attempt.id, number)
+        number = st.selectbox(say(visit, "question"), numbers, format_func=lambda n: f"{n}. {exercises[n - 1]}")
+        typed, reason = st.text_input(say(visit, "points")), st.text_input(say(visit, "reason"))
         with st.container(horizontal=True):
-            if st.form_submit_button("Override", type="primary"):
-                _apply(lambda: change(_number("Points", points), reason), f"Question {number} has a new mark.")
-            if st.form_submit_button("Remove the override"):
-                _apply(lambda: change(None, reason), f"Question {number} is marked automatically again.")
+            setting = st.form_submit_button(say(visit, "override"), type="primary")
+            removing = st.form_submit_button(say(visit, "remove-override"))
+
+    def change() -> str:
+        points = staff.number(visit, say(visit, "points"), typed) if setting else None
+        if not adjustments.override(visit.site, visit.who, attempt.id, number, points, reason, seen):
+            return say(visit, "no-change")
+        return say(visit, "overridden" if setting else "override-removed", number=number)
+
+    if setting or removing:
+        changes.make(visit, change)
 
 
-def _grant_time(visit: Visit, report: ExamReport) -> None:
-    names = {each.student: _name(each) for each in report.progress}
-    with st.form(_form_key("grant")):
-        heading("Grant time", level=3)
-        student = st.selectbox("Student", list(names), None, names.__getitem__)
-        minutes, reason = st.text_input("Minutes"), st.text_input("Reason", key=_form_key("grant-reason"))
-        if st.form_submit_button("Grant", type="primary"):
-            if student is None:
-                notice("Choose a student.", "bad")
-                return
-            grant = partial(adjustments.grant_time, visit.site, visit.who, report.name, student)
-            _apply(lambda: grant(_number("Minutes", minutes), reason), f"{names[student]} has been granted the time.")
-
-
-def _void(visit: Visit, report: ExamReport) -> None:
-    names = {each.exercise: each.exercise + " (void)" * each.voided for each in report.questions}
-    with st.form(_form_key("void")):
-        heading("Void a question", level=3)
-        exercise = st.selectbox("Question", list(names), None, names.__getitem__)
-        reason = st.text_input("Reason", key=_form_key("void-reason"))
+def _grant_time(visit: Visit, changes: Changes, report: ExamReport) -> None:
+    """In two steps: the first says what would happen, and the second does it."""
+    students = {each.student: each for each in report.progress}
+    heading(say(visit, "grant-title"), level=3)
+    with st.form(changes.form_key("grant"), border=False):
+        student = st.selectbox(say(visit, "student"), list(students), None, lambda id_: _name(students[id_]))
+        typed = st.text_input(say(visit, "minutes"))
+        reason = st.text_input(say(visit, "reason"), key=changes.form_key("grant-reason"))
         with st.container(horizontal=True):
-            void, restore = st.form_submit_button("Void", type="primary"), st.form_submit_button("Restore")
-        if (void or restore) and exercise is None:
-            notice("Choose a question.", "bad")
-        elif exercise and (void or restore):
-            change = partial(adjustments.void, visit.site, visit.who, report.name, exercise, reason, voided=void)
-            _apply(change, f"{exercise} is void." if void else f"{exercise} counts again.")
+            granting = st.form_submit_button(say(visit, "grant"), type="primary")
+            undoing = st.form_submit_button(say(visit, "undo-grant"))
+    if granting or undoing:
+        changes.previewed = None
+        if student is None:
+            notice(say(visit, "choose-student"), "bad")
+            return
+        try:
+            minutes = staff.number(visit, say(visit, "minutes"), typed) if granting else None
+            record.checked_reason(reason)
+            outcome = extra_time.preview(visit.site, visit.who, report.name, student, minutes)
+        except InputError as error:
+            notice(staff.error_text(visit, error), "bad")
+            return
+        changes.previewed = staff.PreviewedGrant(students[student], minutes, reason, outcome)
+    if changes.previewed:
+        _confirm_grant(visit, changes, report.name, changes.previewed)
 
 
-def _number(label: str, text: str) -> float:
-    """From a text input, since `st.number_input` reads 1,5 as 15."""
-    try:
-        return parse_number(text, "en")
-    except InputError as error:
-        raise InputError(f"{label}: {error}") from None
+def _confirm_grant(visit: Visit, changes: Changes, quiz: str, previewed: staff.PreviewedGrant) -> None:
+    progress, minutes, outcome = previewed.progress, previewed.minutes, previewed.outcome
+    kind = "undo" if minutes is None else "grant"
+    words = partial(say, visit, name=_name(progress), minutes=visit.number(outcome.minutes))
+    notice(f"{words(f'will-{kind}')}\n{_effects(visit, outcome)}", "warn")
+
+    def change() -> str:
+        done = extra_time.grant(
+            visit.site, visit.who, quiz, progress.student, minutes, previewed.reason, progress.revision, outcome
+        )
+        return f"{words(f'did-{kind}')}\n{_effects(visit, done)}"
+
+    with st.container(horizontal=True):
+        confirmed = st.button(say(visit, "confirm"), changes.form_key("confirm"), type="primary")
+        cancelled = st.button(say(visit, "cancel"))
+    if confirmed or cancelled:
+        changes.previewed = None
+        if confirmed:
+            changes.make(visit, change)
+        st.rerun()
 
 
-def _apply(change: Callable[[], object], confirmation: str) -> None:
-    try:
-        change()
-    except InputError as error:
-        notice(str(error), "bad")
-        return
-    st.session_state.update(confirmation=confirmation, changes=st.session_state.get("changes", 0) + 1)
-    st.rerun()
+def _effects(visit: Visit, outcome: Outcome) -> str:
+    lines = []
+    if outcome.effect in ("extends", "reopens", "lets-in", "shortens") and outcome.ends:
+        lines.append(say(visit, f"effect-{outcome.effect}", date=visit.date(outcome.ends)))
+    elif outcome.effect in ("ends-now", "already-ended"):
+        lines.append(say(visit, f"effect-{outcome.effect}"))
+    else:
+        if outcome.limit:
+            lines.append(say(visit, "effect-limit", minutes=visit.number(outcome.limit)))
+        if outcome.ends:
+            lines.append(say(visit, "effect-closes", date=visit.date(outcome.ends)))
+    if outcome.effect == "reopens" and outcome.has_overrides:
+        lines.append(say(visit, "effect-overrides"))
+    if outcome.class_results != "unchanged" and outcome.results_at:
+        lines.append(say(visit, f"results-{outcome.class_results}", date=visit.date(outcome.results_at)))
+    return "\n".join(lines)
 
 
-def _outcome() -> None:
-    if confirmation := st.session_state.pop("confirmation", None):
-        notice(confirmation, "good")
+def _void(visit: Visit, changes: Changes, report: ExamReport) -> None:
+    seen = changes.shown_before(record.WHOLE_CLASS, report.revision)
+    voided = [each.exercise for each in report.questions if each.voided]
+    with st.form(changes.form_key("void")):
+        heading(say(visit, "void-title"), say(visit, "now-void", names=", ".join(voided)) if voided else "", level=3)
+        exercise = st.selectbox(say(visit, "question"), [each.exercise for each in report.questions], None)
+        reason = st.text_input(say(visit, "reason"), key=changes.form_key("void-reason"))
+        with st.container(horizontal=True):
+            voiding = st.form_submit_button(say(visit, "void"), type="primary")
+            restoring = st.form_submit_button(say(visit, "restore"))
+
+    def change() -> str:
+        if exercise is None:
+            raise InputError(say(visit, "choose-question"))
+        if not adjustments.void(visit.site, visit.who, report.name, exercise, reason, voiding, seen):
+            return say(visit, "no-change")
+        return say(visit, "is-void" if voiding else "counts-again", exercise=exercise)
+
+    if voiding or restoring:
+        changes.make(visit, change)

@@ -1,85 +1,96 @@
-"""The instructor's view of the class, in English."""
+"""The instructor's view of the class."""
 
-from dataclasses import replace
+from datetime import timedelta
 
 import streamlit as st
 
 from grader._marks import mistakes
 from grader._quizzes import setup, statistics
-from grader._quizzes.reports import ExamReport, QuestionReport
+from grader._quizzes.reports import ExamReport, Progress, QuestionReport
 from quiz_app._pages import adjust
+from quiz_app._pages.staff import remembered_choice, say
 from quiz_app._show import cell, figures, heading, html, notice, prose, table, tag
 from quiz_app._visit import Visit
 
-STATES = {"not-started": "Not started", "running": "In progress", "finished": "Finished"}
+STATES = ("not-started", "running", "finished")
+SLOWNESS_SHOWN_FOR = timedelta(hours=3)
 
 
 def page(visit: Visit) -> None:
     quizzes = setup.quizzes(visit.site, visit.who)
-    heading("Dashboard")
-    for problem in setup.problems(visit.site, visit.who):
-        notice(problem, "warn")
-    views = {
-        "Overview": _overview,
-        "Questions": _questions,
-        "Attempts": adjust.attempts,
-        "Adjustments": adjust.adjustments_view,
+    heading(visit.say("menu-dashboard"))
+    with st.container():  # always there, so that what follows keeps its place
+        for problem in setup.problems(visit.site, visit.who):
+            notice(problem, "warn")
+        slow_at = visit.site.slow_at
+        if slow_at and visit.site.now() - slow_at < SLOWNESS_SHOWN_FOR:
+            notice(say(visit, "was-slow", date=visit.date(slow_at)), "warn")
+    exam_views = {
+        "overview": _overview,
+        "questions": _questions,
+        "attempts": adjust.attempts,
+        "adjustments": adjust.adjustments_view,
     }
-    view = st.pills(
-        "View",
-        [*views, "Mistakes"],
-        default="Overview",
-        required=True,
-        key="view",
-        label_visibility="collapsed",
-        wrap=True,
-    )
-    if view not in views:
+    labels = {name: say(visit, f"view-{name}") for name in (*exam_views, "mistakes")}
+    view = remembered_choice(visit, "view", labels, pills=True)
+    if view not in ("attempts", "adjustments"):
+        st.session_state.pop("changes", None)
+    if view == "mistakes":
         _mistakes(visit)
     elif not quizzes:
-        notice("This course has no exams yet. Add a [quizzes.NAME] table to course.toml.")
+        notice(say(visit, "no-exams"))
     else:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            name = st.selectbox(
-                "Exam", list(quizzes), format_func=lambda n: f"{quizzes[n]} ({n})", key="exam", persist_state="page"
-            )
-            st.button("Refresh")
-        views[view](replace(visit, lang="en"), statistics.exam_report(visit.site, visit.who, name))
+            name = remembered_choice(visit, "exam", {name: f"{title} ({name})" for name, title in quizzes.items()})
+            st.button(say(visit, "refresh"))
+        exam_views[view](visit, statistics.exam_report(visit.site, visit.who, name, visit.lang))
 
 
-def _figure(value: float | None, form: str = "{:.2f}") -> str:
-    return "—" if value is None else form.format(value)
+def _figure(visit: Visit, value: float | None) -> str:
+    return "—" if value is None else visit.number(value, ".2f")
 
 
 def _overview(visit: Visit, report: ExamReport) -> None:
     states: list[str] = [each.state for each in report.progress]
-    counts = {label: str(states.count(state)) for state, label in STATES.items()}
-    spread = {"Mean": report.mean, "Median": report.median, "Std. deviation": report.deviation}
-    percentages = {name: _figure(value, "{:.0f}%") for name, value in spread.items()}
-    figures(counts | percentages | {"Reliability (α)": _figure(report.reliability)})
+    counts = {say(visit, state): str(states.count(state)) for state in STATES}
+    spread = {"mean": report.mean, "median": report.median, "deviation": report.deviation}
+    percentages = {say(visit, name): "—" if value is None else f"{value:.0f}%" for name, value in spread.items()}
+    figures(counts | percentages | {say(visit, "reliability"): _figure(visit, report.reliability)})
     if report.note:
-        notice(f"Reliability: {report.note}")
+        notice(f"{say(visit, 'reliability')}: {report.note}")
     if report.percentages:
-        heading("Scores", "Students who finished, by percentage of the points.", level=3)
+        heading(say(visit, "scores"), say(visit, "scores-intro"), level=3)
         _histogram(report.histogram)
     if flagged := [(each.name, each.student, each.note) for each in report.progress if each.note]:
-        heading("To review", "Open the student under Attempts.", level=3)
-        html(table(["Name", "Id", "Why"], flagged))
-    heading("Students", level=3)
-    rows = [
-        (
-            each.name,
-            each.student,
-            STATES[each.state],
-            f"{sum(each.attempts[-1].answered)}\N{NBSP}/\N{NBSP}{len(each.attempts[-1].answered)}"
-            if each.attempts
-            else "",
-            "" if each.points is None else visit.score(each.points, each.max_points),
-            f"{each.extra_minutes:g} min" if each.extra_minutes else "",
-        )
-        for each in report.progress
-    ]
-    html(table(["Name", "Id", "State", "Answered", "Points", "Extra time"], rows))
+        heading(say(visit, "to-review"), say(visit, "to-review-intro"), level=3)
+        html(table([say(visit, key) for key in ("name", "id", "why")], flagged))
+    quiz = visit.site.course.settings.quizzes[report.name]
+    heading(say(visit, "students"), visit.say(f"keep-{quiz.keep}") if quiz.attempts > 1 else "", level=3)
+    columns = ["name", "id", "state", "answered", "points", "extra-time", "end"]
+    if quiz.attempts > 1:
+        columns.insert(3, "attempt")
+    rows = [_student_row(visit, each) for each in report.progress]
+    html(table([say(visit, key) for key in columns], [[row.get(key, "") for key in columns] for row in rows]))
+
+
+def _student_row(visit: Visit, progress: Progress) -> dict[str, str]:
+    """All of one attempt: the one that is running, or else the one that counts."""
+    row = {"name": progress.name, "id": progress.student, "state": say(visit, progress.state)}
+    if progress.extra_minutes:
+        row["extra-time"] = visit.say("exam-minutes", minutes=visit.number(progress.extra_minutes))
+    if progress.ends:
+        row["end"] = visit.date(progress.ends)
+    if progress.attempts:
+        shown = progress.attempts[-1]
+        if shown.finished_at:
+            shown = next(each for each in progress.attempts if each.counts)
+        if shown.finished_at:
+            row["end"] = visit.date(shown.finished_at)
+        row["attempt"] = say(visit, "attempt-of", number=shown.number, count=len(progress.attempts))
+        row["answered"] = visit.score(sum(shown.answered), len(shown.answered))
+    if progress.points is not None:
+        row["points"] = visit.score(progress.points, progress.max_points)
+    return row
 
 
 def _histogram(counts: tuple[int, ...]) -> None:
@@ -100,48 +111,51 @@ def _histogram(counts: tuple[int, ...]) -> None:
 def _questions(visit: Visit, report: ExamReport) -> None:
     rows = [
         (
-            q.exercise + " (void)" * q.voided,
+            say(visit, "voided-name", exercise=q.exercise) if q.voided else q.exercise,
             q.students,
-            _figure(q.difficulty),
-            _figure(q.discrimination),
+            _figure(visit, q.difficulty),
+            _figure(visit, q.discrimination),
             q.blank,
             q.unreadable,
         )
         for q in report.questions
     ]
-    html(table(["Question", "Students", "Difficulty", "Discrimination", "Blank", "Unreadable"], rows))
-    st.caption(
-        "Difficulty is the mean share of the points earned, so high means easy. Discrimination is the correlation "
-        "between a question and the rest of the exam: look again at a question near or below zero."
-    )
+    columns = ("question", "students", "difficulty", "discrimination", "blank", "unreadable")
+    html(table([say(visit, key) for key in columns], rows))
+    st.caption(say(visit, "questions-intro"))
     for question in report.questions:
         if question.note or question.options:
             with st.container(border=True):
-                _options(question)
+                _options(visit, question)
 
 
-def _options(question: QuestionReport) -> None:
+def _options(visit: Visit, question: QuestionReport) -> None:
     st.markdown(f"**{question.title}** `{question.exercise}`")
     if question.note:
         notice(question.note)
     several = len({option.field for option in question.options}) > 1
     fixed = {option.field for option in question.options if option.right}  # elsewhere the key depends on the numbers
-    rows = [
-        f"| {o.count} | {'✓' * o.right if o.field in fixed else 'varies'} | {f'`{o.field}` ' * several}{cell(o.text)} |"
-        for o in question.options
-    ]
+    rows = []
+    for option in question.options:
+        key = "✓" if option.right else ""
+        if option.field not in fixed:
+            key = say(visit, "varies")
+        part = f"`{option.field}` " if several else ""
+        rows.append(f"| {option.count} | {key} | {part}{cell(option.text)} |")
     if rows:
-        st.markdown("\n".join(["| Students | Key | Answer |", "|--:|:-:|:--|", *rows]))
+        head = " | ".join(say(visit, column) for column in ("students", "key", "answer"))
+        st.markdown("\n".join([f"| {head} |", "|--:|:-:|:--|", *rows]))
 
 
 def _mistakes(visit: Visit) -> None:
     found = mistakes.common_mistakes(visit.site, visit.who, visit.lang)
     if not found:
-        notice("No mistakes are on record yet. They come from exams, practice and graded notebooks.")
+        notice(say(visit, "no-mistakes"))
     for each in found:
         with st.container(border=True):
-            where = f"Exams: {each.in_exams} · Practice: {each.in_practice} · Notebooks: {each.in_notebooks}"
-            heading(f"{each.exercise}: {each.mistake}", f"Students: {each.students} · {where}", level=3)
+            places = {"exams": each.in_exams, "practice": each.in_practice, "notebooks": each.in_notebooks}
+            counts = say(visit, "mistake-counts", students=each.students, **places)
+            heading(f"{each.exercise}: {each.mistake}", counts, level=3)
             st.markdown(prose(each.description))
     if len(found) == mistakes.SHOWN:
-        notice(f"These are the {mistakes.SHOWN} most common.")
+        notice(say(visit, "most-common", count=mistakes.SHOWN))

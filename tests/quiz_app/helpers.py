@@ -2,6 +2,7 @@ import contextlib
 import os
 import shutil
 from dataclasses import dataclass, field
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
@@ -14,9 +15,10 @@ from grader._admin.create import create_course
 from grader._course.files import write_whole
 from grader._course.roster import Student, write_roster
 from grader._quizzes import draw, exams
+from grader._store.tables import attempts
 
 HOSTILE = "Zé **bold** [link](http://127.0.0.1:9/a) ![i](/probe) <img src=/probe><b>x</b> $x$ :red[y]"
-NAMES = {"ana": "Ana Souza", "ze": HOSTILE} | {f"{k}{n:02}": f"Simulated {k}{n}" for k in "sp" for n in range(9)}
+NAMES = {"ana": "Ana Souza", "ze": HOSTILE} | {f"{k}{n:02}": f"Simulated {k}{n}" for k in "spt" for n in range(9)}
 EXAMS = """
 [quizzes.midterm]
 title = "Midterm"
@@ -37,6 +39,10 @@ questions = ["colour"]
 [quizzes.flash]
 questions = ["rnn-parameter-count"]
 minutes = 0.05
+
+[quizzes.week]
+questions = ["rnn-parameter-count"]
+minutes = 10080
 
 [assignments.warm-up]
 exercises = ["rnn-parameter-count"]
@@ -69,6 +75,11 @@ def stored(site, student, quiz="midterm"):
     attempt = exams.exam(site, Identity("student", student), quiz).attempts[-1]
     reviews = exams.review(site, TEACHER, attempt.id, "en")
     return [[each.answer for each in review.question.fields] for review in reviews]
+
+
+def run_out_of_time(site, student):
+    with site.store.writing(student) as db:
+        db.execute(attempts.update().filter_by(student=student).values(started_at=site.now() - timedelta(hours=2)))
 
 
 @contextlib.contextmanager
@@ -117,6 +128,16 @@ def settled(page):
     expect(
         page.locator('[data-test-script-state="notRunning"][data-test-connection-state="CONNECTED"]')
     ).to_be_attached()
+
+
+def start(page, url, site, student, quiz="midterm"):
+    sign_in(page, f"{url}/exams", codes.export(site)[student])
+    page.locator(f'[data-exam="{quiz}"] button').click()
+    expect(page.locator(".gb-sheet")).to_be_visible()
+
+
+def go(page, number):
+    page.locator(".gb-jumps button").nth(number - 1).click()
 
 
 def saved(page):

@@ -2,22 +2,34 @@
 
 import re
 from contextlib import suppress
-from datetime import timedelta
 
 import pytest
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from assignments._bank import CHAPTER_QUIZ
-from benchmarks.site_driver import running
 from grader._access import codes
 from grader._access.identity import Identity
 from grader._course.files import write_whole
 from grader._course.handins import store_handin, versions
 from grader._homework.release import release
-from grader._quizzes import adjustments, exams
-from grader._store.tables import attempts
-from tests.quiz_app.helpers import HOSTILE, TEACHER, Watch, button, chromium, parts, saved, settled, sign_in, stored
+from grader._quizzes import adjustments, exams, record
+from tests.quiz_app.helpers import (
+    HOSTILE,
+    TEACHER,
+    Watch,
+    button,
+    chromium,
+    go,
+    parts,
+    saved,
+    settled,
+    sign_in,
+    start,
+    stored,
+)
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -44,11 +56,6 @@ def fits_the_phone(page):
     settled(page)
     expect(page.locator(".katex-error")).to_have_count(0)
     return page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
-
-
-def start(page, server, site, student, quiz="midterm"):
-    sign_in(page, f"{server.url}/exams", codes.export(site)[student])
-    page.locator(f".st-key-start-{quiz} button").click()
 
 
 def options(scope):
@@ -105,14 +112,14 @@ def test_a_guest_takes_the_chapter_quiz_by_keyboard_and_changes_language_midway(
 
 
 def test_a_student_sits_an_exam(page, server, site):
-    start(page, server, site, "ana")
+    start(page, server.url, site, "ana")
     expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d\d:\d\d"))
     page.get_by_role("textbox").fill("12x")
     button(page, "Next").click()  # with no pause for the answer to be sent
     expect(page.get_by_text("question 1 cannot be read")).to_be_visible()
     (choice,) = parts(site, "ana", 2)
     right = [option.name for option in choice.options].index(choice.key)
-    options(page).nth(right).click()
+    page.locator(".gb-field").get_by_role("radio").nth(right).click()
     saved(page)
     assert stored(site, "ana")[:2] == [["12x"], [choice.options[right].letter]]
 
@@ -120,71 +127,32 @@ def test_a_student_sits_an_exam(page, server, site):
     expect(button(page, "下一题")).to_be_visible()
     page.reload()
     expect(button(page, "下一题")).to_be_visible()
-    expect(page.locator(".stRadio").get_by_role("radio").nth(right)).to_be_checked()
+    expect(page.locator(".gb-field").get_by_role("radio").nth(right)).to_be_checked()
     assert re.fullmatch(r".*/exams\?((lang|attempt|q)=\w{1,3}&?)+", page.url)
     assert "gabarito" not in page.evaluate("document.cookie")
     page.get_by_text("English").click()
 
-    page.locator('[class*="st-key-jump-"] button').first.click()
+    go(page, 1)
     expect(page.get_by_role("textbox")).to_have_value("12x")
     total = int(parts(site, "ana", 1)[0].key)
     page.get_by_role("textbox").fill(f"{total:,} ")
-    expect(page.get_by_test_id("stCaptionContainer")).to_contain_text(str(total))
+    expect(page.locator(".gb-read-as")).to_contain_text(str(total))
     saved(page)
     expect(page.get_by_role("textbox")).to_be_focused()
     expect(page.get_by_role("textbox")).to_have_value(f"{total:,} ")
 
-    page.locator('[class*="st-key-jump-"] button').last.click()
+    go(page, 3)
     expect(page.get_by_role("textbox")).to_have_count(3)
     assert fits_the_phone(page)
     page.get_by_role("textbox").first.fill("9,5; 9,5")
     button(page, "Review and hand in").dispatch_event("click")  # as on a phone that leaves the focus in the input
     expect(page.get_by_text("blank, incomplete or unreadable: 3.")).to_be_visible()
     button(page, "Hand in").click()
+    expect(page.get_by_text("Your exam is handed in. (3 of 3 answered)")).to_be_visible()
+    page.get_by_role("link", name="See results").click()
     expect(page.get_by_text("Your score: 2 / 3")).to_be_visible()
     assert stored(site, "ana")[2][0] == "9,5; 9,5"
     assert fits_the_phone(page)
-
-
-def test_an_exam_outlives_its_server(page, site):
-    with running(site.root) as first:
-        start(page, first, site, "s00")
-        page.get_by_role("textbox").fill("111")
-        saved(page)
-        first.process.suspend()
-        page.get_by_role("textbox").fill("222")
-        expect(page.get_by_text("Not saved yet")).to_be_visible()
-        expect(page.get_by_text("✓ Saved at")).to_be_hidden()
-        page.keyboard.press("Enter")
-        first.crash()
-    assert stored(site, "s00")[0] == ["111"]
-
-    with running(site.root, first.port):
-        expect(page.get_by_text("NOT the saved answer")).to_be_visible()
-        expect(page.get_by_role("textbox")).to_have_value("222")
-        button(page, "Save what is on this screen").click()
-        saved(page)
-        button(page, "Next").click()
-        options(page).first.click()
-        saved(page)
-        assert stored(site, "s00")[:2] == [["222"], ["a"]]
-
-
-def test_a_late_answer_is_refused_and_the_student_is_told(page, server, site):
-    start(page, server, site, "s01")
-    page.get_by_role("textbox").fill("111")
-    saved(page)
-    with site.store.writing("s01") as db:
-        db.execute(attempts.update().filter_by(student="s01").values(started_at=site.now() - timedelta(hours=2)))
-    page.get_by_role("textbox").fill("222")
-    expect(page.get_by_text("question 1 was NOT saved")).to_be_visible()
-    expect(page.get_by_text("Time is up. The answers")).to_be_visible()
-    assert stored(site, "s01")[0] == ["111"]
-
-    button(page, "← All exams").click()
-    page.locator(".st-key-start-flash button").click()
-    expect(page.get_by_role("heading", name="flash", level=2)).to_be_visible()
-    expect(page.get_by_text("Time is up. The answers")).to_be_visible()  # with nobody touching the page
 
 
 def test_a_student_hands_in_and_reaches_nothing_of_another(page, server, site, monkeypatch):
@@ -219,9 +187,9 @@ def test_a_student_hands_in_and_reaches_nothing_of_another(page, server, site, m
     page.get_by_role("link", name="Read my feedback").click()
     expect(page.get_by_text("Feedback for ze")).to_be_visible()
 
-    for address in (f"/exams?attempt={attempt.id}", "/dashboard"):
+    for address in (f"/exams?attempt={attempt.id}", f"/exams?results={attempt.id}", "/dashboard"):
         page.goto(server.url + address)
-        expect(page.locator(".gb-warn")).to_be_visible()
+        expect(page.locator(".gb-warn:not(.gb-disconnected)")).to_be_visible()
         settled(page)
         expect(page.get_by_text(re.compile("score|Simulated|Solution", re.IGNORECASE))).to_have_count(0)
 
@@ -242,7 +210,7 @@ def test_an_instructor_reads_the_class_and_adjusts_an_exam(page, server, site):
 
     def view(name, sign):
         """The last view's widgets stay on the page until the new one, which `sign` belongs to, is drawn whole."""
-        page.locator(".st-key-view").get_by_text(name).click()
+        page.locator(".st-key-view-en").get_by_text(name).click()
         expect(sign).to_be_visible()
         settled(page)
 
@@ -267,15 +235,33 @@ def test_an_instructor_reads_the_class_and_adjusts_an_exam(page, server, site):
     page.get_by_role("textbox", name="Minutes").fill("15")
     page.get_by_role("textbox", name="Reason").first.fill("Power cut")
     button(page, "Grant").click()
+    expect(page.get_by_text("time limit becomes 75 minutes")).to_be_visible()
+    assert exams.exam(site, Identity("student", "s03"), "final").minutes == 60
+    button(page, "Confirm").dblclick(delay=30)
     expect(page.get_by_role("cell", name="Power cut")).to_be_visible()
+    settled(page)
+    expect(page.get_by_text("has been granted 15 minutes")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("cell", name="Power cut")).to_be_visible()
+    settled(page)
+    adjustments.void(site, TEACHER, "final", "rnn-parameter-count", "By a colleague, meanwhile")
+    choose(page, "Question", "what-clipping-does")
+    page.get_by_role("textbox", name="Reason").last.fill("Not taught")
+    button(page, "Void").click()
+    expect(page.get_by_text("this page was out of date")).to_be_visible()
     settled(page)
     choose(page, "Question", "what-clipping-does")
     page.get_by_role("textbox", name="Reason").last.fill("Not taught")
     button(page, "Void").click()
     expect(page.get_by_role("cell", name="Not taught")).to_be_visible()
     expect(page.get_by_role("cell", name=HOSTILE)).to_be_visible()
-    assert [entry.action for entry in adjustments.audit(site, TEACHER, "final")] == ["void", "grant-time", "override"]
+    assert [entry.action for entry in record.entries(site, TEACHER, "final")] == [
+        "void",
+        "void",
+        "grant-time",
+        "override",
+    ]
     assert exams.exam(site, Identity("student", "s03"), "final").minutes == 75
 
     view("Mistakes", page.get_by_text(re.compile("Students: |No mistakes")).first)
-    expect(page.locator(".st-key-exam")).to_have_count(0)
+    expect(page.locator(".st-key-exam-en")).to_have_count(0)

@@ -2,32 +2,26 @@
 
 import asyncio
 import functools
+import json
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from sqlalchemy import text
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from assignments._messages import LANGUAGES
-from benchmarks.site_driver import Tab, sign_in
+from benchmarks.site_driver import ExamPage, Tab, sign_in
 from grader._access import codes
 from grader._access.identity import GUEST, Identity
-from grader._course.files import write_whole
 from grader._quizzes import exams, practice
 from quiz_app._show import cell, prose
-from tests.quiz_app.helpers import COLOUR, parts, stored
+from tests.quiz_app.helpers import parts, run_out_of_time, stored
 
 
 def in_a_loop(test):
     return functools.wraps(test)(lambda **fixtures: asyncio.run(asyncio.wait_for(test(**fixtures), 180)))
-
-
-def sitting(server, site, student, quiz="midterm"):
-    attempt = exams.start(site, Identity("student", student), quiz)
-    return Tab.open(server.url, sign_in(server.url, codes.export(site)[student]), "exams", f"attempt={attempt.id}")
 
 
 @in_a_loop
@@ -74,82 +68,50 @@ async def test_practice_previews_spends_nothing_on_a_slip_and_shows_progress(ser
 @in_a_loop
 async def test_no_key_reaches_the_browser_before_the_results(server, site):
     (count,), (choice,) = parts(site, "p01", 1, "final"), parts(site, "p01", 2, "final")
-    secrets = [f"${int(count.key)}$", "Right answer", "Solution", "score", *(f'"{o.name}"' for o in choice.options)]
-    async with sitting(server, site, "p01", "final") as tab:
-        received = tab.received
-        for key in ("next-1", "next-2", "hand-in", "all-exams"):
-            if tab.answer_keys:
-                widget = tab.widgets[tab.answer_keys[0]]
-                await tab.give({tab.answer_keys[0]: getattr(widget, "options", ["7"])[0]})
-                received += tab.received
-            await tab.click(key)
+    key = int(count.key)
+    secrets = [f"${key}$", f">{key}<", "Right answer", "Solution", "score", *(f'"{o.name}"' for o in choice.options)]
+    cookie = sign_in(server.url, codes.export(site)["p01"])
+    async with ExamPage(server.url, cookie) as page:
+        await page.start("final")
+        await page.give(1, 0, "7")
+        await page.give(2, 0, "a")
+        received = json.dumps(page.attempt).encode()
+        await page.hand_in()
+        received += json.dumps(page.attempt).encode()
+    for query in ("", f"attempt={page.attempt['id']}", f"results={page.attempt['id']}"):
+        async with Tab.open(server.url, cookie, "exams", query) as tab:
             received += tab.received
-    assert b"handed in" in received and stored(site, "p01", "final") == [["7"], ["a"]]
+    assert b"Results are not visible" in received and stored(site, "p01", "final") == [["7"], ["a"]]
     assert [secret for secret in secrets if secret.encode() in received] == []
 
 
 @in_a_loop
-async def test_an_idle_tab_does_not_overwrite_a_newer_answer(server, site):
-    async with sitting(server, site, "p02") as old:
-        await old.give({old.answer_keys[0]: "111"})
-        async with sitting(server, site, "p02") as new:
-            assert new.saved == ["111"]
-            await new.give({new.answer_keys[0]: "222"})
-        await old.give({})
-        assert old.saved == ["222"]
-        await old.click("next-1")
-    assert stored(site, "p02")[0] == ["222"]
+async def test_only_the_students_click_opens_results_that_more_time_could_follow(server, site):
+    who = Identity("student", "p02")
+    attempt = exams.start(site, who, "midterm").id
+    exams.save(site, who, attempt, 1, {parts(site, "p02", 1)[0].name: "7"}, "en")
+    run_out_of_time(site, "p02")
+    async with Tab.open(
+        server.url, sign_in(server.url, codes.export(site)["p02"]), "exams", f"results={attempt}"
+    ) as tab:
+        await tab.give({})
+        assert "Solution" not in tab.text and not exams.attempt(site, who, attempt).sealed
+        await tab.click("open-results")
+        assert "Solution" in tab.text and exams.attempt(site, who, attempt).sealed
 
 
 @in_a_loop
-async def test_a_tap_that_arrives_with_the_typed_text_does_both(server, site):
-    async with sitting(server, site, "p06") as tab:
-        await tab.give({tab.answer_keys[0]: "111"}, tap="next-1")
-        assert "next-2" in tab.widgets
-        await tab.click("next-2")
-        await tab.give({tab.answer_keys[0]: "1; 2"}, tap="all-exams")
-        assert "start-midterm" in tab.widgets
-    assert [answers[0] for answers in stored(site, "p06")] == ["111", "", "1; 2"]
-
-
-@in_a_loop
-async def test_mending_an_option_mid_exam_keeps_it_chosen(server, site):
-    async with sitting(server, site, "p07", "own") as tab:
-        await tab.give({tab.answer_keys[0]: "Red"})
-        chosen = stored(site, "p07", "own")
-        write_whole(site.root / "exercises/colour/en.md", COLOUR.replace("\nRed\n", "\nBright red\n"))
-        while "Bright red" not in tab.widgets[tab.answer_keys[0]].options:
-            await tab.give({})
-            await asyncio.sleep(0.1)
-        await tab.click("next-1")
-        assert "Bright red" in tab.text
-    assert stored(site, "p07", "own") == chosen != [[""]]
-
-
-@in_a_loop
-async def test_an_answer_that_the_store_rejects_is_not_shown_as_saved_nor_left_behind(server, site):
-    async with sitting(server, site, "p03") as tab:
-        with site.store.writing("p03") as db:
-            db.execute(text("CREATE TRIGGER full BEFORE UPDATE ON items BEGIN SELECT RAISE(ABORT, 'disk full'); END"))
-        try:
-            await tab.give({tab.answer_keys[0]: "111"})
-            await tab.click("next-1")
-            assert "question 1 was NOT saved" in tab.text and tab.saved is None and "next-1" in tab.widgets
-        finally:
-            with site.store.writing("p03") as db:
-                db.execute(text("DROP TRIGGER full"))
-        await tab.click("next-1")
-        assert "NOT saved" not in tab.text and "next-2" in tab.widgets
-    assert stored(site, "p03")[0] == ["111"]
-
-
-@in_a_loop
-async def test_a_reset_code_stops_an_open_tab_and_says_so(server, site):
-    async with sitting(server, site, "p04") as tab:
-        codes.reset(site, "p04")
-        await tab.give({tab.answer_keys[0]: "111"})
-        assert "NOT saved" in tab.text and "Access code" in tab.text
-    assert stored(site, "p04")[0] == [""]
+async def test_the_dashboard_opens_at_the_view_in_its_address_in_every_language(server, site):
+    who = Identity("student", "p03")
+    exams.submit(site, who, exams.start(site, who, "final").id)
+    cookie = sign_in(server.url, codes.instructor(site, "Prof. Lima"))
+    for view in ("overview", "questions", "attempts", "adjustments", "mistakes"):
+        pages = set()
+        for lang in LANGUAGES:
+            async with Tab.open(server.url, cookie, "dashboard", f"lang={lang}&view={view}&exam=final") as tab:
+                assert "gb-bad" not in tab.text and f"view={view}" in tab.query and "exam=final" in tab.query
+                pages.add(tab.text.partition("</script>")[2])
+        assert len(pages) == len(LANGUAGES)
 
 
 @in_a_loop
@@ -173,6 +135,7 @@ def test_the_server_listens_and_connects_only_on_loopback(server):
     assert {end.ip for end in ends} == {"127.0.0.1"}
 
 
+@pytest.mark.slow
 def test_the_load_benchmark_loses_nothing():
     script = Path(__file__).parents[2] / "benchmarks" / "quiz_load.py"
     arguments = ["--students", "2", "--answers", "36", "--interval", "0", "--json"]

@@ -7,7 +7,7 @@ from assignments._errors import InputError
 from grader._access.identity import GUEST
 from grader._course.folder import Course
 from grader._marks import mistakes
-from grader._quizzes import adjustments, exams, setup, statistics
+from grader._quizzes import adjustments, exams, extra_time, record, setup, statistics
 from grader._quizzes.exam_marks import exam_marks
 from tests.grader.site.helpers import (
     ANA,
@@ -40,10 +40,37 @@ def test_voiding_and_overriding_change_the_mark_and_leave_a_record(either_databa
     adjustments.void(site, TEACHER, "exam", "f1", "fine after all", voided=False)
     adjustments.override(site, TEACHER, attempt, 1, None, "wrong student")
     assert mark_of(site, ANA).points == 2
-    record = adjustments.audit(site, TEACHER, "exam")
-    assert [entry.action for entry in record] == ["override", "unvoid", "override", "void"]
-    assert (record[2].actor, record[2].at, record[2].student) == ("teacher", clock.now, "ana")
-    assert (record[2].detail, record[2].reason) == ("attempt 1, question 1 (product): 0 -> 0.5", "method was right")
+    entries = record.entries(site, TEACHER, "exam")
+    assert [entry.action for entry in entries] == ["override", "unvoid", "override", "void"]
+    assert (entries[2].actor, entries[2].at, entries[2].student) == ("teacher", clock.now, "ana")
+    assert (entries[2].detail, entries[2].reason) == ("attempt 1, question 1 (product): 0 -> 0.5", "method was right")
+
+
+def test_a_change_that_changes_nothing_is_not_recorded(site):
+    configure(site, exam_table())
+    attempt = sit(site, ANA).id
+    assert not adjustments.void(site, TEACHER, "exam", "f1", "r", voided=False)
+    assert not adjustments.override(site, TEACHER, attempt, 1, None, "r")
+    assert [adjustments.void(site, TEACHER, "exam", "f1", "r") for _ in range(2)] == [True, False]
+    assert [adjustments.override(site, TEACHER, attempt, 1, 0.5, "r") for _ in range(2)] == [True, False]
+    assert len(record.entries(site, TEACHER)) == 2
+
+
+def test_the_second_of_two_instructors_with_one_page_open_is_refused(either_database, site):
+    configure(site, exam_table(TIMED))
+    attempt, page = sit(site, ANA).id, statistics.exam_report(site, TEACHER, "exam")
+    ana, bia = page.progress[:2]
+    changes = [
+        (adjustments.override, attempt, 1, 0.5, "r", ana.revision),
+        (adjustments.void, "exam", "f1", "r", True, page.revision),
+        (extra_time.grant, "exam", "bia", 5, "r", bia.revision),
+    ]
+    for change, *arguments in changes:
+        assert outcome(change, site, TEACHER, *arguments) != "outdated"
+        assert outcome(change, site, TEACHER, *arguments) == "outdated"
+    assert len(record.entries(site, TEACHER)) == 3
+    fresh = statistics.exam_report(site, TEACHER, "exam").progress[0]
+    assert adjustments.override(site, TEACHER, attempt, 1, 0, "r", fresh.revision)
 
 
 def test_a_refused_change_changes_nothing(site):
@@ -56,14 +83,14 @@ def test_a_refused_change_changes_nothing(site):
         (adjustments.override, done, 0, 0, "r"),
         (adjustments.override, running, 1, 1, "r"),
         (adjustments.void, "exam", "f4", "r"),
-        (adjustments.grant_time, "exam", "ana", 5, "r"),
-        (adjustments.grant_time, "exam", "bia", -5, "r"),
-        (adjustments.grant_time, "exam", "bia", 5, ""),
-        (adjustments.grant_time, "exam", "nobody", 5, "r"),
+        (extra_time.grant, "exam", "ana", 5, "r"),
+        (extra_time.grant, "exam", "bia", -5, "r"),
+        (extra_time.grant, "exam", "bia", 5, ""),
+        (extra_time.grant, "exam", "nobody", 5, "r"),
     ]:
         with pytest.raises(InputError):
             change(site, TEACHER, *arguments)
-    assert (mark_of(site, ANA).points, adjustments.audit(site, TEACHER)) == (2, ())
+    assert (mark_of(site, ANA).points, record.entries(site, TEACHER)) == (2, ())
     assert exams.attempt(site, BIA, running).deadline == NINE + timedelta(minutes=30)
 
 
@@ -74,8 +101,9 @@ def test_only_instructors_look_or_change(site, who):
     for function, *arguments in [
         (adjustments.override, attempt, 1, 1, "r"),
         (adjustments.void, "exam", "f1", "r"),
-        (adjustments.grant_time, "exam", "bia", 5, "r"),
-        (adjustments.audit,),
+        (extra_time.grant, "exam", "bia", 5, "r"),
+        (extra_time.preview, "exam", "bia", 5),
+        (record.entries,),
         (setup.quizzes,),
         (setup.problems,),
         (statistics.exam_report, "exam"),
@@ -87,11 +115,11 @@ def test_only_instructors_look_or_change(site, who):
 def test_granted_time_extends_reopens_and_delays_everyones_results(either_database, site, clock):
     configure(site, exam_table(TIMED))
     attempt, other = exams.start(site, ANA, "exam").id, sit(site, BIA, submit=False).id
-    adjustments.grant_time(site, TEACHER, "exam", "ana", 10, "power cut")
+    extra_time.grant(site, TEACHER, "exam", "ana", 10, "power cut")
     assert exams.attempt(site, ANA, attempt).deadline == NINE + timedelta(minutes=40)
     clock.advance(180)
     assert mark_of(site, ANA).status == "needs-review"
-    adjustments.grant_time(site, TEACHER, "exam", "ana", 20, "network down")
+    extra_time.grant(site, TEACHER, "exam", "ana", 20, "network down")
     assert exams.start(site, ANA, "exam").deadline == clock.now + timedelta(minutes=20)
     sit(site, ANA, submit=False)
     assert outcome(exams.review, site, BIA, other) == "results-hidden"
@@ -99,9 +127,7 @@ def test_granted_time_extends_reopens_and_delays_everyones_results(either_databa
     assert mark_of(site, ANA).points == 2
     exams.review(site, BIA, other)
     with pytest.raises(InputError, match="seen its key"):
-        adjustments.grant_time(site, TEACHER, "exam", "bia", 20, "r")
-    with pytest.raises(InputError, match="extensions"):
-        adjustments.grant_time(site, TEACHER, "exam", "s00", 20, "r")
+        extra_time.grant(site, TEACHER, "exam", "bia", 20, "r")
     configure(site, exam_table("closes = 2027-03-09"))
     assert outcome(exams.save, site, BIA, other, 1, {"x": "1"}, "en") == "time-up"
 
@@ -111,7 +137,7 @@ def test_more_time_never_reopens_an_earlier_attempt(site, clock):
     first = exams.start(site, ANA, "exam").id
     clock.advance(11)
     exams.start(site, ANA, "exam")
-    adjustments.grant_time(site, TEACHER, "exam", "ana", 30, "r")
+    extra_time.grant(site, TEACHER, "exam", "ana", 30, "r")
     assert outcome(exams.save, site, ANA, first, 1, {"x": "1"}, "en") == "time-up"
 
 

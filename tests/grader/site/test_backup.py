@@ -10,7 +10,7 @@ from grader._access import codes, sessions
 from grader._access.site import Site
 from grader._course.files import write_whole
 from grader._course.handins import store_handin, versions
-from grader._quizzes import adjustments, exams, practice
+from grader._quizzes import adjustments, exams, extra_time, practice
 from grader._store import tables
 from tests.grader.site.helpers import ANA, BIA, CLASS, NINE, TEACHER, configure, exam_table, mark_of, sit
 
@@ -20,7 +20,7 @@ def term(site):
     """Something in every table that matters, and Ana's code."""
     configure(site, exam_table("minutes = 30"))
     adjustments.override(site, TEACHER, sit(site, ANA, right=lambda number: number == 1).id, 2, 0.5, "ação")
-    adjustments.grant_time(site, TEACHER, "exam", "bia", 5, "r")
+    extra_time.grant(site, TEACHER, "exam", "bia", 5, "r")
     practice.answer(site, ANA, "product.1", {"x": "1"}, "en")
     sessions.open_session(site, ANA)
     return codes.issue(site)["ana"]

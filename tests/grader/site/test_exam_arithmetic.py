@@ -10,11 +10,11 @@ from grader._course.folder import Course
 from grader._course.marks import Mark
 from grader._course.roster import write_roster
 from grader._course.site_settings import Quiz
-from grader._quizzes import adjustments, attempts, exams
+from grader._quizzes import adjustments, attempts, exams, extra_time
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.exam_marks import exam_marks, mark_of
 from grader._quizzes.items import Findings, Item
-from grader._quizzes.timing import Window, last_close, window
+from grader._quizzes.timing import Grant, Window, last_close, window
 from grader._quizzes.views import Attempt
 from grader._store import tables
 from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, configure, exam_table, make_course, reply, sit
@@ -116,14 +116,15 @@ TIMED = QUIZ.model_copy(
 
 
 def test_extra_time_lengthens_the_limit_and_the_closing():
-    assert window(UTC_COURSE, TIMED, "ana", 5) == Window(at(0), at(80), 50)
-    assert window(UTC_COURSE, TIMED, "bia", 5) == Window(at(0), at(75), 35)
-    assert window(UTC_COURSE, TIMED, "cy", 0) == Window(at(0), at(60), 30)
-    assert window(UTC_COURSE, QUIZ, "ana", 5) == Window(None, None, None)
+    assert window(UTC_COURSE, TIMED, "ana", Grant(5)) == Window(at(0), at(80), 50)
+    assert window(UTC_COURSE, TIMED, "bia", Grant(5)) == Window(at(0), at(75), 35)
+    assert window(UTC_COURSE, TIMED, "cy", Grant(0)) == Window(at(0), at(60), 30)
+    assert window(UTC_COURSE, QUIZ, "ana", Grant(5)) == Window(None, None, None)
 
 
 @pytest.mark.parametrize(
-    ("grants", "reopened", "last"), [({}, None, 75), ({"bia": 9}, 61, 79), ({"cy": 30}, None, 90), ({}, 99, 99)]
+    ("grants", "reopened", "last"),
+    [({}, None, 75), ({"bia": Grant(9)}, 61, 79), ({"cy": Grant(30)}, None, 90), ({}, 99, 99)],
 )
 def test_the_class_has_finished_when_its_last_student_has(grants, reopened, last):
     assert last_close(UTC_COURSE, TIMED, grants, at(reopened)) == at(last)
@@ -144,7 +145,7 @@ def test_marks_from_the_store_follow_the_clock_grants_and_voids(site):
     configure(site, exam_table("closes = 2027-03-01 10:00:00\nminutes = 30"))
     sit(site, ANA, right=lambda number: number == 1, submit=False)
     for student in (ANA, BIA):
-        adjustments.grant_time(site, TEACHER, "exam", student.id, 10, "Power cut")
+        extra_time.grant(site, TEACHER, "exam", student.id, 10, "Power cut")
 
     def first_two(minutes):
         marks = exam_marks(site.course, "exam", at(minutes))[:2]
@@ -160,7 +161,7 @@ def test_marks_from_the_store_follow_the_clock_grants_and_voids(site):
     adjustments.void(site, TEACHER, "exam", "f1", "Ambiguous")
     assert first_two(40)[0] == 2
     with site.store.snapshot() as db:
-        assert (attempts.granted(db, "exam", "ana"), attempts.voided(db, "exam")) == ({"ana": 10}, {"f1"})
+        assert (attempts.granted(db, "exam", "ana"), attempts.voided(db, "exam")) == ({"ana": Grant(10)}, {"f1"})
 
 
 def test_an_attempt_has_its_students_own_time_and_can_be_reopened(site, clock):
@@ -168,14 +169,14 @@ def test_an_attempt_has_its_students_own_time_and_can_be_reopened(site, clock):
     begun = exams.start(site, ANA, "exam")
     assert begun == Attempt(begun.id, "exam", "ana", 1, NINE, at(45), None, (False, False), None, None)
     clock.advance(100)
-    adjustments.grant_time(site, TEACHER, "exam", "ana", 5, "Power cut")
+    extra_time.grant(site, TEACHER, "exam", "ana", 5, "Power cut")
     exams.save(site, ANA, begun.id, 1, reply(exams.question(site, ANA, begun.id, 1, "en")), "en")
     assert [exam_marks(site.course, "exam", at(minutes))[0].points for minutes in (104, 105)] == [None, 1]
 
 
 def test_time_granted_before_the_start_is_that_students_alone(site):
     configure(site, exam_table("minutes = 30"))
-    adjustments.grant_time(site, TEACHER, "exam", "ana", 5, "Needs")
+    extra_time.grant(site, TEACHER, "exam", "ana", 5, "Needs")
     assert [exams.start(site, who, "exam").deadline for who in (ANA, BIA)] == [at(35), at(30)]
 
 

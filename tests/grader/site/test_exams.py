@@ -9,7 +9,7 @@ from assignments._errors import InputError
 from grader._access.identity import GUEST
 from grader._access.site import Site
 from grader._course.roster import Student, write_roster
-from grader._quizzes import adjustments, exams, setup
+from grader._quizzes import exams, extra_time, setup
 from grader._quizzes.draw import draw_questions
 from tests.grader.site.helpers import (
     ANA,
@@ -75,7 +75,7 @@ def test_an_attempt_survives_a_restart_and_a_change_of_language(either_database,
 
 def test_nobody_is_missing_while_they_can_still_sit_the_exam(site, clock):
     configure(site, exam_table(TIMED + "\nextra_minutes = { ana = 10 }\nextensions = { s00 = 2027-03-02T11:00:00 }"))
-    adjustments.grant_time(site, TEACHER, "exam", "s01", 20, "Late bus")
+    extra_time.grant(site, TEACHER, "exam", "s01", 20, "Late bus")
     people = (BIA, ANA, CLASS[1], CLASS[0])
     for minutes, absent in ((-1, 0), (119, 0), (120, 1), (130, 2), (140, 3), (120 + 24 * 60, 4)):
         clock.now = NINE + timedelta(minutes=minutes)

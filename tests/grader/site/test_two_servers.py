@@ -1,6 +1,6 @@
 import asyncio
 
-from benchmarks.site_driver import Tab, running, sign_in
+from benchmarks.site_driver import ExamPage, running, sign_in
 from grader._access import codes
 from grader._access.site import Site
 from grader._quizzes import exams
@@ -15,24 +15,21 @@ def test_one_exam_across_two_servers_on_postgresql(tmp_path, new_database, monke
         issued = codes.issue(site)
         ana, bia = sign_in(one.url, issued["ana"]), sign_in(two.url, issued["bia"])
         # Each signed in on one server only. Ana opens both, and starts the exam on both at once.
-        async with (
-            Tab.open(one.url, ana, "exams") as left,
-            Tab.open(two.url, ana, "exams") as right,
-            Tab.open(one.url, bia, "exams") as hers,
-        ):
-            await asyncio.gather(*(tab.click("start-exam") for tab in (left, right, hers)))
+        async with ExamPage(one.url, ana) as left, ExamPage(two.url, ana) as right, ExamPage(one.url, bia) as hers:
+            await asyncio.gather(*(page.start("exam") for page in (left, right, hers)))
             [attempt] = exams.exam(site, ANA, "exam").attempts
+            race = await asyncio.gather(left.give(1, 0, "7"), right.give(1, 0, "8"), return_exceptions=True)
+            assert [refusal.args[0] for refusal in race if refusal] == [409]
             product = str(factor(exams.question(site, ANA, attempt.id, 1, "en")) * 37.5)
-            await asyncio.gather(left.give({left.answer_keys[0]: product}), hers.give({hers.answer_keys[0]: "1"}))
-            assert (left.saved, hers.saved) == ([product], ["1"])
+            await left.poll()
+            await asyncio.gather(left.give(1, 0, product), hers.give(1, 0, "1"))
             one.crash()
-            await right.give({})
-            assert right.saved == [product]
-            await right.click("next-1")
-            key = right.answer_keys[0]
-            await right.give({key: next(label for label in right.widgets[key].options if "Red" in label)})
-            async with Tab.open(two.url, bia, "exams", hers.query) as moved:
-                assert moved.saved == ["1"]
+            await right.poll()
+            assert right.saved(1) == [product]
+            await right.give(2, 0, next(each["id"] for each in right.fields(2)[0]["options"] if each["html"] == "Red"))
+            async with ExamPage(two.url, bia) as moved:
+                await moved.start("exam")
+                assert moved.saved(1) == ["1"]
         return attempt
 
     with running(root) as one, running(root) as two, Site(root) as site:

@@ -18,7 +18,7 @@ from grader._access.site import Site
 from grader._course.folder import Course
 from grader._course.issued import read_issued
 from grader._homework import uploads
-from grader._quizzes import adjustments, exams, practice
+from grader._quizzes import exams, practice, record
 from grader._quizzes.exam_marks import exam_marks
 from grader._sandbox import unavailable
 
@@ -94,7 +94,7 @@ def test_its_codes_history_and_practice_are_still_there(root):
         [work] = uploads.assignments(site, ana)
         assert [f"{each.received_at:%d %H:%M}" for each in work.receipts] == ["28 13:00", "02 02:30"]
         assert [(x.answered, x.score) for x in practice.topics(site, ana, "pt") if x.answered] == [(2, 0.5)]
-        reasons = [entry.reason for entry in adjustments.audit(site, instructor)]
+        reasons = [entry.reason for entry in record.entries(site, instructor)]
         assert reasons == ["Faltou luz", "Fora da matéria", "Só errou a unidade"]
 
 

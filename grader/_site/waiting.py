@@ -1,0 +1,80 @@
+"""The queue in which requests about attempts wait for a thread, so that a busy server still saves answers first."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from datetime import timedelta
+from queue import PriorityQueue
+from typing import Any, Literal, TypeVar
+
+from grader._access.refusals import Refused
+from grader._access.site import Site
+
+T = TypeVar("T")
+Urgency = Literal["answer", "page", "poll"]
+
+# Seconds for which later answers may go first. After that it has its turn, so nothing waits for ever.
+GIVES_WAY: dict[Urgency, float] = {"answer": 0, "page": 15, "poll": 15}
+# With this many requests waiting, another is refused. The browser keeps its edits and asks again.
+MAX_WAITING: dict[Urgency, int] = {"answer": 10_000, "page": 5_000, "poll": 100}
+MAX_PER_VISITOR = 16
+SLOW_SECONDS = 2
+
+
+@dataclass(order=True)
+class _Job:
+    turn: float
+    run: Callable[[], Any] = field(compare=False)
+    result: Future[Any] = field(compare=False, default_factory=Future)
+
+
+class WaitingLine:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._jobs: PriorityQueue[_Job] = PriorityQueue()
+        self._by_visitor: Counter[str] = Counter()
+        # SQLite has one writer at a time, and more threads would only compete for the interpreter.
+        for _ in range(1 if site.store.is_file else 4):
+            threading.Thread(target=self._work, daemon=True).start()
+
+    async def run(self, visitor: str, urgency: Urgency, job: Callable[[], T]) -> T:
+        if self._jobs.qsize() >= MAX_WAITING[urgency] or self._by_visitor[visitor] >= MAX_PER_VISITOR:
+            raise Refused("busy")
+        arrived = time.monotonic()
+        waiting = _Job(arrived + GIVES_WAY[urgency], job)
+        self._by_visitor[visitor] += 1
+        self._jobs.put(waiting)
+        try:
+            result: T = await asyncio.wrap_future(waiting.result)
+            return result
+        finally:
+            self._by_visitor[visitor] -= 1
+            if not self._by_visitor[visitor]:
+                del self._by_visitor[visitor]
+            if urgency == "answer" and time.monotonic() - arrived > SLOW_SECONDS:
+                self._report_slowness()
+
+    def _work(self) -> None:
+        while True:
+            job = self._jobs.get()
+            if job.result.set_running_or_notify_cancel():
+                try:
+                    job.result.set_result(job.run())
+                except BaseException as error:  # even an exercise that calls sys.exit() must not end the thread
+                    job.result.set_exception(error if isinstance(error, Exception) else RuntimeError(repr(error)))
+
+    def _report_slowness(self) -> None:
+        now = self._site.now()
+        if self._site.slow_at is None or now - self._site.slow_at > timedelta(minutes=1):
+            self._site.slow_at = now
+            logging.getLogger("gabarito").warning(
+                "The server is past its capacity: an answer waited over %d s, and %d requests are waiting. "
+                "Students are told, and their browsers keep what is not saved yet.",
+                SLOW_SECONDS,
+                self._jobs.qsize(),
+            )
