@@ -14,7 +14,7 @@ say = Messages(__file__)
 # Any other reason concerns the whole submission. Stored results hold these keys, so never rename one.
 CELL_REASONS = frozenset(
     {
-        *("answer-not-found", "out-of-time", "too-many-points"),
+        *("answer-not-found", "out-of-time", "too-many-points", "unread-cell", "unread-file"),
         *("disk-full", "over-limit", "too-slow", "missing-module", "asks-for-input", "refused", "unexplained"),
         *("provided-cell-failed", "model-fails-too"),
     }
@@ -85,6 +85,17 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Unread:
+    """A cell or file that may hold work which was not counted. Positions are counted from 0."""
+
+    question: str
+    file: str  # as submitted
+    position: int | None  # of the cell in that file; None for the whole file
+    notebook: str | None  # the autograded notebook that shows the cell, without ".ipynb"
+    autograded_position: int | None
+
+
+@dataclass(frozen=True)
 class Score:
     """One grade or task cell. `points` is nbgrader's `auto_score`: None where a person must decide."""
 
@@ -125,6 +136,21 @@ class Outcome:
         cells = [(score.notebook, score.cell) for score in self.scores if score.points is None and not score.manual]
         only_cells = bool(cells) and all(note.key in CELL_REASONS for note in self.reasons)
         return self.status == "needs-review" and not (only_cells and all(cell in marked_by_hand for cell in cells))
+
+    @property
+    def unread(self) -> tuple[Unread, ...]:
+        """What the reasons for review point at."""
+        places = [note.values for note in self.reasons if note.key in ("unread-cell", "unread-file")]
+        return tuple(
+            Unread(
+                question=place["cells"],
+                file=place["file"],
+                position=int(place["cell"]) - 1 if "cell" in place else None,
+                notebook=place.get("notebook"),
+                autograded_position=int(place["autograded_cell"]) - 1 if "autograded_cell" in place else None,
+            )
+            for place in places
+        )
 
     @property
     def mistakes(self) -> tuple[tuple[str, str], ...]:

@@ -1,7 +1,6 @@
 """The outside judge: the student's process gives plain values, and they are compared with the key here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,7 +10,6 @@ from grader._judge.issued_notebook import Exercise, IssuedNotebook
 from grader._judge.job import Score
 from grader._judge.mishaps import hold_doubtful_losses
 from grader._judge.repair.repairing import Repaired, RepairedCell
-from grader._judge.repair.template import defined_names
 from grader._judge.running import Marked, grouped, unanswered
 from grader._judge.skipping import LIGHT_SETUP
 from grader._judge.writing import Outputs, autograded
@@ -33,8 +31,6 @@ class Answers:
 
 def judge(issued: IssuedNotebook, repaired: Repaired, session: Session, skipped: set[RepairedCell]) -> Marked:
     coded = [exercise for exercise in issued.exercises if exercise.scored.test]
-    places = {exercise.scored.id: _where_checked(exercise, repaired) for exercise in coded}
-    skipped = skipped | {repaired.piece(each.answer) for each in coded if _answered_above(each, repaired)}
     results: dict[RepairedCell, CellResult] = {}
     answers: dict[str, Answers] = {}
     session.execute(LIGHT_SETUP)
@@ -43,7 +39,7 @@ def judge(issued: IssuedNotebook, repaired: Repaired, session: Session, skipped:
         if runs and not piece.locked:
             results[piece] = session.run(piece.source)
         for exercise in coded:
-            if places[exercise.scored.id] is piece:
+            if piece.slot is exercise.scored:
                 answers[exercise.scored.id] = _read(exercise, session)
         if runs and piece.locked:  # a check comes after the reading, since it calls the student's code
             results[piece] = session.run(piece.source)
@@ -72,36 +68,10 @@ def judge(issued: IssuedNotebook, repaired: Repaired, session: Session, skipped:
         slot, name = exercise.scored, issued.template.name
         manual = slot.manual and not repaired.piece(slot).lost
         scores.append(Score(name, slot.id, exercise.points, points, manual, exercise.variant.id, mistakes, details))
-    late = [each.variant.id for each in coded if places[each.scored.id].slot is None]
-    repairs = (*repaired.notes, *grouped({"below-check": late}))
     calls = {cell: found.doubts for cell, found in answers.items()}
     notebook = autograded(repaired, outputs)
-    marked = Marked(tuple(scores), grouped(causes), repairs, blank, notebook)
+    marked = Marked(tuple(scores), grouped(causes), repaired.notes, blank, notebook)
     return hold_doubtful_losses(marked, repaired, results, calls, session.lost_a_cell)
-
-
-def _answered_above(exercise: Exercise, repaired: Repaired) -> bool:
-    """Whether an untouched stub would undo an answer in a new cell further up."""
-    stub = repaired.piece(exercise.answer)
-    above = repaired.pieces[: repaired.pieces.index(stub)]
-    return stub.as_issued and any(_stand_ins(exercise, reversed(above)))
-
-
-def _where_checked(exercise: Exercise, repaired: Repaired) -> RepairedCell:
-    """At its check cell, unless the answer cell was left alone and the answer written in a new cell further down."""
-    check = repaired.piece(exercise.scored)
-    below = repaired.pieces[repaired.pieces.index(check) + 1 :] if repaired.piece(exercise.answer).as_issued else ()
-    return [check, *_stand_ins(exercise, below)][-1]
-
-
-def _stand_ins(exercise: Exercise, pieces: Iterable[RepairedCell]) -> Iterator[RepairedCell]:
-    """Added cells that set this exercise's names, as far as another exercise that asks for one of them."""
-    names = exercise.answer.names
-    for piece in pieces:
-        if piece.slot and piece.slot.answer and piece.slot.names & names:
-            return
-        if piece.slot is None and piece.runs and defined_names(piece.source) & names:
-            yield piece
 
 
 def _read(exercise: Exercise, session: Session) -> Answers:

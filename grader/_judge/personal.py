@@ -4,15 +4,18 @@ import json
 from dataclasses import replace
 
 from assignments.internal import TEXTBOOK_ID, carried_ids, cell_id
-from grader._judge.issued_notebook import IssuedNotebook, issued_notebook_of
+from grader._judge.accounting.holding import Examiner
+from grader._judge.accounting.numbers import Computed, computed_by, numbers_of
+from grader._judge.accounting.questions import Question
+from grader._judge.issued_notebook import Exercise, IssuedNotebook, issued_notebook_of
 from grader._judge.job import Job, Note, Outcome, Personal
 from grader._judge.judge import judge
-from grader._judge.repair.identifying import Candidate, identify
-from grader._judge.repair.repairing import repair
+from grader._judge.repair.identifying import Candidate, identify, other_files
+from grader._judge.repair.repairing import Repaired, RepairedCell
 from grader._judge.repair.template import without_spacing
 from grader._judge.running import Marked, limits_of, outcome_of, working_files
-from grader._judge.skipping import left_out
-from grader._sandbox import Sandbox
+from grader._judge.skipping import LIGHT_SETUP, left_out
+from grader._sandbox import Sandbox, Session
 
 
 def mark_personal(job: Job, personal: Personal, sandbox: Sandbox) -> Outcome:
@@ -27,12 +30,35 @@ def mark_personal(job: Job, personal: Personal, sandbox: Sandbox) -> Outcome:
             note = Note("class-copy" if other == TEXTBOOK_ID else "someone-elses", {"file": candidate.file})
             return Outcome("needs-review", (note,), carried_variant=other)
         identified = replace(identified, repairs=(*identified.repairs, Note("accepted")))
-    repaired = repair(candidate.found, keep_edits=other is None)
-    skipped = left_out(repaired.pieces)
-    sources = [piece.source for piece in repaired.pieces if piece.runs and piece not in skipped]
     files = working_files(job, [candidate.file])
-    with sandbox.session_for(sources, files, limits_of(job)) as session:
-        return outcome_of([identified], [judge(issued, repaired, session, skipped)])
+
+    def session_for(repaired: Repaired, skipped: set[RepairedCell]) -> Session:
+        sources = [piece.source for piece in repaired.pieces if piece.runs and piece not in skipped]
+        return sandbox.session_for(sources, files, limits_of(job))
+
+    def run(repaired: Repaired) -> Marked:
+        skipped = left_out(repaired.pieces)
+        with session_for(repaired, skipped) as session:
+            return judge(issued, repaired, session, skipped)
+
+    def compute(repaired: Repaired) -> dict[RepairedCell, Computed]:
+        skipped = left_out(repaired.pieces)
+        with session_for(repaired, skipped) as session:
+            session.execute(LIGHT_SETUP)
+            return computed_by([piece for piece in repaired.pieces if piece.runs and piece not in skipped], session)
+
+    questions = [_question(exercise) for exercise in issued.exercises]
+    examiner = Examiner(job, questions, run, compute, issued.record.language, foreign=other is not None)
+    marked = examiner.mark(candidate, identified.versions, other_files(job.files, [identified]))
+    return outcome_of([identified], [marked])
+
+
+def _question(exercise: Exercise) -> Question:
+    parts = exercise.variant.parts if exercise.scored.test else ()
+    keys = {part.name: numbers_of(part.key) for part in parts if not part.kind.runs_code and not part.options}
+    numbers = {name: key for name, key in keys.items() if key}
+    names = frozenset(part.name for part in parts)
+    return Question(exercise.variant.id, (exercise.answer,), (exercise.scored,), names, numbers)
 
 
 def _other_variant(issued: IssuedNotebook, candidate: Candidate) -> str | None:

@@ -1,7 +1,6 @@
 """`collect`: from a download to `submitted/`."""
 
 import glob
-import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from grader._course import handins, issued
 from grader._course.folder import Course
 from grader._course.timestamps import TIMESTAMP, read_timestamp
 from grader._homework.assignment import assignment_names
+from grader._judge.repair.reading import Notebook, Unreadable, as_notebook, read_notebook
 from grader._lms.downloads import MAX_FILE_BYTES, open_download
 from grader._lms.moodle import Participants, read_worksheet, submission_times
 from grader._lms.parcels import Item, commit_time, copy_number, parcels
@@ -20,6 +20,7 @@ from grader._lms.people import read_people
 from grader._lms.placing import Placed, Placer, Unplaced
 
 MAX_HANDIN_BYTES = 2 * MAX_FILE_BYTES
+NOT_CHOSEN = "not-chosen"
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,9 @@ class _Collector:
         *others, (placed, notebook) = self._candidates(student, claims)
         parcel, files = placed.parcel, self._files(placed, notebook)
         before = handins.versions(self.course, student, self.assignment)
+        # A version that has since been replaced must not come back as new because of what came with it.
+        if all(version.digest != handins.version_digest(files) for version in before[:-1]):
+            files = self._files(placed, notebook, claims)
         if not placed.notebooks and before and before[-1].digest != handins.version_digest(files):
             raise InputError(f"no notebook, so the earlier hand-in of {student} stays")
         notes = [f"the notebook was issued to {owner}, so grade will hold it" for owner in sorted(placed.issued_to)]
@@ -143,15 +147,15 @@ class _Collector:
         if len(found) == 1:
             return found
         handout = issued.read_issued(self.course.root, self.assignment, student)
-        untouched = _sources(handout.notebook) if handout else set()
+        untouched = _sources(as_notebook(handout.notebook, self.assignment)) if handout else set()
 
         def rank(candidate: tuple[Placed, Item | None]) -> tuple[object, ...]:
             placed, item = candidate
             if item is None:
                 return ()
             try:
-                work = len(_sources(json.loads(item.entry.read())) - untouched)
-            except (ValueError, LookupError, TypeError, RecursionError):
+                work = len(_sources(read_notebook(item.entry.read(), str(item.name))) - untouched)
+            except Unreadable:
                 work = 1  # grade says what is wrong with it
             checked = placed.parcel.origin == "repository" and str(item.name) == f"{self.assignment}.ipynb"
             latest = (item.serial or 0, copy_number(item.name), item.entry.modified)
@@ -159,16 +163,23 @@ class _Collector:
 
         return sorted(found, key=rank)
 
-    def _files(self, placed: Placed, notebook: Item | None) -> dict[str, bytes]:
-        """The notebook under the assignment's name, with what lies beside it; or else the parcel as it came."""
+    def _files(self, placed: Placed, notebook: Item | None, claims: Sequence[Placed] = ()) -> dict[str, bytes]:
+        """The notebook under the assignment's name, with what lies beside it; or else the parcel as it came.
+
+        The rest of the work in `claims` is kept too, under other names, so that `grade` can see what was not chosen.
+        """
         items = placed.parcel.items
         if notebook:
-            beside = [item for item in items if not item.is_notebook]
-            if placed.parcel.origin == "repository":
-                beside = [item for item in beside if item.name.suffix == ".py"]
+            beside = [item for item in _work_in(placed) if not item.is_notebook]
             named = _within(beside, notebook.name.parent) | {f"{self.assignment}.ipynb": notebook}
         else:
             named = _within(items, PurePosixPath(self.assignment)) or _within(items, PurePosixPath())
+        if notebook:
+            kept = {item.entry.path for item in named.values()}
+            rest = [item for claim in claims for item in _work_in(claim) if item.entry.path not in kept]
+            for item in sorted(rest, key=lambda item: item.entry.path):
+                name = f"{NOT_CHOSEN}-{item.name.name}"
+                named[f"{NOT_CHOSEN}-{len(named)}-{item.name.name}" if name in named else name] = item
         if sum(item.entry.size for item in named.values()) > MAX_HANDIN_BYTES:
             raise InputError(f"over {MAX_HANDIN_BYTES // 10**6} MB in all. Collect the notebook alone")
         return {name.replace(":", "_"): item.entry.read() for name, item in named.items()}
@@ -189,10 +200,18 @@ class _Collector:
         )
 
 
+def _work_in(placed: Placed) -> list[Item]:
+    """A repository also holds its own upkeep, and perhaps other assignments."""
+    if placed.parcel.origin != "repository":
+        return list(placed.parcel.items)
+    documents = [item for item in placed.parcel.items if item.name.suffix in (".py", ".md", ".pdf", ".docx")]
+    return [*placed.notebooks, *(item for item in documents if item.name.stem.lower() != "readme")]
+
+
 def _within(items: Sequence[Item], folder: PurePosixPath) -> dict[str, Item]:
     inside = sorted((item for item in items if item.name.is_relative_to(folder)), key=lambda item: item.serial or 0)
     return {str(item.name.relative_to(folder)): item for item in inside}
 
 
-def _sources(notebook: Mapping[str, Sequence[Mapping[str, str]]]) -> set[str]:
-    return {"".join(cell["source"]) for cell in notebook["cells"]} - {""}
+def _sources(notebook: Notebook) -> set[str]:
+    return {cell.source for cell in notebook.cells} - {""}

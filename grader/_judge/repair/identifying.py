@@ -7,7 +7,15 @@ from pathlib import PurePosixPath
 from grader._course.folders import CLUTTER, Files
 from grader._judge.job import Note
 from grader._judge.repair.locating import Located, locate
-from grader._judge.repair.reading import Notebook, Unreadable, looks_like_json, read_notebook, table
+from grader._judge.repair.reading import (
+    MAX_VALUES,
+    Notebook,
+    Unreadable,
+    count_values,
+    looks_like_json,
+    read_notebook,
+    table,
+)
 from grader._judge.repair.template import Template
 
 RECOGNISED = 0.5  # the share of the issued cells that a file under another name must have
@@ -29,6 +37,7 @@ class Identified:
     candidate: Candidate | None
     repairs: tuple[Note, ...] = ()
     reasons: tuple[Note, ...] = ()
+    versions: tuple[Candidate, ...] = ()  # other files of this notebook, with other work in them
 
 
 def identify(files: Files, templates: Sequence[Template]) -> list[Identified]:
@@ -39,22 +48,30 @@ def identify(files: Files, templates: Sequence[Template]) -> list[Identified]:
         return [Identified(template, None, reasons=(note,)) for template in templates]
     candidates: dict[str, list[Candidate]] = {template.name: [] for template in templates}
     strays: dict[str, Note] = {}
+    room = 2 * MAX_VALUES  # for all the notebooks together, since all are kept in memory
     for name in names:
         try:
+            room -= count_values(files[name]) if len(names) > 1 else 0
+            if room < 0:
+                raise Unreadable("too-many-outputs", file=name, limit=MAX_VALUES // 10**6)
             best = _best_fit(name, read_notebook(files[name], name), templates, named.get(name))
             candidates[best.found.template.name].append(best)
         except Unreadable as error:
             strays[name] = error.note
     if not any(candidates.values()) and not strays:
         strays[""] = Note("no-notebook", {"files": ", ".join(list(files)[:5]) or "-"})
-    return [
-        _pick(
-            template,
-            candidates[template.name],
-            {n: note for n, note in strays.items() if named.get(n, template) is template},
-        )
-        for template in templates
-    ]
+    identified = []
+    for template in templates:
+        # A file that has the name of another notebook is not this one.
+        possible = {name: note for name, note in strays.items() if named.get(name, template) is template}
+        identified.append(_pick(template, candidates[template.name], possible))
+    return identified
+
+
+def other_files(files: Files, notebooks: Sequence[Identified]) -> Files:
+    """What was handed in besides the notebooks that are marked and their other versions."""
+    known = {each.file for one in notebooks for each in (one.candidate, *one.versions) if each}
+    return {name: content for name, content in files.items() if name not in known}
 
 
 def _may_be_notebook(name: str, content: bytes) -> bool:
@@ -79,28 +96,31 @@ def _best_fit(name: str, notebook: Notebook, templates: Sequence[Template], name
 
 
 def _pick(template: Template, candidates: list[Candidate], strays: dict[str, Note]) -> Identified:
-    """The file with the issued name counts, unless it is untouched and another has been worked on."""
+    """The file with the issued name counts, unless its answer cells are untouched and those of another are not."""
     expected = f"{template.name}.ipynb"
     if not candidates:
         return Identified(template, None, reasons=tuple(strays.values()))
-    worked = candidates if len(candidates) == 1 else [one for one in candidates if one.found.answers()] or candidates
+    answered = [one for one in candidates if one.found.has_answers()]
+    worked = answered or [one for one in candidates if one.found.own_text()] or candidates
     chosen = next((one for one in worked if one.file == expected), worked[0])
-    repairs = list(_oddities(template, chosen.notebook))
+    repairs = list(_format_notes(template, chosen.notebook))
     reasons = [strays[expected]] if expected in strays else []
     if chosen.file != expected:
-        if len({one.found.answers() for one in worked}) > 1:
+        if len({one.found.own_text() for one in worked}) > 1:
             files = ", ".join(one.file for one in worked)
             return Identified(template, None, reasons=(Note("several-versions", {"files": files}),))
         repairs.append(Note("renamed", {"file": chosen.file, "expected": expected}))
     if others := ", ".join(one.file for one in candidates if one is not chosen):
         repairs.append(Note("other-versions", {"file": chosen.file, "files": others}))
-    if strays and not reasons and not chosen.found.answers():  # the work may be in the file that was not read
+    if strays and not reasons and not chosen.found.own_text():  # the work may be in the file that was not read
         reasons.extend(strays.values())
-    return Identified(template, chosen, tuple(repairs), tuple(reasons))
+    versions = [one for one in candidates if one is not chosen and one.found.own_text() != chosen.found.own_text()]
+    return Identified(template, chosen, tuple(repairs), tuple(reasons), tuple(versions))
 
 
-def _oddities(template: Template, notebook: Notebook) -> list[Note]:
-    issued, used = (table(source.metadata.get("kernelspec")).get("name") for source in (template, notebook))
+def _format_notes(template: Template, notebook: Notebook) -> list[Note]:
+    issued = table(template.metadata.get("kernelspec")).get("name")
+    used = table(notebook.metadata.get("kernelspec")).get("name")
     notes = [Note("old-format")] if notebook.version < 4 else []
     if isinstance(used, str) and issued and used not in (issued, "python", "python3"):
         notes.append(Note("other-kernel", {"kernel": ascii(used[:60])}))

@@ -48,10 +48,17 @@ class Located:
         if waiting:
             yield waiting, self.free(start)
 
-    def answers(self) -> tuple[str, ...]:
-        """All that the student wrote, for telling two files apart."""
-        texts = ((without_spacing(cell.source), self.slots.get(place)) for place, cell in enumerate(self.cells))
-        return tuple(own for own, slot in texts if own and (slot is None or (own != slot.unspaced and not slot.locked)))
+    def own_text(self) -> tuple[str, ...]:
+        """The cells that differ from the issued ones, for telling two files apart."""
+        changed = []
+        for place, cell in enumerate(self.cells):
+            slot = self.slots.get(place)
+            if cell.source.strip() and not (slot and slot.untouched(cell.source)):
+                changed.append(without_spacing(cell.source))
+        return tuple(changed)
+
+    def has_answers(self) -> bool:
+        return any(slot.answer and not slot.untouched(self.cells[place].source) for slot, place in self.places.items())
 
 
 def locate(template: Template, cells: Sequence[Cell]) -> Located:
@@ -88,7 +95,8 @@ def _by_marker(found: Located) -> None:
 def _choose(found: Located, slot: IssuedCell, places: list[int]) -> None:
     """Of several copies, the last filled-in answer above its test counts; of any other cell, the last intact one."""
     if len(places) > 1:
-        best = [place for place in places if slot.untouched(found.cells[place].source) != slot.answer]
+        intact = [place for place in places if slot.untouched(found.cells[place].source)]
+        best = [place for place in places if place not in intact] if slot.answer else intact
         best = [place for place in best if found.cells[place].source.strip()] or places
         tested = _test_place(found, slot)
         chosen = ([place for place in best if place < tested] or best)[-1]
@@ -141,10 +149,13 @@ def _in_gaps(found: Located, fits: Callable[[IssuedCell, Cell], bool]) -> None:
 def _alike(slot: IssuedCell, cell: Cell) -> bool:
     if slot.answer or slot.kind != cell.kind:
         return False
-    issued, own = (
-        {*map(without_spacing, source.splitlines())} - {""} for source in (slot.shown or slot.source, cell.source)
-    )
-    return len(issued & own) > ALIKE * min(len(issued), len(own)) and len(issued & own) * 3 >= len(issued | own)
+    issued, own = _lines(slot.shown or slot.source), _lines(cell.source)
+    shared = len(issued & own)
+    return shared > ALIKE * min(len(issued), len(own)) and shared * 3 >= len(issued | own)
+
+
+def _lines(source: str) -> set[str]:
+    return {without_spacing(line) for line in source.splitlines() if line.strip()}
 
 
 def _by_place(found: Located) -> None:

@@ -1,8 +1,10 @@
 """Submitted files, read as notebooks. Nothing here trusts their shape."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from grader._judge.job import Note
@@ -10,6 +12,9 @@ from grader._judge.job import Note
 MAX_NOTEBOOK_MB = 100
 MAX_CELLS = 5_000
 MAX_SOURCE_MB = 5  # of all cells together; outputs do not count
+MAX_VALUES = 2_000_000  # JSON values, outputs included. Each takes up to 200 bytes once parsed, however short it is.
+
+_UP_TO_A_SEPARATOR = re.compile(r'(?:"(?:[^"\\]++|\\.)*+"?|[^",\[{]++)*+[,\[{]?', re.DOTALL)
 
 Json = dict[str, Any]
 
@@ -45,11 +50,23 @@ def read_notebook(content: bytes, file: str) -> Notebook:
         raise Unreadable("too-large", file=file, limit=f"{MAX_NOTEBOOK_MB} MB")
     if not content.strip():
         raise Unreadable("empty-file", file=file)
+    if count_values(content) > MAX_VALUES:
+        raise Unreadable("too-many-outputs", file=file, limit=f"{MAX_VALUES // 10**6}")
     try:
         document = json.loads(content)
     except (ValueError, RecursionError):
         raise Unreadable("damaged" if looks_like_json(content) else "not-a-notebook", file=file) from None
     return as_notebook(document, file)
+
+
+def count_values(content: bytes) -> int:
+    """An upper bound on the JSON values in a file, found without parsing it. Counting stops past `MAX_VALUES`."""
+    separators = sum(content.count(separator) for separator in b",[{")
+    if separators <= MAX_VALUES // 100:
+        return separators
+    # Those inside strings separate nothing, and a long printed array has many.
+    document = content.decode(json.detect_encoding(content), errors="replace")
+    return sum(1 for _ in islice(_UP_TO_A_SEPARATOR.finditer(document), MAX_VALUES + 1))
 
 
 def written_cells(autograded: bytes) -> list[Cell]:
@@ -64,9 +81,9 @@ def looks_like_json(content: bytes) -> bool:
 def as_notebook(document: object, file: str) -> Notebook:
     top = table(document)
     old = isinstance(top.get("worksheets"), list)  # nbformat 3
-    found = (
-        [cell for sheet in top["worksheets"] for cell in rows(table(sheet).get("cells"))] if old else top.get("cells")
-    )
+    found = top.get("cells")
+    if old:
+        found = [cell for sheet in top["worksheets"] for cell in rows(table(sheet).get("cells"))]
     if not isinstance(found, list):
         raise Unreadable("not-a-notebook", file=file)
     if len(found) > MAX_CELLS:

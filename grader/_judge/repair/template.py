@@ -48,7 +48,7 @@ class IssuedCell:
         return source == self.shown or without_spacing(source) in ("", self.unspaced)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Template:
     name: str
     slots: tuple[IssuedCell, ...]

@@ -1,4 +1,5 @@
 import io
+import json
 import os
 import shutil
 import stat
@@ -262,3 +263,21 @@ def test_bad_usage(collect, course, tmp_path):
     assert "has: hw, other" in collect({"a": b""}, assignment="../hw", expect=2)
     assert "does not exist" in collect(tmp_path / "nothing.zip", expect=2)
     assert "holds no files" in collect({}, expect=2)
+
+
+def test_the_notebooks_and_files_that_were_not_chosen_reach_the_grader(collect, gabarito, course, on_canvas):
+    draft = json.loads(work(course, "ana"))
+    next(cell for cell in draft["cells"] if cell["id"].endswith("-answer"))["source"] = "n_parameters = 7"
+    download = {
+        "limaana_41_902_hw.ipynb": json.dumps(draft),
+        "limaana_41_901_final.ipynb": work(course, "ana"),
+        "limaana_41_900_scratch.ipynb": '{"cells": []}',
+    }
+    collect(download)
+    kept = {path.name for path in course.submitted("ana", "hw").glob("*.ipynb")}
+    assert kept == {"hw.ipynb", "not-chosen-final.ipynb", "not-chosen-scratch.ipynb"}
+    before = tree(course.root / "submitted")
+    collect(download)
+    assert tree(course.root / "submitted") == before
+    graded = gabarito("grade", "hw", "--json", cwd=course.root)
+    assert "not-chosen-final.ipynb may hold work" in graded.out

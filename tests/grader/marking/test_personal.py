@@ -52,7 +52,8 @@ def test_a_mistake_is_diagnosed_and_parts_earn_their_share(mark, class_):
     assert outcome.mistakes == (("twice", "adds"), ("shift", "does-nothing"))
     cells = class_.solved()
     update = class_.variant("som-update")
-    cells[place(cells, "som-update-answer")]["source"] += f"\n{update.parts[-1].name} = None"
+    answer = cells[place(cells, "som-update-answer")]
+    answer["source"] = "".join(answer["source"]).rpartition("\n")[0]
     assert scores(mark(cells))["som-update"] == FULL["som-update"] - update.parts[-1].points
 
 
@@ -143,7 +144,7 @@ def test_an_answer_typed_into_its_question_waits_for_a_person(mark, class_):
     prompt = cells[place(cells, "explain-prompt")]
     prompt["source"] = "".join(prompt["source"]) + "\n\nSums are kept."
     outcome = mark(cells)
-    assert_full(outcome, "edited")
+    assert_full(outcome, "edited", "written-elsewhere")
     assert b"Sums are kept." in outcome.notebooks["hw.ipynb"]
 
 

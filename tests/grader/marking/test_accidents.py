@@ -1,0 +1,93 @@
+"""Right work loses no points in silence, whatever happens to it, and wrong work beside scratch cells is not held."""
+
+import json
+
+import pytest
+
+from grader._judge.job import Outcome
+from grader._judge.submission import mark_submission
+from tests.grader.marking.accidents import (
+    ACCIDENTS,
+    ESSAY,
+    SCRATCH,
+    WRITTEN,
+    Rnn,
+    result_of,
+    with_accidents,
+    written_answer,
+)
+from tests.grader.marking.helpers import cell, keys, prose
+
+AMBIGUOUS = {
+    "answer_only_printed",
+    "answer_under_another_name",
+    "beside_an_earlier_draft",
+    "corrected_in_a_later_cell",
+    "overwritten_by_scratch",
+}
+
+
+@pytest.fixture(scope="module")
+def rnn(tmp_path_factory):
+    return Rnn.release(tmp_path_factory.mktemp("rnn"), 2)
+
+
+@pytest.mark.parametrize("name", ACCIDENTS)
+def test_one_accident_is_marked_unless_it_is_ambiguous(rnn, sandbox, name):
+    work = rnn.work(0)
+    ACCIDENTS[name](work)
+    assert result_of(work, sandbox) == ("held" if name in AMBIGUOUS else "marked")
+
+
+@pytest.mark.parametrize("seeds", [range(6), pytest.param(range(6, 150), marks=pytest.mark.slow)], ids=["few", "many"])
+def test_combined_accidents_lose_nothing_in_silence(rnn, sandbox, seeds):
+    for seed in seeds:
+        work, names = with_accidents(rnn, seed, 2 + seed % 3)
+        assert result_of(work, sandbox) != "silent loss", (seed, names)
+
+
+def test_wrong_answers_beside_scratch_cells_are_not_held(rnn, sandbox):
+    work = rnn.work(1)
+    work.cell("rnn-parameter-count")["source"] = "n_parameters = 7\n# n_parameters = 8"
+    work.cell("bptt")["source"] = work.cell("bptt")["source"].replace("return", "retrun")
+    work.put(cell("n_parameters = 9"), "rnn-parameter-count")
+    for make in SCRATCH:
+        work.put(make(), "rnn-parameter-count", "answer")
+        work.put(make(), "bptt")
+    outcome = mark_submission(work.job(), sandbox)
+    assert (outcome.status, sum(score.points or 0 for score in outcome.scores)) == ("graded", 12)
+
+
+def test_a_review_points_at_the_cell_and_ends_with_a_mark(rnn, sandbox):
+    work = rnn.work(0)
+    right = work.cell("rnn-parameter-count")["source"].partition("\n")[2]
+    work.cell("rnn-parameter-count")["source"] = "n_parameters = 7"
+    del work.cells[0]  # the title is put back, so the two positions differ
+    work.cells.append(prose(f"Correction for the first one: {right.split()[-1]}"))
+    outcome = mark_submission(work.job(), sandbox)
+    [unread] = Outcome.restore(json.loads(json.dumps(outcome.stored()))).unread
+    assert (unread.question, unread.file, unread.position) == ("rnn-parameter-count", "rnn.ipynb", len(work.cells) - 1)
+    shown = json.loads(outcome.notebooks[f"{unread.notebook}.ipynb"])["cells"][unread.autograded_position]
+    assert shown["source"] == work.cells[-1]["source"]
+    assert f"cell {len(work.cells)} of rnn.ipynb" in outcome.reason
+    assert outcome.held(()) and not outcome.held([("rnn", "rnn-parameter-count-check")])
+
+
+def test_several_guesses_earn_nothing_without_a_person(rnn, sandbox):
+    work = rnn.work(0)
+    exercise, answer = work.take(["rnn-parameter-count"])
+    work.put(prose(answer), exercise)
+    work.put(prose("n_parameters = 7"), exercise)
+    assert result_of(work, sandbox) == "held"
+
+
+def test_a_picture_or_a_document_may_be_the_written_answer(rnn, sandbox):
+    work = rnn.work(0)
+    work.files["essay.pdf"] = b"%PDF-1.7"
+    assert ESSAY in written_answer(mark_submission(work.job(), sandbox))
+    work.take([WRITTEN])
+    assert keys(mark_submission(work.job(), sandbox).reasons) == ["unread-file"]
+    picture = {"photo.png": {"image/png": "AAAA"}}
+    work.anywhere({**prose("![](attachment:photo.png)"), "attachments": picture})
+    cells = json.loads(mark_submission(work.job(), sandbox).notebooks["rnn.ipynb"])["cells"]
+    assert next(one for one in cells if one["id"] == f"{WRITTEN}-answer")["attachments"] == picture
