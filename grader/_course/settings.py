@@ -47,6 +47,7 @@ class AssignmentSettings(Section):
     late: LatePolicy | None = None
     publish_feedback: bool = False
     publish_solutions: bool = False
+    take_requests: bool = False
 
     @model_validator(mode="after")
     def _class_has_a_date(self) -> Self:
@@ -69,6 +70,7 @@ class Settings(Section):
     language: Language = "en"
     timezone: Annotated[str, AfterValidator(known_zone)] = "UTC"
     install_url: str = ""
+    anonymous_marking: bool = True
     late: LatePolicy = Field(default_factory=LatePolicy)
     limits: Limits = Field(default_factory=Limits)
     assignments: dict[Name, AssignmentSettings] = Field(default_factory=dict)

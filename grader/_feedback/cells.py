@@ -66,12 +66,12 @@ def own_item(cell: Cell, label: str, outputs: tuple[Output, ...], lang: str) -> 
     return Item("written", html, label, outputs=pictures_of(cell, {}))
 
 
-def pictures_of(cell: Cell, files: Files) -> tuple[Output, ...]:
+def pictures_of(cell: Cell, files: Files, most: int = MAX_PICTURE) -> tuple[Output, ...]:
     """Those pasted into a Markdown cell, and those among `files` that it shows."""
     bundles = [table(bundle) for bundle in table(cell.raw.get("attachments")).values()]
     names = [name.removeprefix("./") for name in IMAGE.findall(cell.source)] if files else []
     bundles += [{str(guess_type(name)[0]): base64.b64encode(files[name]).decode()} for name in names if name in files]
-    return tuple(filter(None, map(_picture, bundles[:MAX_OUTPUTS])))
+    return tuple(filter(None, (_picture(bundle, most) for bundle in bundles[:MAX_OUTPUTS])))
 
 
 def outputs_of(cell: Cell, lang: str) -> tuple[Output, ...]:
@@ -93,12 +93,12 @@ def _output(output: Json, lang: str) -> Iterator[Output]:
         yield Output("text", _clipped(_ANSI.sub("", written), MAX_TEXT, lang))
 
 
-def _picture(data: Json) -> Output | None:
+def _picture(data: Json, most: int = MAX_PICTURE) -> Output | None:
     for kind in ("image/png", "image/jpeg", "image/gif", "image/svg+xml"):
         content = text(data.get(kind))
         if kind.endswith("xml") and "<" in content:
             content = base64.b64encode(content.encode()).decode()
-        if len(content) <= MAX_PICTURE and re.fullmatch(r"[A-Za-z0-9+/=\s]+", content):
+        if len(content) <= most and re.fullmatch(r"[A-Za-z0-9+/=\s]+", content):
             return Output("image", f"data:{kind};base64,{''.join(content.split())}")
     return None
 

@@ -109,11 +109,11 @@ def plain_sections(job: Job, outcome: Outcome, review: Review) -> Iterator[Secti
             if shares := [points for (name, _), points in reader.points.items() if name == template.name]:
                 yield Section(file, (), replace(_total(shares), blank=True), group)
             continue
-        for run in _questions(template, written_cells(outcome.notebooks[file])):
+        for run in runs_by_question(template, written_cells(outcome.notebooks[file])):
             yield replace(reader.section(template, run), group=group)
 
 
-def _questions(template: Template, cells: list[Cell]) -> Iterator[Run]:
+def runs_by_question(template: Template, cells: list[Cell]) -> Iterator[Run]:
     """A question ends with its tests. What comes before its heading is a section of its own."""
     tracked = {slot.id: slot for slot in template.slots if slot.id}
     untracked = {slot.unspaced: slot for slot in template.slots if not slot.id}

@@ -12,6 +12,9 @@ from grader._course.files import read_record, write_record
 
 OLD_FILE = "settled.json"  # where version 0.1 kept the whole course's settlements. It is read, and never written.
 
+# Why an answer got its points: a person marked it or an identical one, a rubric changed, or its student asked.
+Cause = Literal["marked", "identical", "rubric", "request"]
+
 
 @dataclass(frozen=True)
 class Settle:
@@ -35,6 +38,9 @@ class MarkByHand:
     cell: tuple[str, str]
     points: float | None
     comment: str | None = None
+    ticks: tuple[str, ...] = ()  # the rubric items that the points come from
+    extra: float = 0.0  # typed points that were added to those items'
+    cause: Cause = "marked"
     action: Literal["mark"] = "mark"
 
 

@@ -78,9 +78,11 @@ def _mark_by_hand(assignment: Assignment, record: StudentRecord, change: MarkByH
         raise InputError(f"Give {change.cell[1]} from 0 to {worth:g} points.")
     if len(change.comment or "") > MAX_TEXT:
         raise InputError(f"The comment is over {MAX_TEXT:,} characters. Shorten it.")
-    if record.settled_points is not None:
+    # Ticks that are on record follow their rubric at any time, since they may come to count again.
+    new_judgement = change.cause != "rubric"
+    if new_judgement and record.settled_points is not None:
         raise InputError("The whole mark was settled, so these points would not count. Undo that first.")
-    if change.cell not in record.rows.grades or (record.result and not record.current_result):
+    if change.cell not in record.rows.grades or (new_judgement and record.result and not record.current_result):
         raise Outdated("The latest hand-in is not graded yet, so nothing was saved. Mark it once it is graded.")
     post_hand_mark(assignment.book, record.rows, change.cell, change.points, change.comment)
 

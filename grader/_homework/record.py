@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from grader._course.folders import digest
 from grader._course.handins import HandIn
-from grader._homework.decision_log import Decision, Settle
+from grader._homework.decision_log import Decision, MarkByHand, Settle
 from grader._homework.results import Result
 from grader._nbgrader.gradebook import Cell, StudentRows
 
@@ -48,4 +48,5 @@ class StudentRecord:
         by_hand = rows.manual, rows.extra_credit, rows.manual_comments
         if cell is None:
             return digest(self.digest, repr(([sorted(each.items()) for each in by_hand], len(self.decisions))))
-        return digest(self.digest, repr([each.get(cell) for each in by_hand]))
+        times_marked = sum(isinstance(each.change, MarkByHand) and each.change.cell == cell for each in self.decisions)
+        return digest(self.digest, repr([each.get(cell) for each in by_hand]), str(times_marked))

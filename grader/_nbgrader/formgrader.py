@@ -29,16 +29,20 @@ class MarkersView(Preprocessor):
         ours = {cell["source"] for cell in issued.notebook["cells"] if cell["cell_type"] == "markdown"}
         answered = {cell_id(stored["exercise"], "answer"): stored for stored in issued.variants}
         bank, cells = Bank(root), []
+        guide: list[Any] = []  # waits until after the cells that the student added, which are part of the answer
         for cell in nb.cells:
             grade_id = cell.metadata.get("nbgrader", {}).get("grade_id")
+            if grade_id:
+                cells += guide
+                guide = []
             _keep_text_and_pictures(cell)
             if cell.cell_type != "code" and cell.source not in ours:
                 cell.source = _inert(cell.source, cell.get("attachments", {}))
             if grade_id != SETUP:  # two screens of our own code
                 cells.append(cell)
             if grade_id in answered and cell.cell_type == "markdown":
-                cells.append(new_markdown_cell(_guide(bank, answered[grade_id], issued.language)))
-        nb.cells = cells
+                guide = [new_markdown_cell(_guide(bank, answered[grade_id], issued.language))]
+        nb.cells = cells + guide
         return nb, resources
 
 
@@ -69,4 +73,5 @@ def _guide(bank: Bank, stored: dict[str, Any], lang: str) -> str:
             texts = {"Rubric": variant.text("rubric", lang), "Model answer": variant.text("solution", lang)}
     except InputError as error:
         texts = {"No rubric": str(error)}
-    return "\n\n".join(f"#### {title} (for the marker)\n\n{text}" for title, text in texts.items() if text)
+    sections = [f"#### {title} (for the marker)\n\n{text}" for title, text in texts.items() if text]
+    return "\n\n".join(['<div class="alert alert-info">', *sections, "</div>"])

@@ -37,7 +37,7 @@ class ClassInputs:
     def read(cls, assignment: Assignment, sandboxed: bool) -> "ClassInputs":
         course, name, plan = assignment.course, assignment.name, assignment.plan
         paths = course.paths
-        masters = () if plan else tuple(_with_release(assignment, master) for master in assignment.listing.masters)
+        masters = () if plan else tuple(with_release(assignment, master) for master in assignment.listing.masters)
         own = {Path(file).as_posix() for file in paths.config.get(AUTOGRADE, "exclude_overwriting", {}).get(name, ())}
         source = read_instructor_files(paths.folder("source", ".", name), (*paths.ignore, "*.ipynb"))
         support = {file: content for file, content in source.items() if file not in own}
@@ -87,7 +87,7 @@ def read_instructor_files(folder: Path, ignore: tuple[str, ...]) -> dict[str, by
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(found)}
 
 
-def _with_release(assignment: Assignment, master: Master) -> Master:
+def with_release(assignment: Assignment, master: Master) -> Master:
     path = assignment.course.paths.folder("release", ".", assignment.name) / f"{master.name}.ipynb"
     return replace(master, released=path.read_bytes()) if path.is_file() else master
 

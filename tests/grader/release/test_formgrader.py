@@ -52,3 +52,6 @@ def test_the_marker_reads_the_rubric_and_runs_nothing_of_the_students(page):
     text = page.text_content()
     assert text.index("script>planted()") < text.index("$a< b$") < text.index("Rubric") < text.index("Model answer")
     assert "gabarito: answer" not in text
+    assert text.rindex("planted()") < text.index("Rubric"), "the added cells come before the model answer"
+    [box] = page.xpath("//div[contains(@class, 'alert-info')][.//h4]")
+    assert "100 boxes" in box.text_content() and "planted" not in box.text_content()
