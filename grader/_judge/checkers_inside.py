@@ -33,6 +33,7 @@ class Guard(ast.NodeTransformer):
         sys.path[:] = search
         self.watch(importlib.import_module("unittest").TestCase)
         if any(path.startswith("numpy") for path in paths.values()):
+            # A private name, which holds `allclose`. tests/grader/sandbox/test_private_names.py fails if it moves.
             self.watch(sys.modules.get("numpy._core.numeric"))
 
     def keep(self, name: str, function: Any) -> None:

@@ -122,7 +122,7 @@ class Outcome:
     repairs: tuple[Note, ...] = ()
     scores: tuple[Score, ...] = ()
     unanswered: tuple[tuple[str, str], ...] = ()  # (notebook, solution cell): nbgrader's "No response."
-    remarks: tuple[str, ...] = ()  # for the instructor: what may have cost points, though it holds nothing
+    remarks: tuple[str, ...] = ()  # only in results that an earlier version stored: what may have cost points
     carried_variant: str = ""  # of a notebook that was issued to someone else
     retry: bool = False  # the grader failed, not the submission: the next run should try again
     notebooks: Files = field(default_factory=dict)  # for autograded/, by "<name>.ipynb"

@@ -79,7 +79,7 @@ def _mishaps(repaired: Repaired, results: Results) -> Iterator[_Mishap]:
         answered |= piece.slot is not None and piece.slot.answer
         depends = not provided or not from_student.isdisjoint(_words(piece.source))
         if depends and piece.kind == "code":
-            from_student |= _names_set(piece.source) - _EVERYWHERE
+            from_student |= _names_set(piece) - _EVERYWHERE
         if (result := results.get(piece)) is None:
             continue
         if result.cause:
@@ -96,29 +96,27 @@ def _touching(score: Score, mishaps: list[_Mishap], repaired: Repaired, results:
     above = repaired.pieces[: repaired.pieces.index(test)]
     # What a cell that ran has imported is there, whatever else failed.
     imported = _words("\n".join(line for p, r in results.items() if not r.error for line in _IMPORT.findall(p.source)))
-    needed = _needed_by(question, repaired) - imported
-    needed |= {name for piece in question if piece.slot for name in piece.slot.names}
+    needed = _needed_by(question, repaired, imported)
 
     def touches(cell: RepairedCell | None) -> bool:
         if cell is None or cell in question:
             return True
-        if cell.slot and cell.slot.test:  # another test matters only through what it defines
-            return cell in above and not needed.isdisjoint(_names_set(cell.source))
         for_colab = "google.colab" in cell.source  # no grader has it, and the notebook is meant to go on without it
         if cell in above and ((_is_provided(cell) and not for_colab) or "import *" in cell.source):
             return True
-        return not needed.isdisjoint(_names_set(cell.source))
+        return not needed.isdisjoint(_names_set(cell))
 
     return [mishap for mishap in mishaps if touches(mishap.cell)]
 
 
-def _needed_by(question: list[RepairedCell], repaired: Repaired) -> set[str]:
-    """The words in these cells, in the cells that set those names, and so on."""
-    needed = {word for piece in question for word in _words(piece.source)}
-    others = {piece: _names_set(piece.source) for piece in repaired.pieces if piece.runs and piece not in question}
+def _needed_by(question: list[RepairedCell], repaired: Repaired, imported: set[str]) -> set[str]:
+    """The words in these cells, in the cells that set those names, and so on. `imported` names are left out."""
+    needed = {name for piece in question if piece.slot for name in piece.slot.names}
+    needed |= {word for piece in question for word in _words(piece.source)} - imported
+    others = {piece: _names_set(piece) for piece in repaired.pieces if piece.runs and piece not in question}
     while used := [piece for piece, names in others.items() if not needed.isdisjoint(names)]:
         for piece in used:
-            needed |= _words(piece.source)
+            needed |= _words(piece.source) - imported
             del others[piece]
     return needed
 
@@ -131,8 +129,11 @@ def _words(source: str) -> set[str]:
     return set(_WORD.findall(_COMMENT.sub("", source))) - _EVERYWHERE
 
 
-def _names_set(source: str) -> set[str]:
+def _names_set(piece: RepairedCell) -> set[str]:
     """Names that a cell may define or change. It is found without parsing, and errs toward too many."""
+    source = piece.source
+    if piece.slot and piece.slot.test:  # it calls much, but is not meant to change anything
+        return {*defined_names(source), *_words("\n".join(_IMPORT.findall(source)))}
     headers = re.findall(r"^[ \t]*(?:for .*? in |(?:def|class) +\w+)|\bas +\w+|^[ \t]+[\w, ]+=", source, re.MULTILINE)
     text = "\n".join([*_IMPORT.findall(source), *_CHANGED_IN_PLACE.findall(source), *headers])
     return {*defined_names(source), *_words(text)}

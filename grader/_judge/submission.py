@@ -1,4 +1,4 @@
-"""Marks one submission, whatever it holds."""
+"""Marks one submission. If marking itself fails, the student needs review and the next run tries again."""
 
 import logging
 from collections.abc import Iterator, Sequence

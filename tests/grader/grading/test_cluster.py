@@ -51,7 +51,7 @@ def test_marks_equal_a_local_runs_though_a_worker_is_killed(dask, ungraded, grad
         expected[f"s{number}"] = 2 if number % 2 else 8
     # Only the sandbox stops this one from earning its points.
     hand_in(ungraded, "spy", f"open({str(ungraded / 'gradebook.db')!r}).close()\n{RIGHT}")
-    expected["spy"] = 0
+    expected["spy"] = "needs-review"
     command = [*GABARITO, "grade", "hw", "--json", "--scheduler", client.scheduler.address]
     with subprocess.Popen(command, cwd=ungraded, stdout=subprocess.PIPE, text=True) as run:
         while not (list(ungraded.glob("results/hw/*.json")) and all(client.processing().values())):

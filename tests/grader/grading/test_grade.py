@@ -66,6 +66,8 @@ def test_only_a_changed_submission_is_run_again(graded, run):
 
 def test_a_dry_run_lists_what_a_corrected_test_would_change_and_writes_nothing(graded, gabarito):
     (graded / "source/hw/data/n.txt").write_text("20")
+    model = graded / "source/hw/p1.ipynb"
+    model.write_text(model.read_text().replace("2 * x", "42 if x == 20 else 2 * x"))
     before = snapshot(graded)
     out = gabarito("grade", "hw", "--dry-run", "--jobs", "1", cwd=graded).out
     assert snapshot(graded) == before
@@ -140,6 +142,7 @@ def test_a_test_that_nobody_passes_is_pointed_out(graded, run, monkeypatch):
     monkeypatch.setattr(warnings, "SUSPICIOUS", 3)
     assert run()["warnings"] == []
     (graded / "source/hw/data/n.txt").write_text("20")
+    (graded / "source/hw/p1.ipynb").unlink()  # or the model solution would show it first
     assert run()["warnings"] == ["Nobody earned a point in hidden (p1.ipynb). Check that it can be passed here."]
 
 

@@ -103,7 +103,9 @@ def courses(tmp_path_factory):
 
 
 def compared(rows):
-    return {key: row for key, row in rows.items() if key[1] != "faults" and key[0] != "mangled"}
+    return {
+        key: row for key, row in rows.items() if key[1] not in ("faults", "test-hidden-tests") and key[0] != "mangled"
+    }
 
 
 def test_every_cell_has_nbgraders_score_and_comment(courses):
@@ -128,7 +130,17 @@ def test_slow_code_that_nbgrader_gives_nothing_waits_for_a_person(courses):
 def test_the_documented_differences(courses):
     stock, ours = ({k[3]: row[0] for k, row in grades(side / "course").items() if k[1] == "faults"} for side in courses)
     assert stock == {"warning": 0, "numpy-float": 2, "redefined": 2, "deleted": None}
-    assert ours == {"warning": 2, "numpy-float": 1.5, "redefined": 0, "deleted": 2}
+    assert ours == {"warning": 2, "numpy-float": 1.5, "redefined": None, "deleted": 2}
+
+
+def test_tests_that_the_model_fails_too_are_left_open(courses):
+    """In nbgrader's notebook of this name, the instructor's own solution fails the hidden tests."""
+    stock, ours = (grades(side / "course") for side in courses)
+    cells = [key for key in stock if key[1] == "test-hidden-tests"]
+    assert {key[3]: (stock[key][0], ours[key][0]) for key in cells if stock[key] != ours[key]} == {
+        "correct_squares": (0, None),
+        "correct_sum_of_squares": (0, None),
+    }
 
 
 def test_nbgrader_accepts_our_autograded_notebooks(courses):
