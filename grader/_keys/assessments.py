@@ -81,7 +81,7 @@ class AssignmentKeys:
         deadlines = self._deadlines
         if student is not None:
             return deadlines.of(student)
-        return deadlines.due and deadlines.due + max(deadlines.extensions.values(), default=timedelta())
+        return max(filter(None, [deadlines.last_section, *map(deadlines.of, deadlines.extensions)]), default=None)
 
     @cached_property
     def _deadlines(self) -> Deadlines:
@@ -115,12 +115,11 @@ class ExamKeys:
         if student is None or student not in stored.latest or not timing.results_due(quiz, stored.results_at, self.now):
             return Wait("unpublished", self.source)
         latest = stored.latest[student]
-        times = timing.window(self.course, quiz, student, stored.grants.get(student, timing.NO_GRANT))
+        times = self._window(student)
         deadline = times.deadline(latest.started_at, latest.granted_until)
         if latest.sealed_at is None and (deadline is None or self.now < deadline):
             return Wait("not-due", self.source, deadline)
-        ahead = () if times.is_closed(self.now) else range(latest.number + 1, quiz.attempts + 1)
-        if any(key.shared or self._asks_again(key, student, attempt) for attempt in ahead):
+        if any(key.shared or self._asks_again(key, student, attempt) for attempt in self.ahead(student)):
             return Wait("attempts-left", self.source, times.closes)
         return None
 
@@ -132,6 +131,16 @@ class ExamKeys:
             return None
         over = self._stored.last_close
         return None if over and self.now >= over else Wait("in-use", self.source, over)
+
+    def ahead(self, student: str) -> range:
+        """The numbers of the attempts that the student can still start."""
+        if self._window(student).is_closed(self.now):
+            return range(0)
+        latest = self._stored.latest.get(student)
+        return range(latest.number + 1 if latest else 1, self._quiz.attempts + 1)
+
+    def _window(self, student: str) -> timing.Window:
+        return timing.window(self.course, self._quiz, student, self._stored.grants.get(student, timing.NO_GRANT))
 
     def _asks_again(self, key: Key, student: str, attempt: int) -> bool:
         if key.variant is None:

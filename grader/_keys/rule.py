@@ -34,7 +34,7 @@ class Keys:
         """
         if exercise in self.course.bank.drafts:
             return Wait("draft")
-        key = Key(student, exercise, variant, self._has_few_keys(exercise))
+        key = Key(student, exercise, variant, self.is_shared(exercise))
         if source and (wait := self._assessment(source).unpublished(key)):
             return wait
         for other, assessment in self._assessments.items():
@@ -50,7 +50,11 @@ class Keys:
     def set_in(self, exercise: str) -> list[Source]:
         return [source for source, assessment in self._assessments.items() if exercise in assessment.exercises]
 
-    def _has_few_keys(self, exercise: str | None) -> bool:
+    def can_attempt_again(self, student: str, name: str) -> bool:
+        exam = self._assessment(Source("exam", name))
+        return isinstance(exam, ExamKeys) and bool(exam.ahead(student))
+
+    def is_shared(self, exercise: str | None) -> bool:
         """Whether the key to one variant gives another's away. A model program does, whatever its numbers."""
         if exercise is None:
             return False

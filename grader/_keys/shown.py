@@ -1,4 +1,7 @@
-"""`keys-shown/<assignment>/<student>.json`: when a student was first given the keys. Nothing can take them back."""
+"""`keys-shown/<assignment>/<student>.json`: when a student was first given the keys. Nothing can take them back.
+
+An exam's records are under `keys-shown/exams/<exam>/`.
+"""
 
 from datetime import datetime
 from pathlib import Path

@@ -12,12 +12,12 @@ from grader._access.identity import Identity
 from grader._access.site import Site
 from grader._course.marks import Mark
 from grader._course.site_settings import Quiz
-from grader._keys import Keys, Source, telling
+from grader._keys import Keys
 from grader._marks.assessment import ENROL, EXPORT, Assessment
-from grader._quizzes import attempts, draw, exams
+from grader._quizzes import draw, exams, withholding
 from grader._quizzes.exam_marks import exam_marks, student_mark
-from grader._quizzes.timing import NO_GRANT, Grant, window
 from grader._store.store import Store
+from grader._store.timing import NO_GRANT, Grant, granted, window
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class QuizAssessment(Assessment):
         return exam.results_visible if exam.attempts else exam.state == "closed" and self._quiz.results != "never"
 
     def key_warnings(self) -> list[str]:
-        return telling.held_by_others(Keys(self.course, self.now), Source("exam", self.name), self.course.roster)
+        return withholding.warnings(Keys(self.course, self.now), self.name)
 
     def progress(self) -> tuple[str, str]:
         course, quiz = self.course, self._quiz
@@ -103,7 +103,7 @@ class QuizAssessment(Assessment):
         if not Store.exists(self.course):
             return {}
         with self._store() as store, store.reading() as db:
-            return attempts.granted(db, self.name)
+            return granted(db, self.name)
 
     def _site(self) -> AbstractContextManager[Site]:
         return nullcontext(self.site) if self.site else Site(self.course.root, lambda: self.now)

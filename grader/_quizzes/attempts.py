@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Executable, bindparam, func, select
+from sqlalchemy import Connection, Executable, bindparam, select
 
 from grader._access.refusals import Refused
 from grader._course.folder import Course
 from grader._course.site_settings import Quiz
 from grader._quizzes.items import ITEM_COLUMNS, Item
-from grader._quizzes.timing import Grant, last_close, window
 from grader._quizzes.views import Attempt
 from grader._store.tables import attempts, grants, items, voids
+from grader._store.timing import Grant, window
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,6 @@ _BY_ID = attempts.c.id == bindparam("id")
 _BY_QUIZ = attempts.c.quiz == bindparam("quiz")
 _BY_STUDENT = _BY_QUIZ & (attempts.c.student == bindparam("student"))
 _ONE, _OF_CLASS, _OF_STUDENT = ((_HEADS.where(by), _ITEMS.where(by)) for by in (_BY_ID, _BY_QUIZ, _BY_STUDENT))
-_LATEST_REOPENING = select(func.max(attempts.c.granted_until)).where(_BY_QUIZ, attempts.c.sealed_at.is_(None))
 
 
 def quiz_named(course: Course, name: str) -> Quiz:
@@ -128,22 +127,6 @@ def of_class(db: Connection, course: Course, now: datetime, quiz: str) -> dict[s
     for found in _load(db, course, now, _OF_CLASS, {"quiz": quiz}):
         by_student.setdefault(found.student, []).append(found)
     return by_student
-
-
-def granted(db: Connection, quiz: str, student: str | None = None) -> dict[str, Grant]:
-    query = select(grants).where(grants.c.quiz == quiz)
-    rows = db.execute(query.filter_by(student=student) if student else query)
-    return {row.student: Grant(row.minutes, row.closes) for row in rows}
-
-
-def results_at(db: Connection, course: Course, name: str) -> datetime | None:
-    """When the whole class may see its results, if there is such a time."""
-    quiz = quiz_named(course, name)
-    if isinstance(quiz.results, datetime):
-        return course.moment(quiz.results)
-    if quiz.results != "after-close":
-        return None
-    return last_close(course, quiz, granted(db, name), db.scalar(_LATEST_REOPENING, {"quiz": name}))
 
 
 def voided(db: Connection, quiz: str) -> set[str]:

@@ -13,8 +13,8 @@ from grader._course.site_settings import Quiz
 from grader._quizzes import attempts
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.record import say
-from grader._quizzes.timing import NO_GRANT, Grant, window
 from grader._store.store import STORE_FILE, URL_VARIABLE, Store
+from grader._store.timing import NO_GRANT, Grant, granted, window
 
 
 def exam_marks(course: Course, name: str, now: datetime | None = None) -> list[Mark]:
@@ -24,7 +24,7 @@ def exam_marks(course: Course, name: str, now: datetime | None = None) -> list[M
     if not quiz.online or not Store.exists(course):
         return [_without_store(course, quiz, student, now) for student in sorted(course.roster)]
     with Store.of(course) as store, store.snapshot() as db:
-        by_student, grants = attempts.of_class(db, course, now, name), attempts.granted(db, name)
+        by_student, grants = attempts.of_class(db, course, now, name), granted(db, name)
     return [
         mark_of(quiz, student, made)
         if made
@@ -37,7 +37,7 @@ def student_mark(db: Connection, course: Course, name: str, student: str, now: d
     quiz = course.settings.quizzes[name]
     if made := attempts.of_student(db, course, now, name, student):
         return mark_of(quiz, student, made)
-    return _not_started(course, quiz, student, attempts.granted(db, name, student).get(student, NO_GRANT), now)
+    return _not_started(course, quiz, student, granted(db, name, student).get(student, NO_GRANT), now)
 
 
 def mark_of(quiz: Quiz, student: str, made: Sequence[StoredAttempt], lang: str = "en") -> Mark:

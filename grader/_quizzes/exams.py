@@ -17,12 +17,13 @@ from grader._access.identity import Identity, student_id
 from grader._access.refusals import Refused, say
 from grader._access.site import Site
 from grader._course.folder import Course
-from grader._quizzes import asking, attempts, draw, record, timing
+from grader._keys import Keys
+from grader._quizzes import asking, attempts, draw, record, withholding
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.items import ITEM_COLUMNS, Item, restored
 from grader._quizzes.reports import AuditEntry
 from grader._quizzes.views import Attempt, Exam, Question, Review
-from grader._store import tables
+from grader._store import tables, timing
 from grader._store.tables import items
 
 _ITEM = (items.c.attempt == bindparam("id")) & (items.c.number == bindparam("n"))
@@ -56,6 +57,8 @@ def start(site: Site, who: Identity, name: str) -> Attempt:
     if before.state == "running":
         return before.attempts[-1]
     _require_open(before)
+    if withholding.knows_keys(course, name, student):
+        raise Refused("keys-seen")
     number = len(before.attempts) + 1
     rows = _draw_item_rows(course, name, student, number)  # before the lock, and before the clock starts
     with site.store.writing(student) as db:
@@ -142,8 +145,9 @@ def submit(
 
 
 def review(site: Site, who: Identity, attempt_id: int, lang: str | None = None) -> tuple[Review, ...]:
-    """With keys and solutions. With no language, each question is in the one that it was answered in."""
+    """With the keys that this person may see. With no language, each question is in the one it was answered in."""
     course = site.course
+    waiting: set[int] = set()
     if who.role == "instructor":
         with site.store.reading() as db:
             found = attempts.by_id(db, course, site.now(), attempt_id)
@@ -157,8 +161,10 @@ def review(site: Site, who: Identity, attempt_id: int, lang: str | None = None) 
                 raise Refused("results-hidden")
             for each in made:  # whoever has seen a key cannot be given more time
                 _seal(db, each)
+            waiting = withholding.waiting_questions(Keys(course, now, student, db), found, len(made))
     usual = next((item.language for item in found.items if item.language), course.settings.language)
-    return tuple(_reviewed(item, lang or item.language or usual) for item in found.items)
+    reviews = [(item.number, _reviewed(item, lang or item.language or usual)) for item in found.items]
+    return tuple(withholding.without_result(each) if number in waiting else each for number, each in reviews)
 
 
 def _write(db: Connection, attempt_id: int, item: Item, changes: dict[str, str], lang: str, now: datetime) -> Item:
@@ -195,13 +201,12 @@ def _exam_and_attempts(
     db: Connection, course: Course, now: datetime, name: str, student: str
 ) -> tuple[Exam, list[StoredAttempt]]:
     quiz = attempts.quiz_named(course, name)
-    granted = attempts.granted(db, name, student).get(student, timing.NO_GRANT)
+    granted = timing.granted(db, name, student).get(student, timing.NO_GRANT)
     times = timing.window(course, quiz, student, granted)
     made = attempts.of_student(db, course, now, name, student)
     running = bool(made) and made[-1].finished_at is None
-    results_at = attempts.results_at(db, course, name)
-    due = quiz.results == "after-attempt" or (results_at is not None and now >= results_at)
-    visible = bool(made) and due and not running
+    results_at = timing.results_at(db, course, name)
+    visible = bool(made) and timing.results_due(quiz, results_at, now) and not running
     views = attempts.views(quiz, made, marked=visible)
     rules = times.opens, times.closes, times.minutes, quiz.size, quiz.attempts
     current = Exam(name, quiz.title or name, "open", *rules, views, visible, results_at, quiz.keep)

@@ -10,11 +10,11 @@ from sqlalchemy import Connection, select
 from grader._access.identity import Identity, require_instructor
 from grader._access.site import Site
 from grader._course.site_settings import MAX_MINUTES
-from grader._quizzes import attempts, timing
+from grader._quizzes import attempts
 from grader._quizzes.record import Change, ChangeRefused, make_change
-from grader._quizzes.timing import NO_GRANT, Grant
-from grader._store import tables
+from grader._store import tables, timing
 from grader._store.tables import grants
+from grader._store.timing import NO_GRANT, Grant
 
 Effect = Literal["extends", "reopens", "lets-in", "next-attempt", "shortens", "ends-now", "already-ended"]
 
@@ -87,11 +87,11 @@ def _apply(db: Connection, site: Site, name: str, student: str, minutes: float |
         raise ChangeRefused("not-on-roster", student=student)
     made = attempts.of_student(db, course, now, name, student)
     attempt = made[-1] if made and not made[-1].sealed and made[-1].deadline else None
-    old = _Times(attempts.granted(db, name, student).get(student, NO_GRANT))
+    old = _Times(timing.granted(db, name, student).get(student, NO_GRANT))
     if attempt:
         old = replace(old, attempt_id=attempt.id, granted_until=attempt.granted_until)
     earlier = _EARLIER.validate_python(db.scalar(select(grants.c.earlier).filter_by(quiz=name, student=student)) or [])
-    results_before = attempts.results_at(db, course, name)
+    results_before = timing.results_at(db, course, name)
 
     if minutes is None:
         if old.grant == NO_GRANT:
@@ -104,7 +104,7 @@ def _apply(db: Connection, site: Site, name: str, student: str, minutes: float |
         earlier.append(old)
     _store(db, name, student, new, earlier)
 
-    window, results_at = timing.window(course, quiz, student, new.grant), attempts.results_at(db, course, name)
+    window, results_at = timing.window(course, quiz, student, new.grant), timing.results_at(db, course, name)
     return Outcome(
         effect=effect,
         minutes=abs(new.grant.minutes - old.grant.minutes),

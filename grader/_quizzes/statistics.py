@@ -17,7 +17,7 @@ from grader._quizzes.exam_marks import mark_of
 from grader._quizzes.item_analysis import MIN_FOR_CORRELATIONS, MIN_FOR_MEANS
 from grader._quizzes.items import Item
 from grader._quizzes.reports import ExamReport, OptionCount, Progress, QuestionReport
-from grader._quizzes.timing import NO_GRANT, Grant, window
+from grader._store.timing import NO_GRANT, Grant, granted, window
 
 
 def exam_report(site: Site, who: Identity, name: str, lang: str = "en") -> ExamReport:
@@ -26,7 +26,7 @@ def exam_report(site: Site, who: Identity, name: str, lang: str = "en") -> ExamR
     course = site.course
     quiz = attempts.quiz_named(course, name)
     with site.store.snapshot() as db:
-        by_student, grants = attempts.of_class(db, course, site.now(), name), attempts.granted(db, name)
+        by_student, grants = attempts.of_class(db, course, site.now(), name), granted(db, name)
         voided, revisions = attempts.voided(db, name), record.revisions(db, name)
     counting = [attempts.counting(quiz, made) for made in by_student.values()]
     marked = [found for found in counting if found and not found.abandoned and not found.fault]

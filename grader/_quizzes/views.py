@@ -60,6 +60,7 @@ class Review:
     solution: str
     voided: bool = False
     overridden: bool = False
+    withheld: bool = False  # its key must wait, so it has no fields or solution, and `points` means nothing
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,9 @@ def reviews(visit: Visit, attempt: Attempt, reviewed: Sequence[Review]) -> None:
     for number, review in enumerate(reviewed, 1):
         with st.container(border=True):
             _fields.prompt(review.question, f"{number}. {review.question.title}")
+            if review.withheld:
+                notice(visit.say("voided" if review.voided else "result-withheld"))
+                continue
             _fields.review(visit, review, f"attempt-{attempt.id}-{number}")
             points = visit.say("points", score=visit.score(review.points, review.question.max_points))
             remark = visit.say("overridden") if review.overridden else ""

@@ -14,9 +14,9 @@ from grader._quizzes import adjustments, attempts, exams, extra_time
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.exam_marks import exam_marks, mark_of
 from grader._quizzes.items import Findings, Item
-from grader._quizzes.timing import Grant, Window, last_close, window
 from grader._quizzes.views import Attempt
 from grader._store import tables
+from grader._store.timing import Grant, Window, granted, last_close, window
 from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, configure, exam_table, make_course, reply, sit
 
 QUIZ = Quiz(questions=("a", "b"), pools=({"questions": ("c",), "points": 3},))
@@ -161,7 +161,7 @@ def test_marks_from_the_store_follow_the_clock_grants_and_voids(site):
     adjustments.void(site, TEACHER, "exam", "f1", "Ambiguous")
     assert first_two(40)[0] == 2
     with site.store.snapshot() as db:
-        assert (attempts.granted(db, "exam", "ana"), attempts.voided(db, "exam")) == ({"ana": Grant(10)}, {"f1"})
+        assert (granted(db, "exam", "ana"), attempts.voided(db, "exam")) == ({"ana": Grant(10)}, {"f1"})
 
 
 def test_an_attempt_has_its_students_own_time_and_can_be_reopened(site, clock):
