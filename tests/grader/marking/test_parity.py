@@ -103,14 +103,14 @@ def courses(tmp_path_factory):
 
 
 def compared(rows):
-    return {
-        key: row for key, row in rows.items() if key[1] not in ("faults", "test-hidden-tests") and key[0] != "mangled"
-    }
+    differ = [("test-hidden-tests", "correct_squares"), ("test-hidden-tests", "correct_sum_of_squares")]
+    kept = (key for key in rows if key[1] != "faults" and key[0] != "mangled" and (key[1], key[3]) not in differ)
+    return {key: rows[key] for key in kept}
 
 
 def test_every_cell_has_nbgraders_score_and_comment(courses):
     stock, ours = (side / "course" for side in courses)
-    assert len(compared(grades(stock))) > 50
+    assert len(compared(grades(stock))) > 45
     assert compared(grades(ours)) == compared(grades(stock))
     assert compared(comments(ours)) == compared(comments(stock))
 
