@@ -28,12 +28,12 @@ class Folder:
     files: Mapping[str, str]
 
 
-def read_file(path: Path) -> Reading:
+def read_file(path: Path, language: str | None = None) -> Reading:
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"{path} is over {MAX_BYTES // 10**6} MB. Save the questions and their key as plain text.")
-    encoding = guess_encoding(content)
+    encoding = guess_encoding(content, language)
     if encoding is None or content.startswith(_DOCUMENTS):
         raise InputError(f"{path} is not plain text. Save it as text (UTF-8), or paste its questions into a .txt file.")
     try:

@@ -8,7 +8,9 @@ from pathlib import Path
 from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._course.roster import Directory, Student, editing_roster, id_problem
-from grader._lms.people import Listing, Person, identify, plain, read_people
+from grader._lms.people import ClassList, Person, identify, read_people
+from grader._lms.sheets import Csv
+from grader._lms.text import letters_and_digits
 
 MAX_FIELD_LENGTH = 300
 
@@ -29,50 +31,56 @@ class Enrolment:
     absent: tuple[str, ...]  # enrolled, not in this file, and kept
     left_out: tuple[str, ...]
     withdrawn: tuple[str, ...]  # in this file, and still withdrawn
+    encoding: str | None  # of a CSV
 
 
 def import_roster(course: Course, path: Path, encoding: str | None = None) -> Enrolment:
-    listing = read_people(path, encoding)
-    if not listing.columns.keys() & {"name", "first", "last"}:
-        raise listing.sheet.error(listing.sheet.header, "no column of names. Head one with name, nome or 姓名.")
-    if not listing.people:
+    class_list = read_people(path, course.settings.language, encoding)
+    if not class_list.lms.name and not class_list.columns.keys() & {"name", "first", "last"}:
+        raise class_list.sheet.error(class_list.sheet.header, "no column of names. Head one with name, nome or 姓名.")
+    if not class_list.people:
         raise InputError(f"{path} has a header and no students under it.")
     with editing_roster(course.root) as students:
         before = dict(students)
-        listed = {id_: _updated(before.get(id_), id_, person) for id_, person in _assign_ids(listing, before).items()}
+        listed = {
+            id_: _updated(before.get(id_), id_, person) for id_, person in _assign_ids(class_list, before).items()
+        }
         students.update(listed)
     changed = [change for id_ in listed if id_ in before for change in _changes(before[id_], listed[id_])]
     added = tuple(student for id_, student in listed.items() if id_ not in before)
     unchanged = len(listed) - len(added) - len({change.id for change in changed})
     absent = tuple(id_ for id_, student in before.items() if id_ not in listed and not student.is_withdrawn)
     withdrawn = tuple(id_ for id_, student in listed.items() if student.is_withdrawn)
-    return Enrolment(added, tuple(changed), unchanged, absent, listing.left_out, withdrawn)
+    origin = class_list.sheet.origin
+    read_as = origin.encoding if isinstance(origin, Csv) else None
+    return Enrolment(added, tuple(changed), unchanged, absent, class_list.left_out, withdrawn, read_as)
 
 
-def _assign_ids(listing: Listing, before: dict[str, Student]) -> dict[str, Person]:
+def _assign_ids(class_list: ClassList, before: dict[str, Student]) -> dict[str, Person]:
     """Each row's student id. Someone already enrolled keeps theirs, since their work is filed under it."""
     directory = Directory(before.values())
-    emails = Counter(person.email.casefold() for person in listing.people)
+    emails = Counter(person.email.casefold() for person in class_list.people)
     # A spreadsheet drops leading zeros on saving: 7 with the name of 007 is 007.
-    without_zeros = {(id_.lstrip("0"), plain(student.name)): id_ for id_, student in before.items()}
+    without_zeros = {(id_.lstrip("0"), letters_and_digits(student.name)): id_ for id_, student in before.items()}
     assigned: dict[str, Person] = {}
     rows: dict[tuple[str, str], int] = {}
-    for person in listing.people:
+    for person in class_list.people:
         own = person.number or person.login or person.canvas or person.email
         if max(map(len, (person.name, person.email, person.login, person.section, own))) > MAX_FIELD_LENGTH:
-            raise listing.sheet.error(person.row, f"a cell is over {MAX_FIELD_LENGTH} characters. Shorten it.")
-        known = identify(directory, person if emails[person.email.casefold()] == 1 else replace(person, email=""))
-        known = known or without_zeros.get((person.number.lstrip("0"), plain(person.name)))
+            raise class_list.sheet.error(person.row, f"a cell is over {MAX_FIELD_LENGTH} characters. Shorten it.")
+        shares_an_email = emails[person.email.casefold()] > 1
+        known = identify(directory, replace(person, email="") if shares_an_email else person)
+        known = known or without_zeros.get((person.number.lstrip("0"), letters_and_digits(person.name)))
         if known and _is_someone_else(before[known], person):
             known = None
         id_ = known or own
-        problem = None if known else _problem(id_, listing)
+        problem = None if known else _problem(id_, class_list)
         if problem:
-            raise listing.sheet.error(person.row, f"{problem} Nothing was imported.")
+            raise class_list.sheet.error(person.row, f"{problem} Nothing was imported.")
         for kind, value in (("id", id_), ("id", own), ("Canvas id", person.canvas)):
             first = rows.setdefault((kind, value.casefold()), person.row)
             if value and first != person.row:
-                raise listing.sheet.error(
+                raise class_list.sheet.error(
                     person.row, f"the {kind} {value!r} is also in row {first + 1}. Remove one. Nothing was imported."
                 )
         assigned[id_] = person
@@ -84,12 +92,13 @@ def _is_someone_else(student: Student, person: Person) -> bool:
     numbers = {student.id.casefold(), student.lms_ids.get("number", "").casefold()}
     by_address = student.id.casefold() in {student.email.casefold(), student.lms_ids.get("login", "").casefold()}
     same_canvas = bool(person.canvas) and person.canvas == student.lms_ids.get("canvas")
-    same = by_address or same_canvas or person.number.casefold() in numbers or plain(person.name) == plain(student.name)
+    same_name = letters_and_digits(person.name) == letters_and_digits(student.name)
+    same = by_address or same_canvas or same_name or person.number.casefold() in numbers
     return bool(person.number) and not same
 
 
-def _problem(id_: str, listing: Listing) -> str | None:
-    if not id_ and listing.is_worksheet:
+def _problem(id_: str, class_list: ClassList) -> str | None:
+    if not id_ and class_list.is_worksheet:
         return "this worksheet shows no email or ID number. Import Moodle's gradebook export instead."
     if re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", id_):
         return f"a spreadsheet has rounded the id to {id_}. Download the list again, or format the column as text."

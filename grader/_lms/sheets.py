@@ -7,13 +7,14 @@ import unicodedata
 import warnings
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from assignments.internal import InputError, guess_encoding
+from assignments.internal import InputError, Language, guess_encoding
 
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 200_000_000
@@ -25,7 +26,7 @@ DELIMITERS = ",;\t|"
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+")
 
 Row = Sequence[str]
-Recognise = Callable[[Row], int]  # how many of a row's cells are known headings
+Recognise = Callable[[Row], int]  # how much a row looks like the header; 0 for not at all
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Sheet:
         return InputError(f"{self.path}, row {row + 1}: {problem}")
 
 
-def read_sheet(path: Path, recognise: Recognise, encoding: str | None = None) -> Sheet | None:
+def read_sheet(path: Path, recognise: Recognise, language: Language, encoding: str | None = None) -> Sheet | None:
     """The table under the row that looks most like a header, or None if no row does."""
     if not path.is_file():
         raise InputError(f"{path} is not a file. Give a CSV or xlsx file.")
@@ -70,30 +71,52 @@ def read_sheet(path: Path, recognise: Recognise, encoding: str | None = None) ->
         raise InputError(f"{path} is an old or password-protected Excel file. Save it as xlsx or CSV.")
     if content.startswith(b"PK\x03\x04"):
         return _read_workbook(path, content, recognise)
-    return _read_csv(path, content, recognise, encoding)
+    return _read_csv(path, content, recognise, encoding or guess_encoding(content, language))
 
 
-def with_numbers(sheet: Sheet, numbers: Mapping[tuple[int, int], float], decimal: str) -> bytes:
-    """The sheet's file with the cells at (row, column) replaced; in a CSV every other byte stays."""
+def with_numbers(
+    sheet: Sheet,
+    numbers: Mapping[tuple[int, int], float],
+    decimal: str,
+    without_rows: Collection[int] = (),
+    without_columns: Collection[int] = (),
+) -> bytes:
+    """The sheet's file with the cells at (row, column) replaced. In a CSV, every other cell keeps its bytes."""
     if isinstance(sheet.origin, str):
         from openpyxl import load_workbook
 
         book, saved = load_workbook(io.BytesIO(sheet.path.read_bytes())), io.BytesIO()
+        tab = book[sheet.origin]
         for (row, column), number in numbers.items():
-            book[sheet.origin].cell(row + 1, column + 1).value = number
+            tab.cell(row + 1, column + 1).value = number
+        for column in sorted(without_columns, reverse=True):
+            tab.delete_cols(column + 1)
+        for row in sorted(without_rows, reverse=True):
+            tab.delete_rows(row + 1)
         book.save(saved)
         return saved.getvalue()
-    delimiter, records = sheet.origin.delimiter, list(sheet.origin.records)
-    field = re.compile(rf'{re.escape(delimiter)}((?: *"(?:[^"]|"")*+")?[^{delimiter}\r\n]*)')
+    written: dict[int, dict[int, str]] = defaultdict(dict)
     for (row, column), number in numbers.items():
-        text = records[row].rstrip("\r\n")
-        # The leading delimiter lets an empty first field match like any other.
-        fields = field.findall(delimiter + text)
-        fields += [""] * (column + 1 - len(fields))
-        written = number_text(number).replace(".", decimal)
-        fields[column] = f'"{written}"' if delimiter in written or fields[column].startswith('"') else written
-        records[row] = delimiter.join(fields) + records[row][len(text) :]
+        written[row][column] = number_text(number).replace(".", decimal)
+    records = [
+        _edited(record, sheet.origin.delimiter, written[row], without_columns)
+        for row, record in enumerate(sheet.origin.records)
+        if row not in without_rows
+    ]
     return (sheet.origin.bom + "".join(records)).encode(sheet.origin.encoding)
+
+
+def _edited(record: str, delimiter: str, written: Mapping[int, str], without_columns: Collection[int]) -> str:
+    if not written and not without_columns:
+        return record
+    text = record.rstrip("\r\n")
+    line_ending = record[len(text) :]
+    # The leading delimiter lets an empty first field match like any other.
+    fields = re.findall(rf'{re.escape(delimiter)}((?: *"(?:[^"]|"")*+")?[^{delimiter}\r\n]*)', delimiter + text)
+    for column, number in written.items():
+        fields += [""] * (column + 1 - len(fields))
+        fields[column] = f'"{number}"' if delimiter in number or fields[column].startswith('"') else number
+    return delimiter.join(field for column, field in enumerate(fields) if column not in without_columns) + line_ending
 
 
 def number_text(number: float) -> str:
@@ -101,7 +124,6 @@ def number_text(number: float) -> str:
 
 
 def _read_csv(path: Path, content: bytes, recognise: Recognise, encoding: str | None) -> Sheet | None:
-    encoding = encoding or guess_encoding(content)
     if encoding is None:
         raise InputError(f"{path} is neither a CSV nor an xlsx file. Save it as CSV (UTF-8).")
     try:
@@ -159,7 +181,7 @@ def _read_workbook(path: Path, content: bytes, recognise: Recognise) -> Sheet | 
     if len(tables) > 1:
         names = ", ".join(repr(sheet.origin) for sheet in tables)
         raise InputError(f"{path} lists students on several tabs ({names}). Save the one that you mean as CSV.")
-    return next(iter(tables), None) or next(filter(None, found), None)
+    return tables[0] if tables else next(filter(None, found), None)
 
 
 def _shown(cell: Any) -> str:

@@ -23,7 +23,7 @@ def register(app: typer.Typer) -> None:
 
 def collect(
     assignment: str,
-    path: Annotated[Path, typer.Argument(help="A Canvas or Moodle zip, or a folder of notebooks or of clones.")],
+    path: Annotated[Path, typer.Argument(help="Your LMS's zip, or a folder of notebooks or of clones.")],
     worksheet: Annotated[
         Path | None, typer.Option(help="Moodle's grading worksheet, which says who sent each file and when.")
     ] = None,
@@ -52,6 +52,8 @@ def collect(
     print_list("Nothing handed in", [", ".join(result.missing)] if result.missing else [])
     if result.worksheet:
         print(f"Times are from {result.worksheet}, read in the time zone {course.settings.timezone}.")
+    elif result.has_local_times:
+        print(f"Times are from the files' names, read in the time zone {course.settings.timezone}.")
     if untimed := sum(each.when is None for each in result.collected):
         print(f"{untimed} with no submission time, and so no late penalty. For Moodle, --worksheet FILE gives times.")
     counts = Counter[str](each.outcome for each in result.collected)

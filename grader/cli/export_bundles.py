@@ -9,7 +9,7 @@ from grader.cli._lists import print_list
 from grader.cli._output import JsonFlag, SectionOption, print_json
 
 if TYPE_CHECKING:
-    from grader._lms.bundles import Bundle
+    from grader._lms.class_zips import ZipReport
 
 Output = Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The zip to write.")]
 Worksheet = Annotated[Path | None, typer.Option(help="This assignment's Moodle grading worksheet; needed only once.")]
@@ -29,7 +29,7 @@ def handouts(
 ) -> None:
     """Zip every student's own handout, for Moodle's bulk upload or by student id."""
     from grader._course.folder import Course
-    from grader._lms.bundles import zip_handouts
+    from grader._lms.class_zips import zip_handouts
 
     _write(*zip_handouts(Course.open().narrowed(section), assignment, worksheet), output, as_json)
 
@@ -43,12 +43,12 @@ def feedback(
 ) -> None:
     """Zip every student's feedback page, for Moodle's bulk upload or by student id."""
     from grader._course.folder import Course
-    from grader._lms.bundles import zip_feedback
+    from grader._lms.class_zips import zip_feedback
 
     _write(*zip_feedback(Course.open().narrowed(section), assignment, worksheet), output, as_json)
 
 
-def _write(content: bytes, report: "Bundle", output: Path, as_json: bool) -> None:
+def _write(content: bytes, report: "ZipReport", output: Path, as_json: bool) -> None:
     from dataclasses import asdict
 
     from grader._course.files import write_whole
@@ -62,5 +62,6 @@ def _write(content: bytes, report: "Bundle", output: Path, as_json: bool) -> Non
     print(f"Wrote {output} for {len(report.students)} students.")
     if report.for_moodle:
         print("In the Moodle assignment, choose 'Upload multiple feedback files in a zip'.")
+        print("Moodle counts that as a change to the grades, so download a fresh worksheet before you fill it.")
     else:
         print("Its folders are named by student id. For Moodle, run this again with --worksheet FILE.")

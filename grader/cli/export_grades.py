@@ -21,7 +21,7 @@ def register(app: typer.Typer) -> None:
 def grades(
     output: Annotated[Path, typer.Option("--output", "-o", help="A .csv or .xlsx file.")],
     into: Annotated[
-        Path | None, typer.Option(help="Your downloaded Canvas gradebook or Moodle worksheet, to fill in a copy of.")
+        Path | None, typer.Option(help="A fresh download of your LMS's gradebook or worksheet, to fill in a copy of.")
     ] = None,
     only: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Just this assignment or exam.")] = None,
     column: Annotated[
@@ -82,7 +82,7 @@ def grades(
             print(f"{name}: " + (", ".join(f"{count} {status}" for status, count in counts.items()) or "no students"))
     for name, reasons in no_zero.items():
         print_list(f"Missing from {name}, and given no zero", [f"{id_}: {why}" for id_, why in reasons.items()])
-    print(f"Wrote {output}.")
+    print(f"Wrote {output}.", *(filled.advice if filled else ()), sep="\n")
 
 
 def _print_filled(filled: "Filled") -> None:
@@ -93,7 +93,7 @@ def _print_filled(filled: "Filled") -> None:
             print(f"Zeros for work that has no mark: {column.zeros}. Is all of it collected?")
         print_list("Replaced", column.replaced)
         print_list("Left as it was", column.left)
-        print_list("Over the maximum, which Moodle does not import", column.over)
+        print_list("Over the maximum, which Moodle skips and Brightspace may cap", column.over)
     print_list("No column for (choose one with --column NAME=HEADING)", filled.no_column)
     print_list("Rows that match no student", filled.unknown_rows)
     print_list("Students with no row", filled.not_in_sheet)

@@ -30,7 +30,7 @@ def questions(
     from grader._course.folder import Course
 
     shelf = Course.open().root / "exercises"
-    reading = read_file(file)
+    reading = read_file(file, lang)
     name, language = name or name_for(file), lang or reading.lang
     folders = plan(reading, name, topic or name, language)
     refuse_clashes(folders, shelf, force)

@@ -8,6 +8,8 @@ import typer
 from grader.cli._lists import print_list
 from grader.cli._output import ByOption, JsonFlag, SectionOption, print_json, print_table, signature
 
+OTHER_ENCODING = {"cp1252": "gbk", "gb18030": "cp1252"}
+
 
 def register(app: typer.Typer) -> None:
     roster = typer.Typer(help="Import, list and withdraw students.", no_args_is_help=True)
@@ -41,6 +43,8 @@ def import_(
     print_list(
         "In this file, and still withdrawn (if they are back, run `gabarito roster withdraw ID --undo`)", withdrawn
     )
+    if not encoding and (other := OTHER_ENCODING.get(result.encoding or "")):
+        print(f"The file is not UTF-8. If names are garbled, import it again with --encoding {other}.")
     changed = len({change.id for change in result.changed})
     print(f"{len(result.added)} added, {changed} changed, {result.unchanged} unchanged.")
 

@@ -12,7 +12,8 @@ from grader._course.marks import Mark
 from grader._course.roster import Student
 from grader._lms.fill import fill
 from grader._lms.grades import as_csv, as_xlsx, table
-from grader._lms.moodle import Participants, parse_time
+from grader._lms.participants import Participants
+from grader._lms.text import parse_time
 from grader._marks.zeros import ExportedMarks
 
 STUDENTS = {
@@ -37,6 +38,15 @@ CANVAS = """\ufeffStudent;ID;SIS User ID;SIS Login ID;Section;RNN quiz (5);Homew
 伟;43;9;wei;A;;{};\r
 Davi;44;10;davi;A;;{};\r
 "Student, Test";49;;0f1e2d3c4b5a69788796a5b4c3d2e1f001234567;A;;;\r
+"""
+UPLOAD = """\ufeffStudent;ID;SIS User ID;SIS Login ID;Section;Homework 1: RNN (901)\r
+;;;;;Manual Posting\r
+    Points Possible;;;;;10,00\r
+"Lima, Ana";41;007;ana;"A; B";{}\r
+"Bia ""B"" Reis";42;8;bia;A;{}\r
+伟;43;9;wei;A;{}\r
+Davi;44;10;davi;A;{}\r
+"Student, Test";49;;0f1e2d3c4b5a69788796a5b4c3d2e1f001234567;A;\r
 """
 WORKSHEET = """Identificador,"Nome completo","Endereço de email",Status,Nota,"Nota máxima","Comentários de feedback"
 Participante501,"Ana Lima",ANA@x,Enviado,{},"100,00","duas
@@ -70,7 +80,7 @@ def test_zeros_come_only_on_request(filled, zeros, missing, unmarked):
     }
     content, report = filled(CANVAS.format("", "", "", ""), zeros=zeros)
     assert report.columns[0].zeros == len(missing + unmarked)
-    assert content.decode() == CANVAS.format("7,75", missing, unmarked, "0")
+    assert content.decode() == UPLOAD.format("7,75", missing, unmarked, "0")
 
 
 def test_names_stay_text():
@@ -84,7 +94,7 @@ def test_names_stay_text():
 
 def test_excuses_and_the_instructors_own_marks_survive_zeros(filled):
     content, report = filled(CANVAS.format("EX", "6,00", "N/A", "3,00"), zeros="all")
-    assert content.decode() == CANVAS.format("EX", "6,00", "N/A", "0")
+    assert content.decode() == UPLOAD.format("EX", "6,00", "N/A", "0")
     assert report.columns[0].replaced == ("10: 3,00 -> 0",)
 
 

@@ -1,7 +1,6 @@
 """One zip of every student's handout or feedback page, laid out for Moodle's upload of feedback files."""
 
 import io
-import re
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,11 +15,12 @@ from grader._homework import solutions
 from grader._homework.assignment import Assignment
 from grader._homework.staleness import stale
 from grader._keys import shown
-from grader._lms.moodle import Participants, read_worksheet
+from grader._lms.participants import Participants, read_worksheet
+from grader._lms.systems.moodle import feedback_folder
 
 
 @dataclass(frozen=True)
-class Bundle:
+class ZipReport:
     for_moodle: bool  # if not, the folders are named by student id
     students: tuple[str, ...]
     no_file: tuple[str, ...]
@@ -28,7 +28,7 @@ class Bundle:
     unknown_rows: tuple[str, ...]
 
 
-def zip_handouts(course: Course, assignment: str, worksheet: Path | None) -> tuple[bytes, Bundle]:
+def zip_handouts(course: Course, assignment: str, worksheet: Path | None) -> tuple[bytes, ZipReport]:
     """As issued: a copy in `handouts/` may since have been tried out, and saved with its answers."""
     issued = filter(None, (read_issued(course.root, assignment, student) for student in course.roster))
     files = {each.student: notebook_text(each.notebook).encode() for each in issued}
@@ -37,7 +37,7 @@ def zip_handouts(course: Course, assignment: str, worksheet: Path | None) -> tup
     return _zip(course, assignment, f"{assignment}.ipynb", files, worksheet)
 
 
-def zip_feedback(course: Course, assignment: str, worksheet: Path | None) -> tuple[bytes, Bundle]:
+def zip_feedback(course: Course, assignment: str, worksheet: Path | None) -> tuple[bytes, ZipReport]:
     pages = {student: solutions.page_of(course, assignment, student) for student in course.roster}
     files = {student: page for student, page in pages.items() if page}
     if not files:
@@ -59,10 +59,10 @@ def zip_feedback(course: Course, assignment: str, worksheet: Path | None) -> tup
 
 def _zip(
     course: Course, assignment: str, name: str, files: Mapping[str, bytes], worksheet: Path | None
-) -> tuple[bytes, Bundle]:
+) -> tuple[bytes, ZipReport]:
     known = Participants.load(course, assignment)
-    unknown = known.learn(course, assignment, read_worksheet(worksheet)) if worksheet else []
-    participants = {student: id_ for id_, student in (known.inferred | known.students).items()}
+    unknown = known.learn(course, assignment, read_worksheet(course, worksheet)) if worksheet else []
+    participants = {student: id_ for id_, student in known.inferred.items() if id_ not in known.students}
     participants |= {student: id_ for id_, student in known.students.items()}
     if worksheet and not known.students:
         raise InputError(f"No row of {worksheet} has the email or id of a student. Import a roster that has them.")
@@ -71,21 +71,12 @@ def _zip(
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for student in sent:
-            folder = _moodle_folder(course.roster[student].name, participants[student]) if participants else student
+            folder = feedback_folder(course.roster[student].name, participants[student]) if participants else student
             archive.writestr(f"{folder}/{name}", files[student])
-    return packed.getvalue(), Bundle(
+    return packed.getvalue(), ZipReport(
         for_moodle=bool(participants),
         students=tuple(sent),
         no_file=tuple(student for student in course.roster if student not in files),
         no_participant=tuple(student for student in files if participants and student not in participants),
         unknown_rows=tuple(person.label for person in unknown),
     )
-
-
-def _moodle_folder(name: str, participant: str) -> str:
-    """Moodle splits at underscores and reads the second piece, so the name must have none.
-
-    Versions before 4.1 need the last underscore, and later ones accept it.
-    """
-    readable = re.sub(r"[\W_]+", " ", name)[:50].strip() or "Participant"
-    return f"{readable}_{participant}_assignsubmission_file_"

@@ -1,11 +1,9 @@
-"""Moodle's grading worksheet, and what it teaches about one assignment.
+"""What Moodle's grading worksheet tells about one assignment, kept for later commands.
 
 Moodle names a student in an assignment's zips by a participant id that exists for that assignment alone. Only the
 worksheet ties it to an email address, and only the worksheet tells when work was handed in.
 """
 
-import re
-import unicodedata
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -13,17 +11,9 @@ from pathlib import Path
 from assignments.internal import InputError
 from grader._course.files import read_record, write_record
 from grader._course.folder import Course
-from grader._lms.people import Listing, Person, owner_of_row, plain, read_people
-
-_YEARS = ("jan feb mar apr may jun jul aug sep oct nov dec", "jan fev mar abr mai jun jul ago set out nov dez")
-_MONTHS = {name: number for year in _YEARS for number, name in enumerate(year.split(), 1)}
-_DATES = (
-    re.compile(r"(?P<year>\d{4}) ?[-/年] ?(?P<month>\d\d?) ?[-/月] ?(?P<day>\d\d?)"),
-    re.compile(r"(?P<day>\d\d?)(?: de)? (?P<month>[a-zç]{3,})\.?(?: de|,)? (?P<year>\d{4})"),
-    re.compile(r"(?P<month>[a-z]{3,})\.? (?P<day>\d\d?),? (?P<year>\d{4})"),
-)
-_CLOCK = re.compile(r"(上午|下午)? ?(\d\d?):(\d\d)(?::(\d\d))?(?:\.\d+)? ?(am|pm|上午|下午)?$")
-_SUBMITTED = {plain(f"{a} {b}") for a, b in (("last modified", "submission"), ("última modificação", "envio"))}
+from grader._lms.people import ClassList, Person, owner_of_row, read_people
+from grader._lms.systems.moodle_worksheet import submitted_column
+from grader._lms.text import parse_time
 
 
 @dataclass
@@ -43,7 +33,7 @@ class Participants:
         if self != Participants.load(course, assignment):
             write_record(course.root / "lms" / f"{assignment}.json", asdict(self))
 
-    def learn(self, course: Course, assignment: str, worksheet: Listing) -> list[Person]:
+    def learn(self, course: Course, assignment: str, worksheet: ClassList) -> list[Person]:
         """Adds the worksheet's participants, and returns those that the roster does not have."""
         other = assignment_of(course, worksheet)
         if other not in (None, assignment):
@@ -62,31 +52,34 @@ class Participants:
         Files that have a time never take that of other files: the zip and the worksheet are then of different days.
         """
         times = self.times.get(participant, {})
-        if listed and not (digest in times and listed.isoformat() in times.values()):
-            times = self.times[participant] = times | {digest: listed.isoformat()}
+        if listed:
+            both_seen_before = digest in times and listed.isoformat() in times.values()
+            if not both_seen_before:
+                times = self.times[participant] = times | {digest: listed.isoformat()}
         return datetime.fromisoformat(times[digest]) if digest in times else None
 
 
-def read_worksheet(path: Path) -> Listing:
-    listing = read_people(path)
-    if not listing.is_worksheet:
+def read_worksheet(course: Course, path: Path) -> ClassList:
+    class_list = read_people(path, course.settings.language)
+    if not class_list.is_worksheet:
         raise InputError(
             f"{path} is not a Moodle grading worksheet: no row begins like 'Participant 123'. In the assignment's "
             "settings tick 'Offline grading worksheet', then choose 'Download grading worksheet'."
         )
-    return listing
+    return class_list
 
 
-def assignment_of(course: Course, worksheet: Listing) -> str | None:
+def assignment_of(course: Course, worksheet: ClassList) -> str | None:
     """The assignment whose worksheet this is, if one like it has been seen."""
     ids = {person.participant for person in worksheet.people}
     names = (path.stem for path in sorted((course.root / "lms").glob("*.json")))
     return next((name for name in names if ids & Participants.load(course, name).students.keys()), None)
 
 
-def submission_times(course: Course, worksheet: Listing) -> dict[str, datetime]:
+def submission_times(course: Course, worksheet: ClassList) -> dict[str, datetime]:
     """By participant id. Moodle writes them in the teacher's time zone, which is taken to be the course's."""
-    sheet, column, times = worksheet.sheet, _submitted_column(worksheet), {}
+    sheet, times = worksheet.sheet, {}
+    column = submitted_column(sheet)
     for person in worksheet.people:
         text = sheet.cell(person.row, column)
         if text not in ("", "-"):
@@ -99,24 +92,3 @@ def submission_times(course: Course, worksheet: Listing) -> dict[str, datetime]:
                     "worksheet again in English, Portuguese or Chinese, and do not save it from a spreadsheet.",
                 ) from None
     return times
-
-
-def _submitted_column(worksheet: Listing) -> int | None:
-    """In every language Moodle has two "last modified (...)" columns, and the submission's comes first."""
-    headings = [unicodedata.normalize("NFKC", heading) for heading in worksheet.sheet.headings]
-    named = [column for column, heading in enumerate(headings) if plain(heading) in _SUBMITTED]
-    stems = [heading.partition("(")[0] if "(" in heading else "" for heading in headings]
-    return next(iter(named or [column for column, stem in enumerate(stems) if stem and stems.count(stem) == 2]), None)
-
-
-def parse_time(written: str) -> datetime:
-    """A time with no zone, from `Friday, 5 March 2027, 11:59 PM` or its Portuguese, Chinese or ISO spelling."""
-    text = unicodedata.normalize("NFKC", written).casefold().strip()
-    date, clock = next(filter(None, (form.search(text) for form in _DATES)), None), _CLOCK.search(text)
-    if not date or not clock or text[: clock.start(2)].endswith(("+", "-")):
-        raise ValueError(written)
-    month = int(date["month"]) if date["month"].isdigit() else _MONTHS.get(date["month"][:3], 0)
-    hour, half = int(clock[2]), clock[1] or clock[5]
-    if half:
-        hour = hour % 12 + (12 if half in ("pm", "下午") else 0)
-    return datetime(int(date["year"]), month, int(date["day"]), hour, int(clock[3]), int(clock[4] or 0))  # noqa: DTZ001
