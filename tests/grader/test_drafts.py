@@ -39,3 +39,17 @@ def test_a_copy_of_a_built_in_exercise_is_a_draft_unless_it_is_already_set(gabar
     for name in ("chapter-01", "chapter-02"):
         gabarito("new", "exercise", name)
     assert [each["id"] for each in gabarito("list", "--json").json if each["draft"]] == ["chapter-02", "ohm"]
+
+
+def test_gradescope_refuses_a_draft_and_warns_of_a_shared_key(gabarito, course):
+    table = 'install_url = "https://example.org/g.git"\n[assignments.hw]\nexercises = ["ohm", "chapter-01"]\n'
+    (course / "course.toml").write_text(table + "due = 2999-01-01")
+    draft, export = course / "exercises/ohm/DRAFT", ("export", "gradescope", "hw", "-o", "g.zip", "--json")
+    draft.unlink()
+    gabarito("release", "hw")
+    [warning] = gabarito(*export).json["warnings"]
+    assert "chapter-01" in warning and "ohm" not in warning and "2999-01-01" in warning
+    (course / "course.toml").write_text(table + "due = 2021-01-01")
+    assert gabarito(*export).json["warnings"] == []
+    draft.touch()
+    assert ADVICE in gabarito(*export, expect=2).err

@@ -7,8 +7,10 @@ from playwright.sync_api import expect
 
 from benchmarks.site_driver import running
 from grader._access import codes
+from grader._access.identity import Identity
 from grader._access.site import Site
 from grader._course.files import write_whole
+from grader._quizzes import exams
 from tests.quiz_app.helpers import Watch, button, chromium, make_site, settled, sign_in
 
 pytestmark = pytest.mark.slow
@@ -161,3 +163,15 @@ def test_the_explorers_keep_their_settings_and_colour_bar(page, server):
     expect(page.locator(".gb-figures dd")).to_have_text(figures)
     page.reload()
     expect(page.locator(".gb-figures dd")).to_have_text(figures)
+
+
+def test_results_between_attempts_leave_a_fixed_question_out(page, server, site):
+    with (site.root / "course.toml").open("a") as settings:
+        settings.write('[quizzes.twice]\nquestions = ["chapter-01", "pair"]\nattempts = 2\nresults = "after-attempt"\n')
+    who = Identity("student", "p02")
+    attempt = exams.submit(site, who, exams.start(site, who, "twice").id)
+    sign_in(page, f"{server.url}/account", codes.export(site)["p02"])
+    page.goto(f"{server.url}/exams?results={attempt.id}")
+    expect(page.get_by_text("Twelve columns.")).to_be_visible()
+    expect(page.get_by_text("This question may come again")).to_be_visible()
+    expect(page.get_by_text("Solution", exact=True)).to_have_count(1)
