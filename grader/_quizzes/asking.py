@@ -1,6 +1,7 @@
 """Turns a variant and a student's answers into what the screens show."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Literal
 
 from assignments.internal.exercises import Asked, Marked, PartMark, Variant, diagnosis_text
@@ -35,8 +36,17 @@ def checked(variant: Variant, answers: Answers) -> dict[str, str]:
 
 def question(variant: Variant, answers: Mapping[str, str], lang: str) -> Question:
     """Holds no key."""
-    fields = tuple(_field(variant, part, answers.get(part.name, ""), lang) for part in variant.parts)
+    fields = tuple(
+        answered(_field(variant, part, lang), part, answers.get(part.name, ""), lang) for part in variant.parts
+    )
     return Question(variant.exercise.title(lang), variant.text("prompt", lang), fields, variant.points)
+
+
+def answered(blank: Field, part: Asked, answer: str, lang: str) -> Field:
+    if not answer:
+        return blank
+    read_as, problem = _reading(part, answer, lang)
+    return replace(blank, answer=answer, read_as=read_as, problem=problem)
 
 
 def review(variant: Variant, shown: Question, marked: Marked, lang: str) -> Review:
@@ -53,12 +63,11 @@ def review(variant: Variant, shown: Question, marked: Marked, lang: str) -> Revi
     return Review(variant.id, shown, marked.out_of(shown.max_points), fields, variant.text("solution", lang))
 
 
-def _field(variant: Variant, part: Asked, answer: str, lang: str) -> Field:
+def _field(variant: Variant, part: Asked, lang: str) -> Field:
     form = part.form
     label, hint = variant.text(f"part {part.name}", lang), form.instruction(part.key, lang)
     options = tuple(Option(option.letter, variant.option_text(part, option, lang)) for option in part.options)
-    read_as, problem = _reading(part, answer, lang) if answer else ("", "")
-    return Field(part.name, label, form.control or "line", options, hint, answer, read_as, problem, form.max_length)
+    return Field(part.name, label, form.control or "line", options, hint, max_length=form.max_length)
 
 
 def _reading(part: Asked, answer: str, lang: str) -> tuple[str, str]:

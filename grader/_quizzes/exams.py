@@ -5,22 +5,21 @@ import logging
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
-from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from assignments.internal import InputError
-from assignments.internal.exercises import Bank, blamed, mark
+from assignments.internal.exercises import blamed, mark
 from grader._access.identity import Identity, student_id
 from grader._access.refusals import Refused, say
 from grader._access.site import Site
 from grader._course.folder import Course
 from grader._keys import Keys
-from grader._quizzes import asking, attempts, draw, record, withholding
+from grader._quizzes import asking, attempts, record, starting, withholding
 from grader._quizzes.attempts import StoredAttempt
-from grader._quizzes.items import ITEM_COLUMNS, Item, restored
+from grader._quizzes.items import ITEM_COLUMNS, Item
 from grader._quizzes.reports import AuditEntry
 from grader._quizzes.views import Attempt, Exam, Question, Review
 from grader._store import tables, timing
@@ -60,7 +59,7 @@ def start(site: Site, who: Identity, name: str) -> Attempt:
     if withholding.knows_keys(course, name, student):
         raise Refused("keys-seen")
     number = len(before.attempts) + 1
-    rows = _draw_item_rows(course, name, student, number)  # before the lock, and before the clock starts
+    rows = starting.item_rows(course, name, student, number)  # before the lock, and before the clock starts
     with site.store.writing(student) as db:
         now = site.now()
         current, made = _exam_and_attempts(db, course, now, name, student)
@@ -226,26 +225,6 @@ def _require_open(current: Exam) -> None:
         raise Refused("not-open" if current.state == "upcoming" else "closed")
 
 
-def _draw_item_rows(course: Course, name: str, student: str, number: int) -> list[dict[str, object]]:
-    try:
-        if faults := draw.faults(course, course.settings.quizzes[name]):
-            raise InputError(faults[0])
-        drawn = draw.draw_questions(course, name, student, number)
-    except InputError as error:
-        _log.error("Exam %s cannot start: %s", name, error)
-        raise Refused("exam-broken") from error
-    return [
-        {
-            "number": n,
-            "exercise": q.exercise,
-            "slot": q.slot,
-            "worth": q.points,
-            "variant": json.dumps(q.variant.stored()),
-        }
-        for n, q in enumerate(drawn, 1)
-    ]
-
-
 def _seal(db: Connection, finished: StoredAttempt) -> None:
     if not finished.sealed:
         db.execute(tables.attempts.update().filter_by(id=finished.id).values(sealed_at=finished.finished_at))
@@ -274,18 +253,12 @@ def _shown(item: Item, lang: str) -> Question:
     """One exercise that is broken or gone must not stop the rest of the attempt from being answered and handed in."""
     try:
         with blamed(item.bank[item.exercise]):
-            shown = _asked(item.bank, item.variant, item.answers, lang)
+            shown = item.question(lang)
     except InputError:
         return _unavailable(item, lang)
     by_part = item.version_by_part
     versions = tuple(by_part.get(field.name, 0) for field in shown.fields)
     return replace(shown, max_points=item.worth, number=item.number, saved_at=item.saved_at, versions=versions)
-
-
-@lru_cache(maxsize=16384)
-def _asked(bank: Bank, variant: str, answers: str | None, lang: str) -> Question:
-    """Remembered, since every open page asks for all its questions again and again."""
-    return asking.question(restored(bank, variant), json.loads(answers or "{}"), lang)
 
 
 def _reviewed(item: Item, lang: str) -> Review:

@@ -1,13 +1,14 @@
 """One question of an attempt: what was asked, what was answered, and what that earns today."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, lru_cache
 
 from assignments.internal import InputError
 from assignments.internal.exercises import Bank, Variant, blamed, mark
-from grader._quizzes.asking import question
+from grader._quizzes.asking import answered, question
+from grader._quizzes.views import Field, Question
 
 ITEM_COLUMNS = (
     "number",
@@ -60,6 +61,15 @@ class Item:
         """How many times each part's answer has changed. A part that is not listed is at version 0."""
         return dict(json.loads(self.versions or "{}"))
 
+    def question(self, lang: str) -> Question:
+        """With its answers. The pieces are remembered, since an open page asks for them again and again."""
+        blank, typed = blank_question(self.bank, self.variant, lang), self.typed
+        fields = (
+            _field(self.bank, self.variant, index, typed[field.name], lang) if field.name in typed else field
+            for index, field in enumerate(blank.fields)
+        )
+        return replace(blank, fields=tuple(fields))
+
     @cached_property
     def findings(self) -> Findings:
         return _findings(self.bank, self.variant, self.answers or "{}", self.worth)
@@ -74,6 +84,17 @@ def restored(bank: Bank, stored: str) -> Variant:
     record = json.loads(stored)
     with blamed(bank[record["exercise"]]):
         return bank.restore(record)
+
+
+@lru_cache(maxsize=8192)
+def blank_question(bank: Bank, stored: str, lang: str) -> Question:
+    return question(restored(bank, stored), {}, lang)
+
+
+@lru_cache(maxsize=16384)
+def _field(bank: Bank, stored: str, index: int, answer: str, lang: str) -> Field:
+    blank = blank_question(bank, stored, lang).fields[index]
+    return answered(blank, restored(bank, stored).parts[index], answer, lang)
 
 
 @lru_cache(maxsize=65536)

@@ -46,6 +46,12 @@ def answers_json(question: Question) -> dict[str, Json]:
     }
 
 
+def render_ahead(questions: Sequence[Question]) -> None:
+    """Fills the cache for an attempt that is about to start."""
+    for question in questions:
+        _question_json(question)
+
+
 def _question_json(question: Question) -> Json:
     return {
         "title": _html(question.title),

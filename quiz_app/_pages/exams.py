@@ -7,8 +7,9 @@ import streamlit as st
 from markupsafe import Markup
 
 from grader._access.identity import student_id
-from grader._quizzes import exams
+from grader._quizzes import exams, starting
 from grader._quizzes.views import Attempt, Exam
+from grader._site.attempt_json import render_ahead
 from quiz_app._pages import attempt as attempt_page
 from quiz_app._pages import results
 from quiz_app._show import heading, html, note, tag
@@ -18,7 +19,7 @@ RELOAD_SPREAD = 20  # seconds, so that a class's lists do not all reload at the 
 
 
 def page(visit: Visit) -> None:
-    student_id(visit.site, visit.who)
+    student = student_id(visit.site, visit.who)
     if "results" in st.query_params:
         results.page(visit)
         return
@@ -29,6 +30,7 @@ def page(visit: Visit) -> None:
             heading(visit.say("menu-exams"), "" if found else visit.say("no-exams"))
             if found:
                 html(*(_exam(visit, exam) for exam in found))
+        render_ahead(starting.prepare(visit.site, student, found, visit.lang))
 
 
 def _exam(visit: Visit, exam: Exam) -> Markup:

@@ -2,7 +2,6 @@ import contextlib
 import os
 import shutil
 from dataclasses import dataclass, field
-from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
@@ -15,7 +14,7 @@ from grader._admin.create import create_course
 from grader._course.files import write_whole
 from grader._course.roster import Student, write_roster
 from grader._quizzes import draw, exams
-from grader._store.tables import attempts
+from grader._store.tables import grants
 
 HOSTILE = "Zé **bold** [link](http://127.0.0.1:9/a) ![i](/probe) <img src=/probe><b>x</b> $x$ :red[y]"
 NAMES = {"ana": "Ana Souza", "ze": HOSTILE} | {f"{k}{n:02}": f"Simulated {k}{n}" for k in "spt" for n in range(9)}
@@ -78,8 +77,9 @@ def stored(site, student, quiz="midterm"):
 
 
 def run_out_of_time(site, student):
+    """Leaves them a millisecond of the midterm's hour."""
     with site.store.writing(student) as db:
-        db.execute(attempts.update().filter_by(student=student).values(started_at=site.now() - timedelta(hours=2)))
+        db.execute(grants.insert(), {"quiz": "midterm", "student": student, "minutes": 1 / 60_000 - 60})
 
 
 @contextlib.contextmanager

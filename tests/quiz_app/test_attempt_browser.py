@@ -121,7 +121,7 @@ def test_an_idle_tab_writes_nothing_and_a_stale_one_is_shown_both_values(new_tab
     button(a, "Previous").click()
     for value in ("300", ""):
         box(b).fill(value)
-        expect(b.get_by_text("Not saved yet")).to_be_hidden()
+        expect(b.locator(".gb-saving")).to_be_hidden()
         wait_through_timers(a, b)
         expect(box(a)).to_have_value(value)
         assert stored(site, "t00")[0] == [value]
@@ -157,8 +157,9 @@ def edit(page, number, rng):
         box(page).fill(value)
         return value
     option = rng.choice(page.locator(".gb-field input:not(:checked)").all())
-    option.click()
-    return option.get_attribute("value")
+    value = option.get_attribute("value")
+    page.locator(f'.gb-field input[value="{value}"]').click()
+    return value
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
@@ -239,7 +240,7 @@ def test_edits_wait_through_a_cut_network_and_a_dead_server(new_tab, context, si
     box(page).fill("222")
     button(page, "Next").click()
     page.locator(".gb-field input").first.click()
-    expect(page.get_by_text("Not saved yet")).to_be_visible()
+    expect(page.locator(".gb-saving")).to_be_visible()
     go(page, 3)
     button(page, "Review and hand in").click()
     expect(button(page, "Hand in")).to_be_disabled()
@@ -271,7 +272,7 @@ def test_text_in_composition_is_neither_sent_nor_disturbed(new_tab, context, ser
     keyboard = context.new_cdp_session(page)
     keyboard.send("Input.imeSetComposition", {"text": "er", "selectionStart": 2, "selectionEnd": 2})
     wait_through_timers(page)
-    expect(page.get_by_text("Not saved yet")).to_be_visible()
+    expect(page.locator(".gb-saving")).to_be_visible()
     assert (box(page).input_value(), stored(site, "t05")[0]) == ("1er", ["1"])
     keyboard.send("Input.insertText", {"text": "２"})
     saved(page)
@@ -313,7 +314,7 @@ def test_a_late_answer_is_shown_as_refused_and_a_grant_reopens_the_tab(new_tab, 
     expect(page.get_by_text("question 1 was NOT saved. 222")).to_be_visible()
     expect(page.get_by_role("link", name="See results")).to_be_visible()
     page.reload()
-    expect(page.get_by_text("Time is up. The answers")).to_be_visible()
+    expect(page.get_by_text("question 1 was NOT saved. 222")).to_be_visible()
     wait_through_timers(page)
     assert stored(site, "t07")[0] == ["111"]
 

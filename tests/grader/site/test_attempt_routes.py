@@ -9,7 +9,7 @@ from sqlalchemy import text
 
 from grader._access import codes
 from grader._access.refusals import Refused
-from grader._quizzes import exams
+from grader._quizzes import exams, starting
 from grader._site import waiting
 from tests.grader.site.helpers import ANA, BIA, NINE, SITE_URL, TEACHER, browser, configure, exam_table, refused
 
@@ -125,3 +125,13 @@ def test_past_capacity_answers_go_first_polls_are_refused_and_staff_are_told(sit
     assert sum(isinstance(result, Refused) for result in asyncio.run(crowd())) == 3
     assert order == ["answer", "page", "poll"]
     assert site.slow_at == NINE and caplog.text.count("past its capacity") == 1
+
+
+def test_an_exam_that_was_drawn_early_follows_a_later_edit(site):
+    configure(site, exam_table("minutes = 30"))
+    early = starting.prepare(site, "ana", exams.exams(site, ANA), "en")
+    assert exams.exam(site, ANA, "exam").attempts == ()
+    starting.prepare(site, "bia", exams.exams(site, BIA), "en")
+    assert exams.question(site, ANA, exams.start(site, ANA, "exam").id, 1, "en").prompt == early[0].prompt
+    configure(site, exam_table("minutes = 30", questions=("f1", "f2", "f3")))
+    assert len(exams.start(site, BIA, "exam").answered) == 3
