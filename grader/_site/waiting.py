@@ -24,13 +24,30 @@ GIVES_WAY: dict[Urgency, float] = {"answer": 0, "page": 15, "poll": 15}
 MAX_WAITING: dict[Urgency, int] = {"answer": 10_000, "page": 5_000, "poll": 100}
 MAX_PER_VISITOR = 16
 SLOW_SECONDS = 2
+GROUP_SECONDS = 0.05  # for which other writers may be kept waiting
 
 
 @dataclass(order=True)
 class _Job:
     turn: float
-    run: Callable[[], Any] = field(compare=False)
-    result: Future[Any] = field(compare=False, default_factory=Future)
+    work: Callable[[], Any] = field(compare=False)
+    future: Future[Any] = field(compare=False, default_factory=Future)
+    value: Any = field(compare=False, default=None)
+    error: Exception | None = field(compare=False, default=None)
+
+    def run(self) -> None:
+        try:
+            self.value = self.work()
+        except BaseException as error:  # even an exercise that calls sys.exit() must not end the thread
+            self.error = error if isinstance(error, Exception) else RuntimeError(repr(error))
+
+    def report(self) -> None:
+        if not self.future.set_running_or_notify_cancel():
+            return
+        if self.error:
+            self.future.set_exception(self.error)
+        else:
+            self.future.set_result(self.value)
 
 
 class WaitingLine:
@@ -50,7 +67,7 @@ class WaitingLine:
         self._by_visitor[visitor] += 1
         self._jobs.put(waiting)
         try:
-            result: T = await asyncio.wrap_future(waiting.result)
+            result: T = await asyncio.wrap_future(waiting.future)
             return result
         finally:
             self._by_visitor[visitor] -= 1
@@ -61,12 +78,26 @@ class WaitingLine:
 
     def _work(self) -> None:
         while True:
-            job = self._jobs.get()
-            if job.result.set_running_or_notify_cancel():
-                try:
-                    job.result.set_result(job.run())
-                except BaseException as error:  # even an exercise that calls sys.exit() must not end the thread
-                    job.result.set_exception(error if isinstance(error, Exception) else RuntimeError(repr(error)))
+            jobs = [self._jobs.get()]
+            if self._site.store.is_file and not self._jobs.empty():
+                self._run_together(jobs)
+            else:
+                jobs[0].run()
+            for job in jobs:
+                job.report()
+
+    def _run_together(self, jobs: list[_Job]) -> None:
+        """Waiting for the disk takes longer than saving an answer, so those in a queue share one wait."""
+        try:
+            with self._site.store.one_flush():
+                until = time.monotonic() + GROUP_SECONDS
+                jobs[0].run()
+                while not self._jobs.empty() and time.monotonic() < until:
+                    jobs.append(self._jobs.get())
+                    jobs[-1].run()
+        except Exception as error:
+            for job in jobs:
+                job.error = error
 
     def _report_slowness(self) -> None:
         now = self._site.now()

@@ -5,7 +5,8 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Self
 
@@ -33,6 +34,7 @@ class Store:
         self.name = str(place) if self.is_file else self.engine.url.set("postgresql", query={}).render_as_string()
         # SQLite makes a second writer sleep and retry. Threads queue here instead, which is prompt.
         self._turn = threading.Lock() if self.is_file else nullcontext()
+        self._group: ContextVar[Connection | None] = ContextVar("group", default=None)
         try:
             # SQLite does not wait for its turn when a new file is switched to WAL.
             with FileLock(f"{place}-lock") if self.is_file else nullcontext():
@@ -67,12 +69,16 @@ class Store:
         if not self.is_file:
             (course.root / ELSEWHERE_FILE).touch()
 
-    def reading(self) -> Connection:
-        return self.engine.connect()
+    def reading(self) -> AbstractContextManager[Connection]:
+        group = self._group.get()
+        return nullcontext(group) if group else self.engine.connect()
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """Reads that all see one moment, and hold up no writer."""
+        if group := self._group.get():
+            yield group
+            return
         with self.engine.connect() as db:
             if self.is_file:
                 db.exec_driver_sql("BEGIN")
@@ -83,12 +89,32 @@ class Store:
     @contextmanager
     def writing(self, subject: str) -> Iterator[Connection]:
         """A transaction that is on disk when the block ends. Those with one subject run in turn, in any process."""
+        if group := self._group.get():
+            with _savepoint(group):
+                yield group
+            return
         with self._turn, self.engine.begin() as db:
             if self.is_file:
                 db.exec_driver_sql("BEGIN IMMEDIATE")
             else:
                 db.execute(select(func.pg_advisory_xact_lock(zlib.crc32(subject.encode()))))
             yield db
+
+    @contextmanager
+    def one_flush(self) -> Iterator[None]:
+        """For SQLite, where writers take turns and each waits for the disk.
+
+        This thread's transactions in the block still succeed or fail one by one, but none is on disk, or may be
+        reported as done, until the whole block has ended without an error.
+        """
+        with self.writing("") as db:
+            token = self._group.set(db)
+            try:
+                yield
+                # A full disk can roll everything back by itself. This then fails, whereas db.commit() would not.
+                db.exec_driver_sql("COMMIT")
+            finally:
+                self._group.reset(token)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -126,6 +152,18 @@ class Store:
                 f"{self.name} belongs to a course with another secret. "
                 "Give each course its own database, and all servers of one course the same secret."
             )
+
+
+@contextmanager
+def _savepoint(db: Connection) -> Iterator[None]:
+    db.exec_driver_sql("SAVEPOINT one")
+    try:
+        yield
+    except BaseException:
+        db.exec_driver_sql("ROLLBACK TO one")
+        raise
+    finally:
+        db.exec_driver_sql("RELEASE one")
 
 
 def _sqlite(path: Path) -> Engine:

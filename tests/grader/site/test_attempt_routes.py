@@ -135,3 +135,36 @@ def test_an_exam_that_was_drawn_early_follows_a_later_edit(site):
     assert exams.question(site, ANA, exams.start(site, ANA, "exam").id, 1, "en").prompt == early[0].prompt
     configure(site, exam_table("minutes = 30", questions=("f1", "f2", "f3")))
     assert len(exams.start(site, BIA, "exam").answered) == 3
+
+
+@pytest.mark.parametrize("disk_fails", [False, True])
+def test_answers_that_share_a_flush_are_confirmed_only_if_stored(site, disk_fails):
+    configure(site, exam_table())
+    ids = {who: exams.start(site, who, "exam").id for who in (ANA, BIA)}
+    line, begun, free = waiting.WaitingLine(site), threading.Event(), threading.Event()
+
+    def save(who):
+        return exams.save(site, who, ids[who], 1, {"x": "7"}, "en")
+
+    def fail_halfway():
+        with site.store.writing("ana") as db:
+            db.execute(text("DELETE FROM items"))
+            if disk_fails:  # SQLite may then give up the whole transaction
+                db.exec_driver_sql("ROLLBACK")
+            raise Refused("not-saved")
+
+    async def crowd():
+        blocking = asyncio.create_task(line.run("", "page", lambda: begun.set() or free.wait(60)))
+        await asyncio.to_thread(begun.wait, 60)
+        jobs = (lambda: save(ANA), fail_halfway, lambda: save(BIA))
+        queued = [asyncio.create_task(line.run("", "answer", job)) for job in jobs]
+        await asyncio.sleep(0)
+        free.set()
+        await blocking
+        return await asyncio.gather(*queued, return_exceptions=True)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(waiting, "GROUP_SECONDS", 60)
+        confirmed = [not isinstance(result, Exception) for result in asyncio.run(crowd())]
+    assert confirmed == [not disk_fails, False, not disk_fails]
+    assert exams.question(site, ANA, ids[ANA], 1, "en").fields[0].answer == ("" if disk_fails else "7")
