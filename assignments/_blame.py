@@ -50,10 +50,14 @@ def in_template(path: Path, template: str, names: Iterable[str]) -> Iterator[Non
         raise
 
 
-def place_of(function: Any) -> str:
-    """Where one of the author's functions is written, in brackets."""
+def place_of(function: Any, error: Exception | None = None) -> str:
+    """In brackets, where one of the author's functions is written, or the line of its file that raised `error`."""
     code = getattr(function, "__code__", None)
-    return f"({Path(code.co_filename).name}, line {code.co_firstlineno})" if code else ""
+    if code is None:
+        return ""
+    frames = traceback.extract_tb(error.__traceback__) if error else ()
+    lines = [code.co_firstlineno, *(frame.lineno for frame in frames if frame.filename == code.co_filename)]
+    return f"({Path(code.co_filename).name}, line {lines[-1]})"
 
 
 def line_of(path: Path, pattern: str) -> int:

@@ -113,8 +113,10 @@ class Asked:
 
     @property
     def possible_options(self) -> tuple[str, ...]:
-        """The names of all the options that any student may have been shown."""
-        return self.kind.named_options or ((KEY, *self.definition.mistakes) if self.order else ())
+        """The names of all the options that any student may have picked."""
+        if not self.right_options:
+            return ()
+        return self.kind.named_options or (KEY, *self.definition.mistakes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,7 +181,7 @@ class Variant:
 
     def key_text(self, part: Asked, lang: str) -> str:
         """Markdown for the right answer; "" where it is code or an explanation."""
-        return part.kind.answer_text(self, part.key, lang)
+        return part.kind.key_text(self, part, lang)
 
     @cached_property
     def solution_code(self) -> str:

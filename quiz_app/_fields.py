@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Mapping
+from string import ascii_lowercase
 
 import streamlit as st
 
@@ -26,7 +27,13 @@ def _checksum(value: object) -> int:
 
 def on_screen(keys: Mapping[str, str]) -> dict[str, str]:
     """What the inputs of the last run hold now, stripped as the store strips it."""
-    return {name: (st.session_state[key] or "").strip() for name, key in keys.items() if key in st.session_state}
+    state = st.session_state
+    held = {name: (state[key] or "").strip() for name, key in keys.items() if key in state}
+    for name, key in keys.items():
+        # Checkboxes are an input for each option.
+        if letters := [letter for letter in ascii_lowercase if f"{key}-{letter}" in state]:
+            held[name] = ", ".join(letter for letter in letters if state[f"{key}-{letter}"])
+    return held
 
 
 def prompt(question: Question, title: str) -> None:
@@ -41,12 +48,8 @@ def field_input(visit: Visit, field: Field, key: str, value: str, *, disabled: b
         return st.text_area(label, value, max_chars=field.max_length, key=key, disabled=disabled).strip()
     if field.control == "checkboxes":
         st.markdown(label)
-        ticked = [
-            option.id
-            for option in field.options
-            if st.checkbox(option.text, option.id in value, f"{key}-{option.id}", disabled=disabled)
-        ]
-        return ", ".join(ticked)
+        ticks = {o.id: st.checkbox(o.text, o.id in value, f"{key}-{o.id}", disabled=disabled) for o in field.options}
+        return ", ".join(letter for letter, ticked in ticks.items() if ticked)
     if field.control != "radio":
         if field.options:  # to be put in order
             st.markdown("\n\n".join(f"**({option.id})** {option.text}" for option in field.options))

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 from nbgrader.api import Gradebook
+from packaging.requirements import Requirement
 
 from assignments._verify.proof import prove
 from grader._access.refusals import Refused
 from grader._admin.create import create_course
+from grader._ci.templating import requirement
 from grader._course.files import write_whole
 from grader._course.folder import Course
 from grader._course.issued import read_issued
@@ -141,3 +143,11 @@ def test_its_questions_have_fields_on_the_site(course):
     )
     with pytest.raises(Refused):
         asking.checked(variants[0], {"overfitting": "a, z"})
+
+
+def test_it_is_installed_elsewhere_with_scikit_learn(course, tmp_path):
+    settings = (course.root / "course.toml").read_text("utf-8")
+    copy = shutil.copytree(course.root, tmp_path / "copy")
+    write_whole(copy / "course.toml", f'install_url = "https://example.test/g.git"\n{settings}')
+    needed = Requirement(requirement(Course.open(copy)))
+    assert (needed.name, needed.extras, needed.url) == ("gabarito", {"data"}, "git+https://example.test/g.git")

@@ -186,9 +186,9 @@ class Kind(ABC):
         """What a student would enter to give this value."""
         return self.show(value, lang)
 
-    def answer_text(self, variant: Variant, value: Any, lang: str) -> str:
-        """Markdown for a key or a mistake's result."""
-        return self.markdown(value, lang)
+    def key_text(self, variant: Variant, part: Asked, lang: str) -> str:
+        """Markdown for the right answer."""
+        return self.markdown(part.key, lang)
 
     def read_as(self, part: Asked, value: Any, lang: str) -> str:
         """Markdown telling the student how their text was understood."""

@@ -60,8 +60,8 @@ class Choice(WithOptions):
         """Empty for a mistake that no option shows."""
         return next((option.letter for option in part.options if part.kind.credit(option.value, value) == 1), "")
 
-    def answer_text(self, variant: Variant, value: str, lang: str) -> str:
-        return variant.text(f"option {value}", lang)
+    def key_text(self, variant: Variant, part: Asked, lang: str) -> str:
+        return variant.text(f"option {part.key}", lang)
 
     def tip(self, part: Asked, lang: str) -> str:
         return say("tip-letter", lang, letters=", ".join(f'"{option.letter}"' for option in part.options))

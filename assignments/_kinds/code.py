@@ -151,7 +151,7 @@ class Code(Kind):
         """Nothing: the results for hidden inputs are never shown."""
         return ""
 
-    def answer_text(self, variant: Variant, value: Results, lang: str) -> str:
+    def key_text(self, variant: Variant, part: Asked, lang: str) -> str:
         return ""
 
     def stub(self, part: Asked, solution_code: str, lang: str) -> str:

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from assignments._blame import written_at
+from assignments._blame import place_of
 from assignments._diagnosis.findings import Diagnosis
+from assignments._errors import InputError
 from assignments._kinds.base import Arguments, say
 from assignments._kinds.code import Code, Failed, copied
 from assignments._kinds.code_cells import data_check
@@ -38,13 +39,19 @@ class Judged:
     def _verdict(self, result: Any, case: Arguments) -> float | str:
         if result is None:
             return 0.0
-        with written_at(self.check), np.errstate(all="ignore"):
-            verdict = self.check(self.part.given, *copied((result, *case)))
-            if isinstance(verdict, str) and verdict in self.part.definition.mistakes:
-                return verdict
-            if isinstance(verdict, Real | np.bool_) and 0 <= float(verdict) <= 1:
-                return float(verdict)
-            raise ValueError(f"check returned {verdict!r}. Return True, False, a share from 0 to 1 or a mistake's name")
+        try:
+            with np.errstate(all="ignore"):
+                verdict = self.check(self.part.given, *copied((result, *case)))
+        except Exception as error:
+            place = place_of(self.check, error)
+            fix = "Make it return False for such a result."
+            raise InputError(f"check stopped with {type(error).__name__}: {error} {place}. {fix}") from error
+        if isinstance(verdict, str) and verdict in self.part.definition.mistakes:
+            return verdict
+        if isinstance(verdict, Real | np.bool_) and 0 <= float(verdict) <= 1:
+            return float(verdict)
+        fix = "Return True, False, a share from 0 to 1, or the name of one of the mistakes."
+        raise InputError(f"check returned {verdict!r} {place_of(self.check)}. {fix}")
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from assignments._diagnosis.findings import Diagnosis
+from assignments._diagnosis.findings import Diagnosis, Finding
 from assignments._kinds.base import Drawn, say
 from assignments._kinds.options import WithOptions, shuffled
 from assignments._kinds.shared_rules import letters_in
@@ -40,11 +40,15 @@ class Several(WithOptions):
         return tuple(self.value(answer))
 
     def known_mistakes(self, part: Asked, value: Names) -> Diagnosis:
-        """The mistake that explains most of the answer's errors, among those that it makes in full."""
-        errors = self.errors(value, part.key)
+        """The mistakes that the answer makes in full. The largest come first, and no error is explained twice."""
+        unexplained = self.errors(value, part.key)
         made = {name: self.errors(slip, part.key) for name, slip in part.mistakes.items()}
-        best = max((name for name in made if made[name] <= errors), key=lambda name: len(made[name]), default=None)
-        return replace(Diagnosis.either(best), complete=made[best] == errors) if best else Diagnosis()
+        found = []
+        for name in sorted(made, key=lambda name: len(made[name]), reverse=True):
+            if made[name] <= unexplained:
+                found.append(Finding(name))
+                unexplained -= made[name]
+        return Diagnosis((tuple(found),), complete=not unexplained) if found else Diagnosis()
 
     def read(self, part: Asked, answer: Any, lang: str) -> Names:
         letters = ascii_lowercase[: len(part.options)]
@@ -122,8 +126,8 @@ class SelectAll(Several):
     def right_options(self, part: Asked) -> Names:
         return tuple(part.key)
 
-    def answer_text(self, variant: Variant, value: Names, lang: str) -> str:
-        return " • ".join(variant.text(f"option {name}", lang) for name in value)
+    def key_text(self, variant: Variant, part: Asked, lang: str) -> str:
+        return " • ".join(variant.text(f"option {name}", lang) for name in part.order if name in part.key)
 
     def paper_option(self, letter: str) -> str:
         return f'#option("{letter}", mark: square(size: 0.76em, stroke: 0.6pt))'
@@ -168,8 +172,8 @@ class Ordering(Several):
         pairs = len(key) * (len(key) - 1) // 2
         return max(0.0, 1 - 2 * len(self.errors(answer, key)) / pairs)
 
-    def answer_text(self, variant: Variant, value: Names, lang: str) -> str:
-        return " → ".join(variant.text(f"option {name}", lang) for name in value)
+    def key_text(self, variant: Variant, part: Asked, lang: str) -> str:
+        return " → ".join(variant.text(f"option {name}", lang) for name in part.key)
 
     def read_as(self, part: Asked, value: Names, lang: str) -> str:
         return self.typed(part, value, lang).replace(", ", " → ")

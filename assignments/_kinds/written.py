@@ -31,7 +31,7 @@ class Written(Kind):
     def read_as(self, part: Asked, value: str, lang: str) -> str:
         return ""
 
-    def answer_text(self, variant: Variant, value: None, lang: str) -> str:
+    def key_text(self, variant: Variant, part: Asked, lang: str) -> str:
         return ""
 
     def paper_room(self, part: Asked) -> str:

@@ -36,4 +36,10 @@ def requirement(course: Course) -> str:
     parts = urlsplit(url)
     if parts.password or (parts.username and parts.scheme != "ssh"):
         raise InputError("install_url in course.toml holds a password or token, which would be handed out. Remove it.")
-    return f"git+{url}"
+    return f"gabarito[data] @ git+{url}" if _uses_data_libraries(course) else f"git+{url}"
+
+
+def _uses_data_libraries(course: Course) -> bool:
+    """The words count too, since a prompt may offer students a library that the solution does not use."""
+    files = [path for pattern in ("*.py", "*.jinja", "*.md") for path in course.root.glob(f"exercises/*/{pattern}")]
+    return any(re.search(rb"pandas|sklearn|scikit-learn", path.read_bytes()) for path in files)

@@ -73,6 +73,12 @@ def test_a_mistake_is_named_beside_another_error():
     ]
 
 
+def test_two_mistakes_are_both_named():
+    variant = BANK.draw("training-step-order", 0)
+    both = marked(variant, letters(variant, ["loss", "forward", "backward", "update", "clip"]))
+    assert both.diagnosis.mistakes == ("clips-too-late", "loss-first") and both.diagnosis.complete
+
+
 def test_the_weights_that_vanish_are_those_below_one_in_size():
     for variant in (BANK.draw("which-gradients-vanish", seed) for seed in range(20)):
         weights = dict(zip(variant.parts[0].kind.options, variant.given.weights, strict=True))

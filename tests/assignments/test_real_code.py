@@ -171,7 +171,7 @@ def test_the_withheld_labels_reach_neither_the_sandbox_nor_the_handout(tmp_path)
 
 def test_an_error_in_the_check_is_raised_and_is_not_a_zero(tmp_path):
     variant = write(tmp_path, CLUSTERING, solution_jinja="def cluster(x): ...").draw("sample", 0)
-    with pytest.raises(ValueError, match="broadcast"):
+    with pytest.raises(InputError, match=r"broadcast.*exercise.py, line 18.*return False"):
         mark(variant, {"cluster": [[0, 1]]})
 
 

@@ -18,7 +18,9 @@ print(tomllib.loads(pathlib.Path("course.toml").read_text("utf-8-sig")).get("ins
     echo "Set install_url in course.toml to the git URL of Gabarito." >&2
     exit 2
   fi
-  env -u GABARITO_SECRET python -P -m pip install --quiet "git+${url#git+}"
+  requirement="git+${url#git+}"
+  if grep -rqsE 'pandas|sklearn|scikit-learn' exercises; then requirement="gabarito[data] @ $requirement"; fi
+  env -u GABARITO_SECRET python -P -m pip install --quiet "$requirement"
   ;;
 verify)
   gabarito verify

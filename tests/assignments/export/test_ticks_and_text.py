@@ -58,12 +58,12 @@ def test_both_take_every_spelling_and_no_mistake():
 @pytest.mark.parametrize("form", [MOODLE, QTI], ids=["moodle", "qti"])
 def test_what_cannot_be_asked_is_left_out_by_name(form, tmp_path):
     group = draw_group(Bank(), "training-step-order", 2, int, form)
-    assert not group.variants and group.notes[0].startswith("training_step_order (ordering) is left out")
+    assert not group.variants and group.notes[0].startswith("left out: the ordering answer training_step_order,")
     logic = """from assignments import Ordering, SelectAll, ShortText
 exercise = Exercise(**book, parts={"n": Part(answer=Numeric(whole=True), solve=lambda g: g.a),
     "word": Part(answer=ShortText(), solve=lambda g: "x"),
     "ticks": Part(answer=SelectAll(("p", "q", "r")), solve=lambda g: ["p"]),
     "steps": Part(answer=Ordering(("p", "q", "r")), solve=lambda g: ["p", "q", "r"])})"""
     group, _ = exported(write(tmp_path, logic, "# T\n## prompt\nP"), form, "sample")
-    left_out = [note.split()[0] for note in group.notes if "is left out" in note]
+    left_out = [note.split(",")[0].split()[-1] for note in group.notes if "left out" in note]
     assert left_out == (["word", "ticks", "steps"] if form is MOODLE else ["steps"])
