@@ -76,6 +76,8 @@ def may_answer_in_cell(addition: Addition, loss: Loss, ran: bool, used: frozense
 
 def may_have_computed(addition: Addition, loss: Loss, computed: Computed | None) -> bool:
     """Whether the cell worked out a number that was left unfilled, now or in the student's own kernel."""
+    if addition.text.startswith(("!", "%pip", "%conda")) and "\n" not in addition.text:
+        return False  # the numbers in an installer's output mean nothing
     nearby = loss.question in addition.near
     saved = "\n".join(shown_text(addition.cell.raw.get("outputs"))) if addition.cell else ""
     if _has_key(f"{saved}\n{computed.outputs if computed else ''}", loss, loss.unfilled, nearby):
