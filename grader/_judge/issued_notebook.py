@@ -34,7 +34,7 @@ def issued_notebook_of(personal: Personal) -> IssuedNotebook:
     return _rebuild(personal.issued, tuple(personal.exercises.items()))
 
 
-@lru_cache(maxsize=4)  # marking and feedback come one after the other
+@lru_cache(maxsize=4)  # the feedback page asks for the notebook that was just marked
 def _rebuild(record: bytes, own_exercises: tuple[tuple[str, bytes], ...]) -> IssuedNotebook:
     issued = Issued.parse(record)
     handout = as_notebook(issued.notebook, issued.assignment)
@@ -71,7 +71,8 @@ def _bank(files: tuple[tuple[str, bytes], ...]) -> Bank:
     """A course's own exercises get a private folder for as long as their bank lives."""
     if not files:
         return Bank()
-    bank = Bank(folder := Path(mkdtemp(prefix="gabarito-exercises-")))
+    folder = Path(mkdtemp(prefix="gabarito-exercises-"))
+    bank = Bank(folder)
     Finalize(bank, shutil.rmtree, (folder, True), exitpriority=0)  # unlike `atexit`, it runs in a forked worker
     for name, content in files:
         path = folder / "exercises" / name

@@ -52,7 +52,9 @@ def _nbgrader(slot: IssuedCell) -> Json:
 
 def _attachments(piece: RepairedCell) -> Json:
     """Pictures pasted into a cell: a written answer may be one."""
-    raw = piece.slot.raw if piece.slot and piece.slot.locked else piece.found.raw if piece.found else {}
+    raw = piece.found.raw if piece.found else {}
+    if piece.slot and piece.slot.locked:
+        raw = piece.slot.raw
     return {
         name: {kind: text(data) for kind, data in table(bundle).items()}
         for name, bundle in table(raw.get("attachments")).items()

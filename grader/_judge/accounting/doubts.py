@@ -37,7 +37,8 @@ def may_answer_in_file(addition: Addition, loss: Loss, code: str) -> bool:
     defined = names_set(statements(addition.text))
     if defined & loss.unfilled or path.suffix.lower() in _ARCHIVES:
         return True
-    opened = re.search(rf"^[^#\n]*{re.escape(path.name)}['\"]", code, re.MULTILINE)
+    file_or_folder = "|".join(map(re.escape, path.parts))
+    opened = re.search(rf"^[^#\n]*['\"/]({file_or_folder})['\"/]", code, re.MULTILINE)
     imported = path.suffix == ".py" and re.search(rf"^ *(from|import) .*\b{re.escape(path.stem)}\b", code, re.MULTILINE)
     if opened or imported:
         return False
@@ -70,8 +71,9 @@ def may_answer_in_cell(addition: Addition, loss: Loss, ran: bool, used: frozense
         return True
     if loss.unfilled and loss.unfilled <= question.numbers.keys() | question.functions.keys():
         return False  # the numbers and functions have been looked for
-    own_cell = addition.slot in question.answers
-    return not addition.is_code or any(_assigns(each) for each in unused) or (bool(addition.comments) and not own_cell)
+    # There is no key to look for, as with a chosen option or a plain nbgrader test, so any attempt may be the answer.
+    attempted = names_set(code) & loss.unfilled or any(_assigns(each) for each in unused)
+    return bool(addition.prose or attempted)
 
 
 def may_have_computed(addition: Addition, loss: Loss, computed: Computed | None) -> bool:

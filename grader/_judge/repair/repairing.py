@@ -1,6 +1,6 @@
 """Rebuilds a submission: the student's own cells in the student's order, and the locked ones as issued."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -21,6 +21,7 @@ class RepairedCell:
 
     @property
     def lost(self) -> bool:
+        """An answer cell that was not found in the submission."""
         return self.slot is not None and self.slot.answer and self.found is None
 
     @property
@@ -33,7 +34,7 @@ class RepairedCell:
 
     @property
     def runs(self) -> bool:
-        """A stub that was put back could undo an answer that stands elsewhere."""
+        """Whether the cell is run. A stub that was put back is not, since it could undo an answer elsewhere."""
         if self.kind != "code" or self.lost or not self.source.strip():
             return False
         if self.found is None or self.locked:
@@ -54,13 +55,15 @@ class Repaired:
         """The stub is as issued, and nothing was written in a new cell under it, nor in prose above it."""
         if piece.slot is None or piece.found is None or piece.source != piece.slot.source:
             return False
-        near = [*self.added(piece, 1), *(above for above in self.added(piece, -1) if above.kind != "code")]
+        place = self.pieces.index(piece)
+        below, above = _added_cells(self.pieces[place + 1 :]), _added_cells(reversed(self.pieces[:place]))
+        near = [*below, *(other for other in above if other.kind != "code")]
         return not (self.template.complete and any(other.source.strip() for other in near))
 
-    def added(self, piece: RepairedCell, step: int) -> list[RepairedCell]:
-        """The cells that the student added directly under a piece (step 1), or directly above it (step -1)."""
-        onward = self.pieces[self.pieces.index(piece) :: step][1:]
-        return list(takewhile(lambda other: other.slot is None, onward))
+
+def _added_cells(pieces: Iterable[RepairedCell]) -> list[RepairedCell]:
+    """The student's own cells, up to the first issued one."""
+    return list(takewhile(lambda piece: piece.slot is None, pieces))
 
 
 def repair(found: Located, keep_edits: bool = False) -> Repaired:

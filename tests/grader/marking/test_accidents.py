@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from grader._judge.job import Outcome
+from grader._course.folder import Course
+from grader._course.issued import read_issued
+from grader._judge.job import Job, Outcome, Personal
 from grader._judge.submission import mark_submission
 from tests.grader.marking.accidents import (
     ACCIDENTS,
@@ -16,8 +18,9 @@ from tests.grader.marking.accidents import (
     with_accidents,
     written_answer,
 )
-from tests.grader.marking.helpers import cell, keys, prose
+from tests.grader.marking.helpers import cell, keys, notebook, place, prose
 
+CHOICE = "chapter-01"
 AMBIGUOUS = {
     "answer_only_printed",
     "answer_under_another_name",
@@ -39,7 +42,7 @@ def test_one_accident_is_marked_unless_it_is_ambiguous(rnn, sandbox, name):
     assert result_of(work, sandbox) == ("held" if name in AMBIGUOUS else "marked")
 
 
-@pytest.mark.parametrize("seeds", [range(6), pytest.param(range(6, 150), marks=pytest.mark.slow)], ids=["few", "many"])
+@pytest.mark.parametrize("seeds", [range(4), pytest.param(range(4, 150), marks=pytest.mark.slow)], ids=["few", "many"])
 def test_combined_accidents_lose_nothing_in_silence(rnn, sandbox, seeds):
     for seed in seeds:
         work, names = with_accidents(rnn, seed, 2 + seed % 3)
@@ -52,6 +55,8 @@ def test_wrong_answers_beside_scratch_cells_are_not_held(rnn, sandbox):
     work.cell("bptt")["source"] = work.cell("bptt")["source"].replace("return", "retrun")
     work.put(cell("n_parameters = 9"), "rnn-parameter-count")
     for make in SCRATCH:
+        if make()["source"].startswith("!pip"):  # it takes seconds, and the benchmark has it
+            continue
         work.put(make(), "rnn-parameter-count", "answer")
         work.put(make(), "bptt")
     outcome = mark_submission(work.job(), sandbox)
@@ -91,3 +96,22 @@ def test_a_picture_or_a_document_may_be_the_written_answer(rnn, sandbox):
     work.anywhere({**prose("![](attachment:photo.png)"), "attachments": picture})
     cells = json.loads(mark_submission(work.job(), sandbox).notebooks["rnn.ipynb"])["cells"]
     assert next(one for one in cells if one["id"] == f"{WRITTEN}-answer")["attachments"] == picture
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"), [("{} = b", "needs-review"), ("{} = None  # b", "needs-review"), ("", "graded")]
+)
+def test_an_option_that_was_not_given_as_a_string_is_held(rnn, sandbox, answer, status):
+    from grader._homework.release import release
+
+    (rnn.root / "course.toml").write_text(f'[assignments.pick]\nexercises = ["{CHOICE}"]\n')
+    course = Course.open(rnn.root)
+    release(course, "pick")
+    issued = read_issued(rnn.root, "pick", "sim0")
+    cells = issued.notebook["cells"]
+    cells[place(cells, f"{CHOICE}-answer")]["source"] = answer.format(
+        course.bank.restore(issued.variants[0]).parts[0].name
+    )
+    personal = Personal((rnn.root / "issued/pick/sim0.json").read_bytes())
+    outcome = mark_submission(Job("sim0", "pick", {"pick.ipynb": notebook(cells)}, personal=personal), sandbox)
+    assert (outcome.status, len(outcome.unread)) == (status, status != "graded")
