@@ -32,13 +32,11 @@ class Store:
         self.is_file = isinstance(place, Path)
         self.engine = _sqlite(place) if isinstance(place, Path) else _postgresql(place)
         self.name = str(place) if self.is_file else self.engine.url.set("postgresql", query={}).render_as_string()
-        # SQLite makes a second writer sleep and retry. Threads queue here instead, which is prompt.
-        self._turn = threading.Lock() if self.is_file else nullcontext()
+        self._thread_turn = threading.Lock()
+        self._process_turn = FileLock(f"{place}-lock", timeout=WAIT_SECONDS) if self.is_file else None
         self._group: ContextVar[Connection | None] = ContextVar("group", default=None)
         try:
-            # SQLite does not wait for its turn when a new file is switched to WAL.
-            with FileLock(f"{place}-lock") if self.is_file else nullcontext():
-                self._migrate()
+            self._migrate()
         except DBAPIError as error:
             self.close()
             advice = "Restore it from a backup." if self.is_file else "Check the address, and that the server runs."
@@ -70,6 +68,7 @@ class Store:
             (course.root / ELSEWHERE_FILE).touch()
 
     def reading(self) -> AbstractContextManager[Connection]:
+        """Never write through this: see `_turn`."""
         group = self._group.get()
         return nullcontext(group) if group else self.engine.connect()
 
@@ -93,7 +92,7 @@ class Store:
             with _savepoint(group):
                 yield group
             return
-        with self._turn, self.engine.begin() as db:
+        with self._turn(), self.engine.begin() as db:
             if self.is_file:
                 db.exec_driver_sql("BEGIN IMMEDIATE")
             else:
@@ -124,6 +123,21 @@ class Store:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """One writer of a SQLite file at a time, in any process, until its commit has returned.
+
+        SQLite's own lock is not enough. It is freed before the checkpoint that may end a commit, and through 3.51.2 a
+        write during that checkpoint can lose committed pages (the "WAL-reset bug"). The only other checkpoint is at the
+        last close, which locks the whole file. Nor does SQLite wait for its turn when a new file is switched to WAL.
+        """
+        if self._process_turn is None:
+            yield
+            return
+        # The file lock is polled, so this process's threads queue for it instead, which is prompt.
+        with self._thread_turn, self._process_turn.acquire(poll_interval=0.002):
+            yield
 
     def _migrate(self) -> None:
         with self.writing("schema") as db:

@@ -7,7 +7,8 @@ from datetime import UTC, datetime, timedelta, timezone
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import select, text
+from filelock import FileLock, Timeout
+from sqlalchemy import event, select, text
 
 from assignments._errors import InputError
 from grader._course.folder import Course
@@ -26,6 +27,24 @@ def test_migrations_build_todays_schema(either_database, course):
         context = MigrationContext.configure(db)
         assert context.get_current_revision() == tables.REVISION
         assert compare_metadata(context, tables.metadata) == []
+
+
+def test_no_other_writer_begins_until_a_commit_and_its_checkpoint_are_over(course):
+    """SQLite's WAL-reset bug needs a write during another connection's checkpoint, which runs inside its commit."""
+    with Store.of(course) as store:
+        other_writer, was_kept_out = FileLock(f"{store.name}-lock"), []
+
+        @event.listens_for(store.engine, "checkin")  # after the commit has returned
+        def try_to_write(*_):
+            with pytest.raises(Timeout):
+                other_writer.acquire(blocking=False)
+            was_kept_out.append(True)
+
+        with store.writing("ana") as db:
+            db.execute(tables.grants.insert(), {"quiz": "exam", "student": "ana", "minutes": 5})
+        assert was_kept_out
+        with other_writer.acquire(blocking=False):
+            assert other_writer.is_locked
 
 
 COUNT = """
