@@ -18,6 +18,7 @@ from grader._course.site_settings import Oidc
 
 SECRET_VARIABLE = "GABARITO_OIDC_SECRET"
 CALLBACK = "/auth/oidc/callback"
+VERIFIED_CLAIMS = ("email_verified", "xms_edov")  # the standard one, and Entra's "email domain owner verified"
 
 
 async def leave(request: Request, settings: Oidc) -> Response:
@@ -38,10 +39,41 @@ async def arrive(request: Request, settings: Oidc) -> Mapping[str, Any]:
         if "id_token" not in token:
             raise InputError("the provider sent no ID token")
         claims: Mapping[str, Any] = token["userinfo"]
-        # In this flow, a provider may keep the e-mail address and the profile out of the ID token.
-        return claims if settings.claim in claims else await client(settings).userinfo(token=token)
+        if await _says_enough(settings, claims):
+            return claims
+        more: Mapping[str, Any] = await client(settings).userinfo(token=token)
+        if more.get("sub") != claims["sub"]:
+            raise InputError("/userinfo describes someone other than the ID token does")
+        # Never a mixture: one source's word that an address is verified says nothing of the other's address.
+        return more if settings.claim in more else claims
     except Exception as error:
         raise _failed(error) from error
+
+
+async def _says_enough(settings: Oidc, claims: Mapping[str, Any]) -> bool:
+    """A provider may keep claims out of the ID token. Okta's has `email`, and only /userinfo has `email_verified`."""
+    if settings.claim not in claims:
+        return False
+    if not _must_be_verified(settings) or any(name in claims for name in VERIFIED_CLAIMS):
+        return True
+    return "userinfo_endpoint" not in await client(settings).load_server_metadata()
+
+
+def _must_be_verified(settings: Oidc) -> bool:
+    return settings.claim == "email" and not settings.trust_unverified_email
+
+
+def _why_unverified(claims: Mapping[str, Any]) -> str:
+    """Empty if the provider vouches for the address. It never advises trusting one that a user may have typed."""
+    stated = [claims[name] for name in VERIFIED_CLAIMS if name in claims]
+    if not stated:
+        return (
+            "the provider does not say whether this address is verified. For Microsoft Entra, add the optional claims "
+            "`email` and `xms_edov` to the ID token. For others, set `claim` to one that users cannot edit"
+        )
+    if all(str(value).lower() in ("true", "1") for value in stated):
+        return ""
+    return "the provider has not verified this address. Verify it there, or give this person an access code"
 
 
 def person(course: Course, settings: Oidc, claims: Mapping[str, Any]) -> Identity:
@@ -49,9 +81,8 @@ def person(course: Course, settings: Oidc, claims: Mapping[str, Any]) -> Identit
     value = claims.get(settings.claim)
     if not isinstance(value, str | int) or value == "":
         raise _failed(InputError(f"the provider sent no {settings.claim!r} claim; check `claim` and `scopes`"))
-    verified = claims.get("email_verified") in (True, "true") or settings.trust_unverified_email
-    if settings.claim == "email" and not verified:
-        raise _failed(InputError("the provider has not verified this address; see `trust_unverified_email`"))
+    if _must_be_verified(settings) and (cause := _why_unverified(claims)):
+        raise _failed(InputError(cause))
 
     claimed = str(value)
 

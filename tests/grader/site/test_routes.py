@@ -88,6 +88,27 @@ def test_claims_may_come_from_userinfo_and_name_the_id(site, provider):
     assert visitor(site, round_trip(site, provider)[0]) == BIA
 
 
+@pytest.mark.parametrize(
+    ("token", "userinfo", "who"),
+    [
+        ({}, HERS, ANA),  # Okta
+        ({}, HERS | {"email_verified": False}, GUEST),
+        ({}, HERS | {"sub": "2"}, GUEST),
+        ({}, {"email_verified": True}, GUEST),
+        ({}, {"email": "own@example.org", "email_verified": True}, GUEST),
+        ({"email_verified": False}, HERS, GUEST),
+        ({"xms_edov": True}, {}, ANA),  # Entra
+        ({"xms_edov": "1"}, {}, ANA),
+        ({"xms_edov": False}, HERS, GUEST),
+        ({}, {"email": HERS["email"]}, GUEST),
+    ],
+)
+def test_an_address_counts_only_if_the_provider_vouches_for_it(site, provider, caplog, token, userinfo, who):
+    provider.claims, provider.userinfo = {"email": HERS["email"], **token}, userinfo
+    assert visitor(site, round_trip(site, provider)[0]) == who
+    assert "trust_unverified_email" not in caplog.text
+
+
 @pytest.mark.parametrize("role", ["instructor", "assistant"])
 def test_staff_have_their_role_only_while_listed(site, provider, role):
     configure(site, oidc_table(provider, f'{role}s = ["prof@example.org"]'))
