@@ -77,11 +77,10 @@ class AssignmentKeys:
         return None if over and self.now > over else Wait("in-use", self.source, over)
 
     def _due(self, student: str | None) -> datetime | None:
-        """A guest's is the last of the class."""
+        """A guest's is the last of the class. An early section waits for the last, to which it could pass keys on."""
         deadlines = self._deadlines
-        if student is not None:
-            return deadlines.of(student)
-        return max(filter(None, [deadlines.last_section, *map(deadlines.of, deadlines.extensions)]), default=None)
+        students = deadlines.extensions if student is None else [student]
+        return max(filter(None, [deadlines.last_section, *map(deadlines.of, students)]), default=None)
 
     @cached_property
     def _deadlines(self) -> Deadlines:

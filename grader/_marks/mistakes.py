@@ -20,10 +20,12 @@ SHOWN = 50
 Made = tuple[str, str, str, str]  # place, student, exercise, mistake
 
 
-def common_mistakes(site: Site, who: Identity, lang: str = "en") -> tuple[CommonMistake, ...]:
+def common_mistakes(
+    site: Site, who: Identity, lang: str = "en", section: str | None = None
+) -> tuple[CommonMistake, ...]:
     """Counts students, so that one who repeats a mistake all evening does not outweigh the class."""
     require_instructor(who)
-    course = site.course
+    course = site.course.narrowed(section)
     makers: dict[tuple[str, str], dict[str, set[str]]] = defaultdict(lambda: {place: set() for place in PLACES})
     for source in (_in_practice(site), _in_assessments(site)):
         for place, student, exercise, mistake in source:

@@ -122,10 +122,11 @@ def of_student(db: Connection, course: Course, now: datetime, quiz: str, student
 
 
 def of_class(db: Connection, course: Course, now: datetime, quiz: str) -> dict[str, list[StoredAttempt]]:
-    """Everyone on the roster, and anyone who has left it after an attempt."""
+    """Everyone on the roster, and anyone else who made an attempt and was not withdrawn."""
     by_student: dict[str, list[StoredAttempt]] = {student: [] for student in course.roster}
     for found in _load(db, course, now, _OF_CLASS, {"quiz": quiz}):
-        by_student.setdefault(found.student, []).append(found)
+        if course.includes(found.student):
+            by_student.setdefault(found.student, []).append(found)
     return by_student
 
 

@@ -20,10 +20,10 @@ from grader._quizzes.reports import ExamReport, OptionCount, Progress, QuestionR
 from grader._store.timing import NO_GRANT, Grant, granted, window
 
 
-def exam_report(site: Site, who: Identity, name: str, lang: str = "en") -> ExamReport:
+def exam_report(site: Site, who: Identity, name: str, lang: str = "en", section: str | None = None) -> ExamReport:
     """Statistics are over the attempt that counts for each student, overrides included and abandoned ones left out."""
     require_instructor(who)
-    course = site.course
+    course = site.course.narrowed(section)
     quiz = attempts.quiz_named(course, name)
     with site.store.snapshot() as db:
         by_student, grants = attempts.of_class(db, course, site.now(), name), granted(db, name)

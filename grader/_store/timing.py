@@ -48,12 +48,13 @@ class Window:
 
 def window(course: Course, quiz: Quiz, student: str, granted: Grant = NO_GRANT) -> Window:
     extra = quiz.extra_minutes.get(student, 0) + granted.minutes
-    closes = quiz.extensions.get(student, quiz.closes)
+    opens, closes = quiz.dates(course.section_of(student))
+    closes = quiz.extensions.get(student, closes)
     if closes:
         closes = course.moment(closes) + timedelta(minutes=extra)
         closes = max(closes, granted.closes or closes)
     return Window(
-        opens=quiz.opens and course.moment(quiz.opens),
+        opens=opens and course.moment(opens),
         closes=closes,
         minutes=quiz.minutes and quiz.minutes + extra,
     )
@@ -65,6 +66,7 @@ def last_close(course: Course, quiz: Quiz, grants: Mapping[str, Grant], reopened
         return None
     with_more_time = {*quiz.extra_minutes, *quiz.extensions, *grants}
     closings = [window(course, quiz, student, grants.get(student, NO_GRANT)).closes for student in with_more_time]
+    closings += [course.moment(dates.closes) for dates in quiz.sections.values() if dates.closes]
     return max([course.moment(quiz.closes), *filter(None, [*closings, reopened])])
 
 

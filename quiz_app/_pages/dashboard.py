@@ -36,14 +36,25 @@ def page(visit: Visit) -> None:
     if view not in ("attempts", "adjustments"):
         st.session_state.pop("changes", None)
     if view == "mistakes":
-        _mistakes(visit)
+        _mistakes(visit, _section(visit))
     elif not quizzes:
         notice(say(visit, "no-exams"))
     else:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             name = remembered_choice(visit, "exam", {name: f"{title} ({name})" for name, title in quizzes.items()})
+            # A question is voided, and the record is kept, for the whole class.
+            section = None if view == "adjustments" else _section(visit)
             st.button(say(visit, "refresh"))
-        exam_views[view](visit, statistics.exam_report(visit.site, visit.who, name, visit.lang))
+        exam_views[view](visit, statistics.exam_report(visit.site, visit.who, name, visit.lang, section))
+
+
+def _section(visit: Visit) -> str | None:
+    """The section that staff have narrowed the page to. A class without sections is not asked."""
+    sections = visit.site.course.sections
+    if not sections:
+        return None
+    options = {"": say(visit, "all-sections")} | {section: section for section in sections}
+    return remembered_choice(visit, "section", options) or None
 
 
 def _figure(visit: Visit, value: float | None) -> str:
@@ -147,8 +158,8 @@ def _options(visit: Visit, question: QuestionReport) -> None:
         st.markdown("\n".join([f"| {head} |", "|--:|:-:|:--|", *rows]))
 
 
-def _mistakes(visit: Visit) -> None:
-    found = mistakes.common_mistakes(visit.site, visit.who, visit.lang)
+def _mistakes(visit: Visit, section: str | None) -> None:
+    found = mistakes.common_mistakes(visit.site, visit.who, visit.lang, section)
     if not found:
         notice(say(visit, "no-mistakes"))
     for each in found:
