@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -15,6 +16,11 @@ from assignments._variant import Asked, Variant
 
 MOST_TO_TICK = 11  # Moodle imports only certain fractions, and 1/11 is not among them
 FREE_ZEROS = "an entry whose key is zero earns its share even when nothing else is right"
+ARRAY_AS_CHOICE = (
+    "a vector or matrix is asked as multiple choice, since Moodle counts each box as at least one point "
+    "(--typed-entries keeps the boxes)"
+)
+OTHER_WORTH = "Moodle makes it worth {worth}, since it adds up whole points: give it {points:g} in the quiz"
 
 
 def _write(groups: Sequence[Group], title: str, lang: str) -> bytes:
@@ -31,16 +37,20 @@ def _write(groups: Sequence[Group], title: str, lang: str) -> bytes:
 def _question(quiz: Element, variant: Variant, name: str, lang: str) -> None:
     parts = asked(variant, MOODLE)
     part = parts[0]
-    embedded = len(parts) > 1 or (part.form.lms_type == "numbers" and np.ndim(part.key) > 0)
+    embedded = _is_cloze(parts)
     moodle_type, write = _QUESTIONS[part.form.lms_type]
     question = add(quiz, "question", type="cloze" if embedded else moodle_type)
     add(add(question, "name"), "text", name)
     _rich(question, "questiontext", _cloze(variant, parts, lang) if embedded else prompt(variant, lang, part))
     _rich(question, "generalfeedback", html(variant.text("solution", lang)))
     add(question, "penalty", 0)
+    add(question, "defaultgrade", decimal(sum(each.points for each in parts)))
     if not embedded:
-        add(question, "defaultgrade", decimal(part.points))
         write(question, variant, part, lang)
+
+
+def _is_cloze(parts: Sequence[Asked]) -> bool:
+    return len(parts) > 1 or any(part.form.lms_type == "numbers" and np.ndim(part.key) > 0 for part in parts)
 
 
 def _essay(question: Element, variant: Variant, part: Asked, lang: str) -> None:
@@ -106,14 +116,26 @@ def _numbers(variant: Variant, part: Asked, entry: tuple[int, ...], lang: str) -
             yield not name, str(decimal(value[entry])), str(decimal(tolerance)), feedback
 
 
-def _cloze(variant: Variant, parts: Sequence[Asked], lang: str) -> str:
-    """A box for each entry of each part. Weights are whole numbers, in proportion to the points."""
-    shares = [Fraction(part.points).limit_denominator(100) / (1 if part.options else part.key.size) for part in parts]
+def _box_count(part: Asked) -> int:
+    return 1 if part.options else int(part.key.size)
+
+
+def _weights(parts: Sequence[Asked]) -> list[int]:
+    """Each part's weight for one box, in proportion to the points.
+
+    Moodle takes only whole numbers, and makes a cloze question worth their sum whatever its `defaultgrade` says.
+    """
+    shares = [Fraction(part.points).limit_denominator(100) / _box_count(part) for part in parts]
     unit = math.lcm(*(share.denominator for share in shares))
+    return [int(share * unit) for share in shares]
+
+
+def _cloze(variant: Variant, parts: Sequence[Asked], lang: str) -> str:
+    """A box for each entry of each part."""
     blocks = [prompt(variant, lang)]
-    for part, share in zip(parts, shares, strict=True):
+    for part, weight in zip(parts, _weights(parts), strict=True):
         boxes = _options if part.options else _boxes
-        blocks += [html(variant.label(part, lang)), boxes(variant, part, int(share * unit), lang)]
+        blocks += [html(variant.label(part, lang)), boxes(variant, part, weight, lang)]
     return "\n".join(filter(None, blocks))
 
 
@@ -156,6 +178,14 @@ def _losses(variant: Variant) -> Iterator[str]:
     for part in variant.parts:
         if part.form.lms_type == "numbers" and (abs(part.key) <= part.kind.tolerance(part.key)).any():
             yield FREE_ZEROS
+        if part.kind.lms_type == "numbers" and part.options:
+            yield ARRAY_AS_CHOICE
+    parts = asked(variant, MOODLE)
+    if _is_cloze(parts):
+        worth = sum(weight * _box_count(part) for part, weight in zip(parts, _weights(parts), strict=True))
+        points = sum(part.points for part in parts)
+        if not math.isclose(worth, points):
+            yield OTHER_WORTH.format(worth=worth, points=points)
 
 
 def _takes(variant: Variant, part: Asked, lms_type: LmsType) -> bool:
@@ -165,4 +195,12 @@ def _takes(variant: Variant, part: Asked, lms_type: LmsType) -> bool:
     return len(variant.parts) == 1 or lms_type in ("numbers", "pick-one")
 
 
-MOODLE = Format(takes=_takes, shuffles=True, losses=_losses, write=_write)
+def _takes_at_its_worth(variant: Variant, part: Asked, lms_type: LmsType) -> bool:
+    """Boxes that would each be worth a fraction of a point give way to options, where the part has any."""
+    if lms_type == "numbers" and part.options and part.key.size > 1 and part.points % part.key.size:
+        return False
+    return _takes(variant, part, lms_type)
+
+
+MOODLE = Format(takes=_takes_at_its_worth, shuffles=True, losses=_losses, write=_write)
+MOODLE_WITH_BOXES = replace(MOODLE, takes=_takes)

@@ -1,7 +1,7 @@
 """What an author's commands need: starting, showing, verifying, importing and exporting exercises."""
 
 from assignments._export.groups import draw_group
-from assignments._export.moodle import MOODLE
+from assignments._export.moodle import MOODLE, MOODLE_WITH_BOXES
 from assignments._export.qti import QTI
 from assignments._import.folders import name_for, plan, read_file, refuse_clashes
 from assignments._import.lines import LETTERS
@@ -12,6 +12,7 @@ from assignments._verify import proof
 __all__ = [
     "LETTERS",
     "MOODLE",
+    "MOODLE_WITH_BOXES",
     "QTI",
     "draw_group",
     "name_for",

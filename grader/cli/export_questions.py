@@ -24,6 +24,9 @@ def questions(
     variants: Annotated[int, typer.Option(min=1, max=MAX_VARIANTS, help="For each exercise.")] = 10,
     only: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Just this exercise or topic.")] = None,
     lang: Annotated[Literal["en", "pt", "zh"] | None, typer.Option(help="By default the course's.")] = None,
+    typed_entries: Annotated[
+        bool, typer.Option("--typed-entries", help="In Moodle, a box for each entry, at the cost of more points.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Write variants of each exercise, grouped so that the LMS draws one, and list what the format loses."""
@@ -31,14 +34,17 @@ def questions(
     from functools import partial
 
     from assignments.internal import InputError
-    from assignments.internal.tools import MOODLE, QTI, draw_group
+    from assignments.internal.tools import MOODLE, MOODLE_WITH_BOXES, QTI, draw_group
     from grader._course.files import write_whole
     from grader._course.folder import Course
     from grader._keys import Keys, telling
 
     course = Course.open()
     language, bank = lang or course.settings.language, course.bank
-    form = MOODLE if format_name == "moodle" else QTI
+    if typed_entries and format_name != "moodle":
+        raise InputError("--typed-entries goes with --format moodle.")
+    moodle = MOODLE_WITH_BOXES if typed_entries else MOODLE
+    form = moodle if format_name == "moodle" else QTI
     ids, drafts = _chosen(bank, only)
     groups = [draw_group(bank, id_, variants, partial(course.seed, "", ":lms", id_), form) for id_ in ids]
     written = [group for group in groups if group.variants]

@@ -14,7 +14,7 @@ from moodle_xml_parser.parser import parse_bytes
 
 from assignments._bank import Bank
 from assignments._export.groups import draw_group
-from assignments._export.moodle import MOODLE
+from assignments._export.moodle import MOODLE, MOODLE_WITH_BOXES
 from assignments._export.qti import QTI
 from assignments._marking import mark
 
@@ -102,7 +102,7 @@ def test_moodle_numbers_pass_and_fail_where_gabaritos_do(course):
 
 
 def test_a_moodle_cloze_weighs_entries_as_gabarito_does_and_keeps_its_delimiters_as_text(course):
-    group, content = exported(course.bank, MOODLE, "grid")
+    group, content = exported(course.bank, MOODLE_WITH_BOXES, "grid")
     for variant, (*boxes, formula) in zip(group.variants, gaps(content), strict=True):
         matrix, symbolic = variant.parts
         total = sum(gap.sub_grade for gap in (*boxes, formula))
@@ -112,6 +112,16 @@ def test_a_moodle_cloze_weighs_entries_as_gabarito_does_and_keeps_its_delimiters
         assert html.unescape(in_gap(boxes[1], 2)[1]) == SLIP
         right = [100 * mark(variant, {"f": option.letter}).parts[1].earned for option in symbolic.options]
         assert [option.score for option in formula.options] == right
+
+
+def test_a_moodle_cloze_is_worth_its_points_or_the_notes_say_what_it_is_worth():
+    """Moodle adds up the weights of the gaps."""
+    group, content = exported(Bank(), MOODLE, "som-update")
+    assert {sum(gap.sub_grade for gap in question) for question in gaps(content)} == {4}
+    assert "--typed-entries" in " ".join(group.notes)
+    group, content = exported(Bank(), MOODLE_WITH_BOXES, "som-update")
+    (worth,) = {sum(gap.sub_grade for gap in question) for question in gaps(content)}
+    assert f"worth {worth:g}, since it adds up whole points: give it 4 " in " ".join(group.notes)
 
 
 @pytest.mark.parametrize("lang", ["en", "pt", "zh"])
