@@ -12,11 +12,13 @@ from assignments._marking import Marked, PartMark, mark
 from assignments._notebook.exercise_cells import Form, answer_code, exercise_cells
 from assignments._notebook.exercise_cells import say as notebook_words
 from assignments._notebook.handout import notebook, notebook_text
-from assignments._variant import Asked, Variant
+from assignments._variant import FIRST_RULE, NEWEST_RULE, Asked, Variant
 
 __all__ = [
     "CHAPTER_QUIZ",
+    "FIRST_RULE",
     "KEY",
+    "NEWEST_RULE",
     "Asked",
     "Bank",
     "Control",

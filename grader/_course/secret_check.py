@@ -7,12 +7,14 @@ from typing import Any
 from grader._course.files import read_record, write_record
 from grader._course.folder import SECRET_FILE, Course
 from grader._course.issued import issued_to, read_issued, released
+from grader._course.marking_rule import without_rule
 
 ACCEPTED_FILE = "accepted-secret.json"  # names a secret that the instructor changed on purpose, without revealing it
 
 
 def variant_id_for(course: Course, assignment: str, student: str, variants: Sequence[Mapping[str, Any]]) -> str:
-    return course.digest("variant", student, assignment, json.dumps(variants))[:16]
+    drawn = [without_rule(variant) for variant in variants]  # a change of marking rule leaves the id as it is
+    return course.digest("variant", student, assignment, json.dumps(drawn))[:16]
 
 
 def secret_problem(course: Course) -> str:

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -23,6 +23,7 @@ from assignments.internal.exercises import (
 from grader._course.files import write_record, write_whole
 from grader._course.folder import Course
 from grader._course.issued import Issued, Plan, issued_to, plan_path, read_issued, read_plan, write_issued
+from grader._course.marking_rule import class_rule
 from grader._course.secret_check import accept_secret, secret_problem, variant_id_for
 from grader._homework.assignment import Assignment
 from grader._homework.lost_gradebook import was_graded
@@ -75,8 +76,9 @@ def release(course: Course, name: str, reissue: bool = False, new_secret: bool =
         if fresh:
             write_record(plan_path(course.root, name), vars(plan))
         kept = set(issued_to(course.root, name))
+        rule = class_rule(course.root, name)
         for student in course.roster:
-            _issue(course, name, plan, student)
+            _issue(course, name, plan, student, rule)
     new = tuple(student for student in course.roster if student not in kept)
     warnings = (REBUILT.format(name=name),) if rebuilt else ()
     return Release(name, sum(plan.points.values()), new, tuple(sorted(kept)), current != plan, warnings)
@@ -102,11 +104,11 @@ def _current_plan(course: Course, name: str) -> Plan:
     return Plan(lang, lesson.markdown, {exercise: course.bank[exercise].points for exercise in lesson.exercises})
 
 
-def _issue(course: Course, name: str, plan: Plan, student: str) -> None:
+def _issue(course: Course, name: str, plan: Plan, student: str, rule: int) -> None:
     earlier = read_issued(course.root, name, student)
     if earlier is None:
         variants = [course.bank.draw(exercise, course.seed(student, name, exercise)) for exercise in plan.points]
-        stored = [variant.stored() for variant in variants]
+        stored = [replace(variant, rule=rule).stored() for variant in variants]
         variant_id = variant_id_for(course, name, student, stored)
         issued = Issued(
             name, student, variant_id, plan.language, stored, _render(plan, variants, variant_id, "handout")

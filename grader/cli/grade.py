@@ -32,6 +32,9 @@ def grade(
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
     no_sandbox: Annotated[bool, typer.Option("--no-sandbox", help="Run students' code with your rights.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the marks that would change.")] = False,
+    newest_rule: Annotated[
+        bool, typer.Option("--newest-rule", help="Mark an assignment that an earlier Gabarito issued by today's rule.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Mark submissions and write feedback, here or in any Python nbgrader course."""
@@ -39,7 +42,7 @@ def grade(
     from grader._homework.run import grade as run
     from grader.cli._class_table import print_report, progress_bar
 
-    options = run.Options(tuple(student or ()), jobs, force, not no_sandbox, scheduler, dry_run)
+    options = run.Options(tuple(student or ()), jobs, force, not no_sandbox, scheduler, dry_run, newest_rule)
     report = run.grade(open_course(), _name(assignment), options, progress_bar)
     if junit:
         from grader.cli._junit import write_junit

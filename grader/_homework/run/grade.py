@@ -8,9 +8,11 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
 
+from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._course.folders import digest_files
 from grader._course.locks import locked
+from grader._course.marking_rule import adopt_newest_rule
 from grader._course.marks import Mark
 from grader._course.nbconfig import COURSE, refuse_unsupported_settings
 from grader._homework import solutions
@@ -48,10 +50,13 @@ class Options:
     sandbox: bool = True
     scheduler: str | None = None
     dry_run: bool = False
+    newest_rule: bool = False
 
 
 def grade(course: Course, name: str, options: Options | None = None, progress: Progress | None = None) -> Report:
     options = options or Options()
+    if options.newest_rule and options.students and not options.dry_run:
+        raise InputError("A marking rule holds for the whole class. Leave out --student.")
     refuse_unsupported_settings(course.paths.config)
     only = options.students[0] if len(options.students) == 1 else None
     assignment = Assignment.open(course, name, only)
@@ -59,8 +64,13 @@ def grade(course: Course, name: str, options: Options | None = None, progress: P
     engine = _engine(assignment, options)
     with nullcontext() if options.dry_run else locked(course.paths.results(name), name):
         students = _chosen(assignment, options.students)
+        inputs = ClassInputs.read(assignment, options.sandbox)
+        if options.newest_rule and options.dry_run:
+            inputs = replace(inputs, newest_rule=True)
+        elif options.newest_rule:
+            adopt_newest_rule(course.root, name)
         with progress(name, len(students)) if progress else nullcontext(lambda: None) as advance:
-            run = _Run(assignment, ClassInputs.read(assignment, options.sandbox), options, advance)
+            run = _Run(assignment, inputs, options, advance)
             return run.grade(students, engine)
 
 

@@ -14,6 +14,7 @@ from grader import _judge, _sandbox
 from grader._course.folder import Course
 from grader._course.folders import Files, digest, digest_files
 from grader._course.issued import issued_path
+from grader._course.marking_rule import as_if_adopted
 from grader._course.nbconfig import AUTOGRADE, EXECUTE
 from grader._course.settings import Limits
 from grader._homework.assignment import Assignment
@@ -32,6 +33,7 @@ class ClassInputs:
     issuer: Path | None  # the course folder, if it issued personal variants
     exercises: Files
     digest: str
+    newest_rule: bool = False  # marks as if it had been adopted, for a dry run
 
     @classmethod
     def read(cls, assignment: Assignment, sandboxed: bool) -> "ClassInputs":
@@ -55,6 +57,8 @@ class ClassInputs:
         if self.issuer is None:
             return job
         issued = issued_path(self.issuer, job.assignment, record.student).read_bytes()
+        if self.newest_rule:
+            issued = as_if_adopted(issued)
         return replace(job, personal=Personal(issued, self.exercises), accept_foreign=record.settlement[0].accept)
 
     def tests(self, job: Job) -> str:
