@@ -13,6 +13,8 @@ from assignments._kinds.code import Code, Outputs, Results, close
 from assignments._kinds.shared_rules import allowed_error
 from assignments._variant import Asked, Variant
 
+MOST_GAPS = 200
+
 
 class Evidence:
     """Keeps only the cases for which the student's function returned. Each candidate is run at most once."""
@@ -139,31 +141,43 @@ class Evidence:
 
 
 class _Target:
-    """Outputs with which many candidates are compared, so their tolerances are worked out once."""
+    """Outputs with which many candidates are compared. Their arrays are joined, so that a comparison is one step."""
 
     def __init__(self, outputs: Outputs) -> None:
         self._outputs = outputs
         self._arrays = {
-            index: (value.squeeze(), 2 * allowed_error(value), np.sqrt(np.abs(value)).sum() or 1)
+            index: value.squeeze()
             for index, value in enumerate(outputs)
             if isinstance(value, np.ndarray) and value.size and np.isfinite(value).all()
         }
+        arrays = self._arrays.values()
+        sizes = [array.size for array in arrays]
+        self._entries = np.concatenate([[], *(array.ravel() for array in arrays)])
+        self._starts = np.cumsum([0, *sizes])[:-1]
+        # Twice the judge's tolerance, which is measured from the other side. `fits` has the last word.
+        self._within = np.repeat([2 * allowed_error(array) for array in arrays], sizes)
+        self._scales = np.repeat([np.sqrt(abs(array)).sum() ** 2 or 1 for array in arrays], sizes)
+        self._size = abs(self._entries / self._scales).sum()
 
     def trial(self, candidate: Outputs) -> Trial:
-        distances = [self._distance(index, value) for index, value in enumerate(candidate)]
-        return Trial(frozenset(i for i, each in enumerate(distances) if not each), round(sum(distances), 9))
+        entries = [[], *(self._entries_like(candidate[index], array) for index, array in self._arrays.items())]
+        joined = np.concatenate(entries)
+        gaps = joined - self._entries
+        near = np.logical_and.reduceat(abs(gaps) <= self._within, self._starts).tolist() if self._arrays else []
+        agrees = {index for index, agree in zip(self._arrays, near, strict=True) if agree}
+        others = [index for index in range(len(candidate)) if index not in self._arrays]
+        agrees |= {index for index in others if close(self._outputs[index], candidate[index])}
+        gaps = gaps / self._scales
+        gaps[~np.isfinite(gaps)] = 1
+        # Mostly the distance once both have one size, so that a wrong divisor does not hide how near the rest is.
+        resized = joined / self._scales * (self._size / abs(joined / self._scales).sum()) - self._entries / self._scales
+        distance = float(np.sqrt(abs(gaps)).sum())  # the root rewards entries that agree exactly
+        distance += 3 * min(distance, float(np.sqrt(abs(resized)).sum()))
+        return Trial(frozenset(agrees), round(distance, 5), gaps[:MOST_GAPS])
 
-    def _distance(self, index: int, value: Any) -> float:
-        if index not in self._arrays or not isinstance(value, np.ndarray):
-            return float(not close(self._outputs[index], value))
-        (target, within, size), value = self._arrays[index], value.squeeze()
-        if value.shape != target.shape:
-            return 2
-        gaps = abs(value - target)
-        if gaps.max() <= within:
-            return 0
-        distance = float(np.sqrt(gaps).sum() / size)  # the root rewards entries that agree exactly
-        return distance if distance < 2 else 2  # also for nan
+    def _entries_like(self, value: Any, array: Any) -> Any:
+        fits = isinstance(value, np.ndarray) and value.squeeze().shape == array.shape
+        return value.ravel() if fits else np.full(array.size, np.nan)
 
 
 def _profile(value: Any) -> float:

@@ -13,6 +13,7 @@ from assignments._diagnosis.search import Change, Changes, Search
 from assignments._kinds.code import Failed, Results, close
 from assignments._variant import Asked, Variant
 
+NEAREST_SLIPS = 6
 MOST_EXPLANATIONS = 3  # more than these say nothing about the answer
 
 
@@ -21,8 +22,9 @@ def diagnose(variant: Variant, part: Asked, answer: Results) -> Diagnosis:
         evidence = Evidence(variant, part, answer)
         if not evidence.wrong:  # right wherever it returned at all
             return Diagnosis(complete=False)
-        found = _complete(evidence)
-        diagnosis = Diagnosis(found) if found else Diagnosis(_partial(evidence), complete=False)
+        slips = _slips(part)
+        found = _complete(evidence, slips)
+        diagnosis = Diagnosis(found) if found else Diagnosis(_partial(evidence, slips), complete=False)
         return replace(diagnosis, places=tuple(_places(evidence)))
 
 
@@ -48,18 +50,18 @@ def _with_gap(returned: Any, index: int) -> list[Any]:
     return [*values[:index], 0, *values[index:]]
 
 
-def _complete(evidence: Evidence) -> tuple[Explanation, ...]:
+def _complete(evidence: Evidence, slips: Sequence[Change]) -> tuple[Explanation, ...]:
     """The simplest explanations of every output. Each stage runs only if those before it found nothing."""
     if evidence.is_zero:
         return ((Finding("all-zero"),),)
     entry, given = evidence.variant.exercise, evidence.part.given
     search = Search(evidence.trial, evidence.alters, evidence.fits, evidence.outputs)
-    slips = _slips(evidence.part)
     if found := search.singles(slips):
         return _explanations(found)
     if swapped := _other_order(evidence, evidence.key):
         return (swapped,)
-    settings = evidence.unlike(specifications.likely_changes(entry, given), slips)
+    likely = list(specifications.likely_changes(entry, given))
+    settings = evidence.unlike(likely, slips)
     if found := search.singles(settings):
         return _explanations(found)
     related = _related(evidence, evidence.key)
@@ -67,15 +69,17 @@ def _complete(evidence: Evidence) -> tuple[Explanation, ...]:
     # Outputs that are wrong in different ways are more simply explained by two slips, if two fit.
     if related and len(related) == 1:
         return (related,)
-    if found := search.pairs(changes):
+    if found := search.pairs(changes, [slip for slip in slips if slip.slip in evidence.part.definition.mistakes]):
         return _explanations(found)
     if related:
         return (related,)
     if both := tuple(_changed_and_related(evidence, changes)):
         return tuple(dict.fromkeys(each for each in both if len(each) == min(map(len, both))))[:MOST_EXPLANATIONS]
-    unlikely = list(specifications.unlikely_changes(entry, given))
-    # Alone, since a slip can come nearer than any one field of a classmate's specification does.
-    return _explanations(search.step_by_step((), settings + unlikely) or search.step_by_step((), changes + unlikely))
+    scales = list(specifications.scales(entry, given))
+    nearest = sorted(slips, key=lambda slip: search.distance((slip,)))[:NEAREST_SLIPS]
+    # First without slips, since one can come nearer than any single field of a classmate's specification does.
+    found = search.step_by_step(likely, scales) or search.step_by_step([*nearest, *settings], scales)
+    return _explanations(found)
 
 
 def _slips(part: Asked) -> list[Change]:
@@ -134,10 +138,10 @@ def _relation(evidence: Evidence, key: Results, index: int) -> Finding | None:
     return Finding("returns-its-input") if evidence.is_an_argument(index) else None
 
 
-def _partial(evidence: Evidence) -> tuple[Explanation, ...]:
+def _partial(evidence: Evidence, slips: Sequence[Change]) -> tuple[Explanation, ...]:
     """A slip that gives some of the wrong outputs exactly, and spoils none of the right ones."""
     wrong, explained = frozenset(evidence.wrong), {}
-    for change in _slips(evidence.part):
+    for change in slips:
         trial = evidence.trial((change,))
         if trial and trial.agrees & wrong & evidence.alters(change) and evidence.alters(change) <= wrong:
             results = evidence.results((change,))

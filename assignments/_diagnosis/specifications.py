@@ -14,7 +14,6 @@ from assignments._loading import LoadedExercise
 
 DRAWS = 400
 FEW_VALUES = 6  # a field with no more than these is a choice of method, and is tried in pairs
-MOST_VALUES = 80
 
 
 def likely_changes(entry: LoadedExercise, given: Any) -> Iterator[Change]:
@@ -30,13 +29,12 @@ def likely_changes(entry: LoadedExercise, given: Any) -> Iterator[Change]:
             yield Change(Finding("drops-a-minus", (), "field", (field,)), field, value=-own)
 
 
-def unlikely_changes(entry: LoadedExercise, given: Any) -> Iterator[Change]:
-    """Each field that takes many values, as another student may have it."""
+def scales(entry: LoadedExercise, given: Any) -> Iterator[tuple[Change, ...]]:
+    """For each field that takes many values, those that another student may have, in order."""
     for field, own in _plain_fields(given).items():
         drawn = _drawn_values(entry)[field]
-        if FEW_VALUES < len(drawn) <= MOST_VALUES:
-            others = [value for value in drawn if value not in (own, getattr(entry.logic.textbook, field))]
-            yield from (_change("other-specification", field, value) for value in others)
+        if len(drawn) > FEW_VALUES:
+            yield tuple(_change("other-specification", field, value) for value in drawn if value != own)
 
 
 def _change(name: str, field: str, value: Any) -> Change:
@@ -58,4 +56,4 @@ def _drawn_values(entry: LoadedExercise) -> dict[str, list[Any]]:
     for _ in range(DRAWS if logic.draw else 0):
         for field, value in _plain_fields(logic.draw(rng) if logic.draw else None).items():
             seen[field].add(value.item() if isinstance(value, np.generic) else value)
-    return {field: sorted(values, key=str) for field, values in seen.items()}
+    return {field: sorted(values, key=lambda value: (isinstance(value, str), value)) for field, values in seen.items()}

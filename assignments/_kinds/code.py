@@ -217,7 +217,11 @@ def _is_simple(value: Any) -> bool:
 
 def copied(arguments: Arguments) -> Arguments:
     """Fresh copies, so that a function that changes its arguments cannot change a case."""
-    return tuple(map(copy.deepcopy, arguments))
+    return tuple(each.copy() if _holds_numbers(each) else copy.deepcopy(each) for each in arguments)
+
+
+def _holds_numbers(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and not value.dtype.hasobject
 
 
 def _pairs(answer: Results, key: Results) -> list[tuple[Any, Any]]:
@@ -234,10 +238,12 @@ def close(got: Any, wanted: Any, margin: float = 1) -> bool:
     got, wanted = got.squeeze(), wanted.squeeze()
     if got.shape != wanted.shape:
         return False
-    if (equal := (got == wanted) | (np.isnan(got) & np.isnan(wanted))).all():
-        return True
     with np.errstate(invalid="ignore", over="ignore"):
-        return bool((equal | (abs(got - wanted) <= margin * allowed_error(wanted))).all())
+        gaps = abs(got - wanted)
+        if gaps.max(initial=0) <= ALMOST_ZERO:  # most right answers, and it spares working out the tolerance
+            return True
+        equal = (got == wanted) | (np.isnan(got) & np.isnan(wanted))
+        return bool((equal | (gaps <= margin * allowed_error(wanted))).all())
 
 
 def _zero(wanted: Any) -> bool:

@@ -30,7 +30,7 @@ def draw(rng: np.random.Generator) -> Given:
 
 
 def grids(g: Given, rng: np.random.Generator) -> list[tuple[int, int]]:
-    return [(2, int(rng.integers(3, 6))), (3, 3), (int(rng.integers(4, 8)), int(rng.integers(2, 4)))]
+    return [(2, int(rng.integers(4, 6))), (3, 3), (int(rng.integers(4, 8)), int(rng.integers(2, 4)))]
 
 
 def maps(g: Given, rng: np.random.Generator) -> list[tuple[Any, ...]]:
