@@ -14,6 +14,7 @@ from assignments._kinds.shared_rules import allowed_error
 from assignments._variant import Asked, Variant
 
 MOST_GAPS = 200
+MOST_ENTRIES = 20_000  # of an output that is compared entry by entry with every candidate
 
 
 class Evidence:
@@ -37,7 +38,7 @@ class Evidence:
 
     @property
     def is_zero(self) -> bool:
-        return all(isinstance(value, np.ndarray) and not value.any() for outputs in self.answer for value in outputs)
+        return all(isinstance(x, np.ndarray) and x.size and not x.any() for outputs in self.answer for x in outputs)
 
     def trial(self, made: Changes) -> Trial | None:
         probed = self._on_probe(made)
@@ -148,7 +149,7 @@ class _Target:
         self._arrays = {
             index: value.squeeze()
             for index, value in enumerate(outputs)
-            if isinstance(value, np.ndarray) and value.size and np.isfinite(value).all()
+            if isinstance(value, np.ndarray) and 0 < value.size <= MOST_ENTRIES and np.isfinite(value).all()
         }
         arrays = self._arrays.values()
         sizes = [array.size for array in arrays]

@@ -22,9 +22,13 @@ def diagnose(variant: Variant, part: Asked, answer: Results) -> Diagnosis:
         evidence = Evidence(variant, part, answer)
         if not evidence.wrong:  # right wherever it returned at all
             return Diagnosis(complete=False)
+        if lone := _lone_output(evidence):
+            return lone
         slips = _slips(part)
         found = _complete(evidence, slips)
-        diagnosis = Diagnosis(found) if found else Diagnosis(_partial(evidence, slips), complete=False)
+        diagnosis = (
+            Diagnosis(found, complete=all(answer)) if found else Diagnosis(_partial(evidence, slips), complete=False)
+        )
         return replace(diagnosis, places=tuple(_places(evidence)))
 
 
@@ -43,6 +47,17 @@ def diagnose_unreadable(part: Asked, names: Sequence[str], returned: Sequence[An
         if all(got and close(got[i], wanted[i]) for got, wanted in zip(padded, part.key, strict=True) for i in others):
             return Diagnosis(((Finding("output-missing", (name,)),),))
     return Diagnosis()
+
+
+def _lone_output(evidence: Evidence) -> Diagnosis | None:
+    """Only one of two values was returned: an array with two rows, which were taken for the two values."""
+    for index, missing in enumerate(evidence.names[::-1] if len(evidence.names) == 2 else ()):
+        rows = [(got, wanted[index]) for got, wanted in zip(evidence.answer, evidence.key, strict=True) if wanted]
+        if all(isinstance(whole, np.ndarray) and whole.shape[:1] == (2,) for _, whole in rows) and all(
+            close(got[row], np.asarray(whole[row])) for got, whole in rows for row in (0, 1)
+        ):
+            return Diagnosis(((Finding("output-missing", (missing,)),),))
+    return None
 
 
 def _with_gap(returned: Any, index: int) -> list[Any]:
@@ -125,7 +140,7 @@ def _related(evidence: Evidence, key: Results, every: bool = True) -> Explanatio
 
 def _relation(evidence: Evidence, key: Results, index: int) -> Finding | None:
     got, wanted = evidence.arrays(index, key)
-    if not got:
+    if not got or not all(array.size for array in got):
         return None
     if not any(array.any() for array in got):
         return Finding("all-zero")

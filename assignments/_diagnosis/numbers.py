@@ -45,18 +45,24 @@ def diagnose(variant: Variant, part: Asked, answer: Array, followed: Sequence[Ar
 
 
 def diagnose_unreadable(part: Asked, answer: Any, lang: str) -> Diagnosis:
-    """The right numbers in another shape."""
+    """A fraction where a whole number is asked, or the right numbers in another shape."""
     if isinstance(answer, str):
         try:
             answer = (parse_matrix if part.key.ndim == 2 else parse_vector)(answer, lang)
         except ValueError:
             return Diagnosis()
     value = real_array(answer)
+    if value is not None and cast(Numeric, part.kind).whole and value.size == part.key.size and _has_fraction(value):
+        return Diagnosis.either("not-whole")
     if value is None or value.size < 2:
         return Diagnosis()
     with np.errstate(all="ignore"):
         finding = relations.rearrangement([value], [part.key], partial(_close, part.kind))
     return Diagnosis(((finding,),) if finding else ())
+
+
+def _has_fraction(value: Array) -> bool:
+    return bool(np.isfinite(value).all() and (abs(value - value.round()) > 1e-6).any())
 
 
 def _close(kind: Kind, got: Array, wanted: Any) -> bool:
@@ -100,7 +106,7 @@ class _Answer:
 
     def _plain_relation(self) -> Finding | None:
         answer, key, kind = self.answer, self.key, self.kind
-        if kind.whole and not np.allclose(answer, answer.round(), rtol=0, atol=1e-6):
+        if kind.whole and _has_fraction(answer):
             return Finding("not-whole")
         if finding := relations.rearrangement([answer], [key], self._close):
             return finding
@@ -135,7 +141,7 @@ class _Answer:
     def _misreadings(self) -> Candidates:
         """The right method, with numbers other than those given."""
         solve, textbook = self.part.definition.solve, self.variant.exercise.logic.textbook
-        if not self.kind.whole or self.key.size > 1 or self.key > SOME:
+        if textbook is not None:
             yield (Finding("textbook-numbers"),), self._solved(solve, textbook)
         misread = [
             (Finding(name, (), "field", (field,)), {field: other})

@@ -97,8 +97,8 @@ def _all_near(ratios: Sequence[float], expected: Sequence[float]) -> bool:
 
 def rounded(got: Array, wanted: Array, most_decimals: int) -> bool:
     """Whether `got` is `wanted` rounded or cut to fewer decimals than were needed."""
-    if got.shape != wanted.shape or not got.any():
-        return False
+    if got.shape != wanted.shape or not got.any() or abs(got - wanted).max() > abs(wanted).max() / 5:
+        return False  # such as 1 for 0.6, which is more likely a guess
     for decimals in range(most_decimals + 1):
         scaled = wanted * 10**decimals
         if any(np.allclose(got * 10**decimals, cut(scaled), rtol=0, atol=1e-6) for cut in (np.round, np.trunc)):

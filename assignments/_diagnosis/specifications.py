@@ -1,5 +1,6 @@
 """The other ways in which an exercise could have been set, which follow from its own `draw` and `textbook`."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from functools import lru_cache
@@ -9,17 +10,17 @@ import numpy as np
 
 from assignments._diagnosis.findings import Finding
 from assignments._diagnosis.search import Change
-from assignments._exercise import Exercise
 from assignments._loading import LoadedExercise
 
 DRAWS = 400
 FEW_VALUES = 6  # a field with no more than these is a choice of method, and is tried in pairs
+MOST_VALUES = 120  # with more, the draws above will not have met a given student's
 
 
 def likely_changes(entry: LoadedExercise, given: Any) -> Iterator[Change]:
     """Each field as the textbook has it, as each of a few alternatives, or without its minus sign."""
     for field, own in _plain_fields(given).items():
-        in_textbook, drawn = getattr(entry.logic.textbook, field), _drawn_values(entry)[field]
+        in_textbook, drawn = getattr(entry.logic.textbook, field, own), _drawn_values(entry).get(field, [])
         if in_textbook != own:
             yield _change("textbook-specification", field, in_textbook)
         if len(drawn) <= FEW_VALUES:
@@ -32,8 +33,8 @@ def likely_changes(entry: LoadedExercise, given: Any) -> Iterator[Change]:
 def scales(entry: LoadedExercise, given: Any) -> Iterator[tuple[Change, ...]]:
     """For each field that takes many values, those that another student may have, in order."""
     for field, own in _plain_fields(given).items():
-        drawn = _drawn_values(entry)[field]
-        if len(drawn) > FEW_VALUES:
+        drawn = _drawn_values(entry).get(field, [])
+        if FEW_VALUES < len(drawn) <= MOST_VALUES:
             yield tuple(_change("other-specification", field, value) for value in drawn if value != own)
 
 
@@ -50,10 +51,9 @@ def _plain_fields(given: Any) -> dict[str, Any]:
 @lru_cache(maxsize=256)
 def _drawn_values(entry: LoadedExercise) -> dict[str, list[Any]]:
     """Sorted, so that the search does not depend on the order in which NumPy draws them."""
-    logic: Exercise[Any] = entry.logic
-    seen: dict[str, set[Any]] = {field.name: set() for field in fields(logic.textbook)}  # type: ignore[arg-type]
-    rng = np.random.default_rng(0)
-    for _ in range(DRAWS if logic.draw else 0):
-        for field, value in _plain_fields(logic.draw(rng) if logic.draw else None).items():
+    seen: dict[str, set[Any]] = defaultdict(set)
+    draw, rng = entry.logic.draw, np.random.default_rng(0)
+    for given in (draw(rng) for _ in range(DRAWS)) if draw else ():
+        for field, value in _plain_fields(given).items():
             seen[field].add(value.item() if isinstance(value, np.generic) else value)
     return {field: sorted(values, key=lambda value: (isinstance(value, str), value)) for field, values in seen.items()}

@@ -4,6 +4,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
+from assignments._diagnosis.findings import Finding
 from assignments._messages import Messages
 
 _GENERAL, _SLIPS = "general.messages.toml", "slips.messages.toml"
@@ -36,8 +37,11 @@ def shared_text(mistake: str, lang: str) -> str:
     return catalogue.template(mistake, lang) if catalogue else ""
 
 
-def shared_share(mistake: str) -> float | None:
+def shared_share(finding: Finding) -> float | None:
     """What a function that is right but for this mistake usually earns."""
+    mistake = finding.name
+    if mistake == "wrong-factor" and not finding.detail:  # a factor with no name may be a classmate's number
+        return 0
     if mistake not in _catalogue_of():
         return None
     return 0 if mistake in _WORTHLESS else 0.75 if mistake in _MINOR else 0.5

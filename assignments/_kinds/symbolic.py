@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from assignments._diagnosis.findings import Diagnosis, Finding
 from assignments._display import Shown
 from assignments._kinds.base import Kind, say
 
 if TYPE_CHECKING:
-    from assignments._variant import Asked
+    from assignments._variant import Asked, Variant
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,16 @@ class Symbolic(Kind):
         from assignments.answers._formulas import same_formula
 
         return float(same_formula(answer, key))
+
+    def diagnose(self, variant: Variant, part: Asked, answer: Any, followed: Sequence[Any]) -> Diagnosis:
+        known = self.known_mistakes(part, answer)
+        if known.explanations:
+            return known
+        multiples = {Finding("opposite-sign"): -part.key}
+        for factor in (*sorted(part.key.free_symbols, key=str), 2):
+            multiples[Finding("wrong-factor", (), "multiplied-by", (str(factor),))] = part.key * factor
+            multiples[Finding("wrong-factor", (), "divided-by", (str(factor),))] = part.key / factor
+        return Diagnosis(tuple((finding,) for finding, value in multiples.items() if self.credit(answer, value) == 1))
 
     def trivial(self, key: Any) -> bool:
         return not self.apart(self.value(0), key)

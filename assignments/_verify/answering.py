@@ -27,6 +27,13 @@ def key_passes(variant: Variant) -> Iterator[str]:
                 yield f"the key of {part.name}, as displayed in {lang}, is marked {part.verdict}. {part.message}"
 
 
+def flawed_is_right_without_slips(variant: Variant) -> Iterator[str]:
+    for part in variant.parts:
+        flawed = part.definition.flawed
+        if flawed and part.kind.credit(part.worked(flawed(part.given, frozenset())), part.key) < 1:
+            yield f"with no slip made, flawed does not give the key of {part.name}"
+
+
 def nothing_fails(variant: Variant) -> Iterator[str]:
     zeros = {part.name: part.form.lazy_answer(part) for part in variant.parts}
     for name, answers in (("a blank", {}), ("zero, or an answer that takes no thought,", zeros)):

@@ -109,6 +109,7 @@ def _checked(variant: Variant, seed: int | str) -> Iterator[str]:
     lang = "en" if isinstance(seed, str) else ("en", "pt", "zh")[seed % 3]
     yield from answering.survives_storage(variant)
     yield from answering.nothing_fails(variant)
+    yield from answering.flawed_is_right_without_slips(variant) if early else ()
     yield from answering.notebook_works(variant)
     forms = [variant]
     if isinstance(seed, int) and entry.worked_out:

@@ -1,5 +1,7 @@
 """A tick must mean that the answer can be marked, and a cross must say what to change."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -72,3 +74,12 @@ def test_a_check_fits_the_screen_and_does_not_stop_run_all(exercise):
     *_, check = exercise_cells(BANK.draw(exercise, 0), 1, 1, "en", "handout")
     assert max(map(len, check["source"].splitlines())) <= 100
     assert check["metadata"]["tags"] == ["raises-exception"]
+
+
+def test_a_function_check_reports_every_wrong_output_in_short_numbers():
+    variant = BANK.textbook("bptt")
+    namespace = {"np": np}
+    exec(variant.solution_code.replace("dz @ W_hh", "dz @ W_hh.T"), namespace)
+    said = complaint("bptt", bptt=namespace["bptt"])
+    assert re.findall(r"(\w+) should be", said) == ["dW_xh", "dW_hh", "db_h"]
+    assert said.endswith("E, dW_hy, db_y.") and not re.search(r"\d{7}", said)
