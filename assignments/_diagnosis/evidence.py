@@ -161,7 +161,10 @@ class _Target:
         self._size = abs(self._entries / self._scales).sum()
 
     def trial(self, candidate: Outputs) -> Trial:
-        entries = [[], *(self._entries_like(candidate[index], array) for index, array in self._arrays.items())]
+        entries: list[Any] = [
+            [],
+            *(self._entries_like(candidate[index], array) for index, array in self._arrays.items()),
+        ]
         joined = np.concatenate(entries)
         gaps = joined - self._entries
         near = np.logical_and.reduceat(abs(gaps) <= self._within, self._starts).tolist() if self._arrays else []
