@@ -13,7 +13,14 @@ from quiz_app._visit import Visit
 MAX_TYPED = 1000  # characters
 PAUSE = "700ms"  # of the typing, after which an answer is sent
 
-_TONES = {"right": st.success, "partly": st.warning, "wrong": st.error, "blank": st.info, "unreadable": st.warning}
+_TONES = {
+    "written": st.info,
+    "right": st.success,
+    "partly": st.warning,
+    "wrong": st.error,
+    "blank": st.info,
+    "unreadable": st.warning,
+}
 
 
 def widget_keys(scope: str, question: Question) -> dict[str, str]:
@@ -97,6 +104,6 @@ def _verdict(visit: Visit, part: FieldReview) -> str:
     verdict = f"**{visit.say(f'verdict-{part.verdict}')}**"
     if part.verdict == "partly":
         verdict += f" ({part.share:.0%})"
-    if part.verdict == "right":
+    if part.verdict in ("right", "written"):
         return f"{verdict} {prose(part.diagnosis)}"
     return f"{verdict} {prose(part.diagnosis)}\n\n{visit.say('right-answer')} {part.key}"

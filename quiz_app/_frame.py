@@ -9,8 +9,9 @@ import streamlit as st
 
 from assignments.internal import LANGUAGES, Language
 from grader._access import sessions
+from grader._access.identity import STAFF
 from grader._access.site import Site
-from quiz_app._pages import account, dashboard, exams, explorers, homework, practice
+from quiz_app._pages import account, dashboard, exams, explorers, homework, marking, practice
 from quiz_app._regions import guarded, region
 from quiz_app._show import tag
 from quiz_app._visit import Visit
@@ -33,9 +34,12 @@ PAGES = (
     Page("exams", exams.page, ("student",)),
     Page("assignments", homework.page, ("student",)),
     Page("dashboard", dashboard.page, ("instructor",)),
+    Page("marking", marking.answers, STAFF),
+    Page("requests", marking.requests, STAFF),
+    Page("reviews", marking.reviews, ("instructor",)),
     Page("gradients", explorers.gradients, EVERYONE),
     Page("som", explorers.map_training, EVERYONE),
-    Page("account", account.page, EVERYONE),
+    Page("account", account.page, (*EVERYONE, "assistant")),
 )
 
 

@@ -19,6 +19,7 @@ from grader._access.site import Site
 from grader._homework import uploads
 from grader._site.routes import routes
 from quiz_app._frame import draw
+from quiz_app._marking.routes import staff_route
 
 # Whatever a text in the bank links to, the browser loads nothing from another host.
 POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'none'"
@@ -62,7 +63,8 @@ def build_app(site: Site) -> st.App:
 
     assets = Mount("/site", StaticFiles(directory=Path(__file__).with_name("static")))
     font = Route("/site/math.ttf", _math_font)
-    return st.App(script, routes=[*routes(site), font, assets], middleware=[Middleware(OwnOriginOnly)])
+    own = [*routes(site), staff_route(site), font, assets]
+    return st.App(script, routes=own, middleware=[Middleware(OwnOriginOnly)])
 
 
 def _math_font(_: Request) -> Response:

@@ -66,7 +66,7 @@ class NotebookAssessment(Assessment):
         if behind.ungraded:
             return f"gabarito grade {name}"
         if "unmarked" in counts:
-            return f"Mark by hand in the formgrader (`jupyter lab`); `gabarito grade {name}` lists what is left"
+            return f"Mark on the site or in the formgrader; `gabarito grade {name}` lists what is left"
         if "needs-review" in counts:
             return f"Read the reasons that `gabarito grade {name}` lists, then `gabarito settle {name} STUDENT`"
         if behind.pages:

@@ -52,7 +52,7 @@ def override(
             raise ChangeRefused("is-voided", number=number)
         if points == item.override:
             return None
-        db.execute(items.update().filter_by(attempt=attempt_id, number=number).values(override=points))
+        db.execute(items.update().filter_by(attempt=attempt_id, number=number).values(override=points, marking=None))
         return Change("override", found.override_detail(item, points))
 
     return make_change(site, who, head.quiz, head.student, reason, seen, write)

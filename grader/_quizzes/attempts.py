@@ -45,6 +45,10 @@ class StoredAttempt:
         return next((item.findings.fault for item in self.counted if item.override is None and item.findings.fault), "")
 
     @property
+    def waiting(self) -> bool:
+        return any(item.waiting for item in self.counted)
+
+    @property
     def share(self) -> float | None:
         """Voided questions are left out, and the others make up the whole."""
         if self.fault:
@@ -60,7 +64,7 @@ class StoredAttempt:
         return None if (share := self.share) is None else round(share * quiz.max_points, 4)
 
     def view(self, quiz: Quiz, marked: bool, counts: bool = False) -> Attempt:
-        held = marked and (self.abandoned or bool(self.fault))
+        held = marked and (self.abandoned or bool(self.fault) or self.waiting)
         return Attempt(
             id=self.id,
             quiz=self.quiz,
@@ -146,7 +150,12 @@ def counting(quiz: Quiz, made: Sequence[StoredAttempt]) -> StoredAttempt | None:
     if quiz.keep == "last":
         finished = finished[-1:]
     # One that cannot be marked might be the best, so it wins and holds the student for review.
-    return max(finished, key=lambda found: (bool(found.fault), found.share or 0, not found.abandoned), default=None)
+    # So might one with a written answer still to mark.
+    return max(
+        finished,
+        key=lambda found: (bool(found.fault), found.waiting, found.share or 0, not found.abandoned),
+        default=None,
+    )
 
 
 def _load(

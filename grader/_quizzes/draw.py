@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from assignments.internal import InputError
-from assignments.internal.exercises import LoadedExercise, Variant
+from assignments.internal.exercises import Variant
 from grader._course.folder import Course
 from grader._course.site_settings import Quiz
 
@@ -46,10 +46,6 @@ def paper_id(course: Course, name: str, student: str, attempt: int = 1) -> str:
     return course.digest("paper", student, name, attempt)[:8].upper()
 
 
-def fits_a_form(entry: LoadedExercise) -> bool:
-    return not (entry.runs_code or entry.by_hand)
-
-
 def faults(course: Course, quiz: Quiz) -> list[str]:
     """What stops a quiz from starting."""
     found = []
@@ -57,7 +53,7 @@ def faults(course: Course, quiz: Quiz) -> list[str]:
         try:
             course.bank.refuse_draft(exercise)
             entry = course.bank[exercise]
-            if quiz.online and not fits_a_form(entry):
+            if quiz.online and entry.runs_code:
                 found.append(f"{exercise} needs a {entry.kind} answer, which belongs in a notebook. Remove it.")
         except InputError as error:
             found.append(str(error))

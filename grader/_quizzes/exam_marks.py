@@ -52,6 +52,8 @@ def mark_of(quiz: Quiz, student: str, made: Sequence[StoredAttempt], lang: str =
         return replace(mark, status="needs-review", reason=counted.fault)
     if counted.abandoned:
         return replace(mark, status="needs-review", reason=say("abandoned", lang))
+    if counted.waiting:
+        return replace(mark, reason=say("written-waiting", lang))
     unread = [str(item.number) for item in counted.counted if item.findings.unreadable and item.override is None]
     reason = say("unread", lang, numbers=", ".join(unread)) if unread else ""
     return replace(mark, status="graded", points=mark.provisional, reason=reason)

@@ -17,7 +17,7 @@ from grader._access.refusals import Refused, say
 from grader._access.site import Site
 from grader._course.folder import Course
 from grader._keys import Keys
-from grader._quizzes import asking, attempts, record, starting, withholding
+from grader._quizzes import asking, attempts, record, starting, withholding, written
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.items import ITEM_COLUMNS, Item
 from grader._quizzes.reports import AuditEntry
@@ -266,6 +266,8 @@ def _reviewed(item: Item, lang: str) -> Review:
         if item.findings.fault:
             raise InputError(item.findings.fault)
         with blamed(item.bank[item.exercise]):
+            if item.asked.exercise.by_hand:
+                return written.review(item, _shown(item, lang), lang)
             found = asking.review(item.asked, _shown(item, lang), mark(item.asked, item.typed, lang), lang)
     except InputError:
         found = Review(item.exercise, _unavailable(item, lang), 0, (), "")

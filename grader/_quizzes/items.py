@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, lru_cache
+from typing import Any
 
 from assignments.internal import InputError
 from assignments.internal.exercises import Bank, Variant, blamed, mark
@@ -21,6 +22,7 @@ ITEM_COLUMNS = (
     "saved_at",
     "override",
     "versions",
+    "marking",
 )
 
 
@@ -31,6 +33,7 @@ class Findings:
     mistakes: tuple[str, ...] = ()
     chosen: tuple[tuple[str, str], ...] = ()  # (part, the option's name)
     fault: str = ""  # why it cannot be marked
+    by_hand: bool = False  # something was written, which only a person can mark
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Item:
     saved_at: datetime | None
     override: float | None
     versions: str | None = None  # JSON
+    marking: str | None = None  # JSON, from `written.mark_written`
 
     @property
     def asked(self) -> Variant:
@@ -73,6 +77,16 @@ class Item:
     @cached_property
     def findings(self) -> Findings:
         return _findings(self.bank, self.variant, self.answers or "{}", self.worth)
+
+    @property
+    def waiting(self) -> bool:
+        """Whether it is a written answer that nobody has marked yet. Its `points` are then not a zero."""
+        return self.override is None and self.findings.by_hand
+
+    @property
+    def how_marked(self) -> dict[str, Any]:
+        """The ticks, comment and marker behind the override, where a marker gave it."""
+        return {} if self.override is None else dict(json.loads(self.marking or "{}"))
 
     @property
     def points(self) -> float:
@@ -109,6 +123,8 @@ def _findings(bank: Bank, stored: str, answers: str, worth: float) -> Findings:
             if not typed:  # a blank is a zero only if the question can be shown
                 _ = [question(variant, {}, lang) for lang in variant.exercise.words]
                 return Findings()
+            if variant.exercise.by_hand:
+                return Findings(by_hand=True)
             marked = mark(variant, typed)
             answered = [part for part in variant.parts if part.name in typed]
             chosen = tuple((part.name, name) for part in answered for name in part.form.chosen(part, typed[part.name]))

@@ -37,13 +37,14 @@ def make_change(
     reason: str,
     seen: int | None,
     write: Callable[[Connection], Change | None],
+    require_role: Callable[[Identity], None] = require_instructor,
 ) -> bool:
     """Runs `write` and records who, when and why in the same transaction. Returns whether anything changed.
 
     `seen` is the student's revision on the page that the instructor decided from, or None if there was no such page.
     `write` returns None if things already were as asked.
     """
-    require_instructor(who)
+    require_role(who)
     reason = checked_reason(reason)
     with site.store.writing(student or quiz) as db:
         if seen is not None and seen != revisions(db, quiz).get(student, 0):

@@ -29,7 +29,7 @@ def exam_report(site: Site, who: Identity, name: str, lang: str = "en", section:
         by_student, grants = attempts.of_class(db, course, site.now(), name), granted(db, name)
         voided, revisions = attempts.voided(db, name), record.revisions(db, name)
     counting = [attempts.counting(quiz, made) for made in by_student.values()]
-    marked = [found for found in counting if found and not found.abandoned and not found.fault]
+    marked = [found for found in counting if found and not (found.abandoned or found.fault or found.waiting)]
     percentages = [100 * (found.share or 0) for found in marked]
     enough = len(marked) >= MIN_FOR_MEANS
     reliability, note = _reliability(marked, lang)

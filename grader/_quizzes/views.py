@@ -45,7 +45,7 @@ class Question:
 @dataclass(frozen=True)
 class FieldReview:
     field: Field
-    verdict: Literal["right", "partly", "wrong", "blank", "unreadable"]
+    verdict: Literal["right", "partly", "wrong", "blank", "unreadable", "written"]
     key: str
     diagnosis: str
     share: float = 0.0  # of this part's points
@@ -61,6 +61,8 @@ class Review:
     voided: bool = False
     overridden: bool = False
     withheld: bool = False  # its key must wait, so it has no fields or solution, and `points` means nothing
+    waiting: bool = False  # a written answer that has no points yet
+    comment: str = ""  # plain: the marker's
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,12 @@ from quiz_app._visit import Visit
 
 KEPT_IN_ADDRESS = ("attempt", "q", "results", "view", "exam", "student")
 
+PLACES = {
+    "student": ("exams", "assignments"),
+    "assistant": ("marking", "requests"),
+    "instructor": ("dashboard", "marking", "requests", "reviews"),
+}
+
 
 def page(visit: Visit) -> None:
     if visit.who.role == "guest":
@@ -18,7 +24,7 @@ def page(visit: Visit) -> None:
         sign_in(visit, "account")
         return
     heading(visit.say("signed-in", name=visit.who.name), visit.say("sign-out-why"))
-    places = ("exams", "assignments") if visit.who.role == "student" else ("dashboard",)
+    places = PLACES[visit.who.role]
     links = (tag("a", visit.say(f"menu-{p}"), href=f"/{p}?lang={visit.lang}", class_="gb-button") for p in places)
     html(
         tag("p", *links, class_="gb-row"),

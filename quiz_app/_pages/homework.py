@@ -8,6 +8,7 @@ from markupsafe import Markup
 from grader._access.refusals import Refused
 from grader._homework import uploads
 from grader._homework.uploads import Homework, Receipt
+from quiz_app._pages import own_requests
 from quiz_app._show import heading, html, notice, table, tag
 from quiz_app._visit import Visit
 
@@ -19,6 +20,7 @@ def page(visit: Visit) -> None:
     for work in found:
         with st.container(border=True, key=f"homework-{work.name}"):
             _assignment(visit, work)
+            own_requests.section(visit, work.name)
 
 
 def _assignment(visit: Visit, work: Homework) -> None:

@@ -53,5 +53,9 @@ def reviews(visit: Visit, attempt: Attempt, reviewed: Sequence[Review]) -> None:
                 continue
             _fields.review(visit, review, f"attempt-{attempt.id}-{number}")
             points = visit.say("points", score=visit.score(review.points, review.question.max_points))
+            if review.waiting:
+                points = visit.say("written-waiting")
             remark = visit.say("overridden") if review.overridden else ""
             notice(visit.say("voided") if review.voided else f"{points} {remark}")
+            if review.comment:
+                notice(visit.say("markers-comment", comment=review.comment))

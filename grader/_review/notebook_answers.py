@@ -1,0 +1,175 @@
+"""An assignment's answers, personal or plain nbgrader."""
+
+from functools import cached_property
+from pathlib import Path
+
+from assignments.internal import InputError, cell_id
+from grader._course.folders import digest
+from grader._course.issued import read_issued
+from grader._feedback.plain import Run
+from grader._feedback.view import Item
+from grader._homework.assignment import Assignment
+from grader._homework.autograded import made_from
+from grader._homework.calculation import awaiting_another_look
+from grader._homework.decision_log import Cause, Decision, MarkByHand
+from grader._homework.decisions import decide
+from grader._homework.record import StudentRecord
+from grader._homework.run.inputs import with_release
+from grader._judge.masters import template_of
+from grader._judge.repair.template import Template
+from grader._nbgrader.gradebook import Cell, StudentRows
+from grader._review import notebook_work
+from grader._review.answers import (
+    Answer,
+    Marking,
+    Opened,
+    Question,
+    ReviewRefused,
+    Source,
+    Work,
+    model_answer,
+    prose,
+    title_of,
+)
+
+
+def cell_of(question: Question) -> Cell:
+    notebook, _, cell = question.id.rpartition("/")
+    return notebook, cell
+
+
+class NotebookAnswers(Source):
+    """An answer's key is its student's id."""
+
+    kind = "assignment"
+
+    @cached_property
+    def assignment(self) -> Assignment:
+        return Assignment.open(self.course, self.name)
+
+    @property
+    def title(self) -> str:
+        plan = self.assignment.plan
+        return self.course.settings.assignment(self.name).title or (plan.title if plan else self.name)
+
+    @cached_property
+    def templates(self) -> dict[str, Template]:
+        masters = self.assignment.listing.masters
+        return {master.name: template_of(with_release(self.assignment, master)) for master in masters}
+
+    def questions(self, lang: str) -> list[Question]:
+        plan = self.assignment.plan
+        exercises = {cell_id(id_, role): id_ for id_ in (plan.points if plan else ()) for role in ("answer", "check")}
+        found = []
+        for notebook, template in self.templates.items():
+            for slot in template.slots:
+                if slot.points is not None:
+                    exercise = exercises.get(slot.id, "")
+                    title = title_of(self.course, exercise, lang) if exercise else slot.id
+                    if len(self.templates) > 1:
+                        title = f"{notebook}: {title}"
+                    found.append(Question(f"{notebook}/{slot.id}", title, slot.points, slot.manual, exercise))
+        return found
+
+    def answers(self, question: Question) -> list[Answer]:
+        cell, assignment = cell_of(question), self.assignment
+        by_student = assignment.book.student_rows(assignment.listing)
+        return [
+            _answer(question, student, rows, assignment.log.of(student) if cell in rows.manual else ())
+            for student in assignment.students
+            if (rows := by_student.get(student)) and cell in rows.grades
+        ]
+
+    def fingerprint(self, question: Question, answer: Answer) -> str:
+        notebook, cell = cell_of(question)
+        found = notebook_work.fingerprints(self.graded_notebook(answer.student, notebook), self.templates[notebook])
+        return found.get(cell) or digest("only", answer.student)
+
+    def open(self, question: Question, key: str) -> Opened:
+        record, cell = self.assignment.record(key), cell_of(question)
+        if cell not in record.rows.grades:
+            raise ReviewRefused("not-found")
+        answer = _answer(question, key, record.rows, record.decisions)
+        return Opened(answer, record.version(cell), self._why_blocked(record, cell))
+
+    def work(self, question: Question, answer: Answer, lang: str) -> Work:
+        notebook, cell = cell_of(question)
+        runs = notebook_work.runs_in(self.graded_notebook(answer.student, notebook), self.templates[notebook])
+        own = next((run for run in runs if any(slot and slot.id == cell for slot, _ in run)), [])
+        files = notebook_work.pictures_shown(
+            [each for run in runs for _, each in run], self.assignment.autograded(answer.student)
+        )
+        given = [each for slot, each in own if slot and not slot.answer]
+        if question.exercise:
+            given = [each for each in given if each.grade_id == cell_id(question.exercise, "prompt")]
+        others = [pair for run in runs if run is not own for pair in run]
+        return Work(
+            question=notebook_work.authors_items(given, files, lang),
+            answer=notebook_work.students_items(own, files, lang),
+            model=self._model(question, answer.student, own, lang),
+            elsewhere=notebook_work.students_items(others, files, lang),
+        )
+
+    def give(self, question: Question, opened: Opened, marking: Marking, cause: Cause) -> None:
+        student, cell = opened.answer.student, cell_of(question)
+        if cause == "rubric" and opened.answer.waiting:
+            record = self.assignment.record(student)
+            if record.result and cell in awaiting_another_look(record.result.outdated, record.rows):
+                return  # new points would confirm ticks that were given to an earlier answer
+        change = MarkByHand(cell, marking.points, marking.comment, marking.ticks, marking.extra, cause)
+        decide(self.course, self.name, student, change, who=marking.marker, why="", seen=opened.version)
+
+    def graded_notebook(self, student: str, notebook: str) -> Path:
+        return self.assignment.autograded(student) / f"{notebook}.ipynb"
+
+    def _why_blocked(self, record: StudentRecord, cell: Cell) -> str:
+        assignment, student = self.assignment, record.student
+        if record.settled_points is not None:
+            return "is-settled"
+        if record.result:
+            if not record.current_result or assignment.unfinished(student).exists():
+                return "not-graded"
+            score = next((each for each in record.result.outcome.scores if (each.notebook, each.cell) == cell), None)
+            # Such as an answer that was not found, which a marker would take for a blank.
+            held = score is None or (score.points is None and not score.manual and cell not in record.rows.manual)
+            if held:
+                return "is-held"
+        elif record.handin:
+            expected = {f"{name}.ipynb" for name in assignment.listing.notebooks}
+            if not made_from(record.handin, assignment.autograded(student), expected):
+                return "not-graded"
+        return "" if self.graded_notebook(student, cell[0]).is_file() else "not-graded"
+
+    def _model(self, question: Question, student: str, run: Run, lang: str) -> tuple[Item, ...]:
+        if not question.exercise:
+            source = self.course.paths.folder("source", ".", self.name) / f"{cell_of(question)[0]}.ipynb"
+            wanted = {slot.id for slot, _ in run if slot and (slot.answer or slot.task)}
+            cells = [cell for cell in notebook_work.cells_in(source) if cell.grade_id in wanted]
+            return notebook_work.authors_items(cells, {}, lang)
+        issued = read_issued(self.course.root, self.name, student)
+        stored = [each for each in (issued.variants if issued else ()) if each["exercise"] == question.exercise]
+        try:
+            return model_answer(self.course.bank.restore(stored[0]), lang) if stored else ()
+        except InputError as error:
+            return (prose(str(error)),)
+
+
+def _answer(question: Question, student: str, rows: StudentRows, decisions: tuple[Decision, ...]) -> Answer:
+    cell = cell_of(question)
+    automatic, marking = rows.grades[cell].auto_score, _marking(cell, rows, decisions)
+    waiting = cell in rows.flagged if marking else automatic is None
+    return Answer(student, student, question.worth, automatic, marking, waiting)
+
+
+def _marking(cell: Cell, rows: StudentRows, decisions: tuple[Decision, ...]) -> Marking | None:
+    """The gradebook has the points. The log tells how they came about, unless the formgrader has changed them since."""
+    points, comment = rows.manual.get(cell), rows.manual_comments.get(cell, "")
+    if points is None:
+        return None
+    given = [(each.change, each.who) for each in decisions if isinstance(each.change, MarkByHand)]
+    given = [(change, who) for change, who in given if change.cell == cell]
+    if not given or given[-1][0].points != points:
+        return Marking(points, (), points, comment)
+    change, marker = next((each for each in reversed(given) if each[0].cause != "rubric"), given[-1])
+    extra = change.extra if change.ticks else points
+    return Marking(points, change.ticks, extra, comment, marker, by_request=change.cause == "request")

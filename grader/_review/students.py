@@ -1,0 +1,172 @@
+"""The instructor's view of an assignment: who is held, unmarked or missing, and what can be done about each."""
+
+import subprocess
+import sys
+from dataclasses import dataclass
+from datetime import datetime
+
+from pydantic import TypeAdapter, ValidationError
+
+from assignments.internal import InputError
+from grader._access.identity import Identity, require_instructor
+from grader._access.site import Site
+from grader._course.editing import set_setting
+from grader._course.marks import Mark
+from grader._course.section import Name, read_deadline
+from grader._homework.assignment import assignment_names
+from grader._homework.decision_log import Change, Extend, MarkByHand, Settle
+from grader._homework.decisions import decide
+from grader._homework.record import StudentRecord
+from grader._review.answers import Question, ReviewRefused, say
+from grader._review.marking import checked_text
+from grader._review.notebook_answers import NotebookAnswers, cell_of
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One student's mark, and why it is not final."""
+
+    name: str
+    mark: Mark
+    reasons: tuple[str, ...]
+    deadline: datetime | None
+
+
+@dataclass(frozen=True)
+class StudentReview:
+    standing: Standing
+    record: StudentRecord
+    held_questions: tuple[Question, ...]  # the grader could not give them points, though it was meant to
+    may_accept: bool  # the notebook was issued to someone else
+    needs_grading: bool
+
+
+def assignments(site: Site, who: Identity) -> list[NotebookAnswers]:
+    require_instructor(who)
+    course = site.course
+    return [NotebookAnswers(course, name) for name in assignment_names(course)]
+
+
+def assignment_named(site: Site, who: Identity, name: str) -> NotebookAnswers:
+    for source in assignments(site, who):
+        if source.name == name:
+            return source
+    raise ReviewRefused("not-found")
+
+
+def standings(source: NotebookAnswers, lang: str) -> list[Standing]:
+    questions = source.questions(lang)
+    return [_standing(source, record, questions, lang) for record in source.assignment.records()]
+
+
+def review(source: NotebookAnswers, student: str, lang: str) -> StudentReview:
+    record, questions = _record(source, student), source.questions(lang)
+    outcome = result.outcome if (result := record.current_result) else None
+    scores = outcome.scores if outcome else ()
+    held = {(score.notebook, score.cell) for score in scores if score.points is None and not score.manual}
+    foreign = bool(outcome and {reason.key for reason in outcome.reasons} & {"someone-elses", "class-copy"})
+    accepted = record.settlement[0].accept
+    gradable = bool(record.handin and not record.handin.problem)
+    return StudentReview(
+        standing=_standing(source, record, questions, lang),
+        record=record,
+        held_questions=tuple(question for question in questions if cell_of(question) in held),
+        may_accept=foreign and not accepted,
+        needs_grading=gradable and (outcome is None or outcome.retry or (foreign and accepted)),
+    )
+
+
+def settle(site: Site, who: Identity, name: str, student: str, change: Settle, why: str, seen: str) -> None:
+    source = assignment_named(site, who, name)
+    worth = source.assignment.max_points
+    if change.points is not None and not 0 <= change.points <= worth + 1e-9:
+        raise ReviewRefused("points-range", worth=f"{worth:g}")
+    _decide(source, who, student, change, why, seen)
+    if change.accept:
+        grade_now(site, who, name, student)
+
+
+def mark_question(
+    site: Site, who: Identity, name: str, student: str, question_id: str, points: float, why: str, seen: str
+) -> None:
+    """Unlike a settlement, it leaves the other questions and the late penalty as they are."""
+    source = assignment_named(site, who, name)
+    question = source.question(question_id, "en")
+    if not 0 <= points <= question.worth:
+        raise ReviewRefused("points-range", worth=f"{question.worth:g}")
+    _decide(source, who, student, MarkByHand(cell_of(question), points), why, seen)
+
+
+def extend(site: Site, who: Identity, name: str, student: str, typed: str, why: str, seen: str) -> None:
+    source = assignment_named(site, who, name)
+    try:
+        until = read_deadline(typed)
+    except InputError:
+        raise ReviewRefused("not-a-date") from None
+    due = source.assignment.deadlines.due
+    if due and source.course.moment(until) < due:
+        raise ReviewRefused("before-the-deadline", date=source.course.local_time(due))
+    _decide(source, who, student, Extend(until), why, seen)
+
+
+def can_publish(source: NotebookAnswers) -> bool:
+    """Students get only personal assignments from the site, and `course.toml` cannot hold every name."""
+    try:
+        TypeAdapter(Name).validate_python(source.name)
+    except ValidationError:
+        return False
+    return source.assignment.plan is not None
+
+
+def publish(site: Site, who: Identity, name: str, feedback: bool, requests: bool) -> None:
+    source = assignment_named(site, who, name)
+    if not can_publish(source):
+        raise ReviewRefused("not-found")
+    settings = source.course.settings.assignment(name)
+    for key, wanted in (("take_requests", requests), ("publish_feedback", feedback)):
+        if getattr(settings, key) != wanted:
+            set_setting(source.course, ("assignments", name), key, wanted)
+
+
+def grade_now(site: Site, who: Identity, name: str, student: str) -> None:
+    """In a process of its own, since the sandbox forks and the server has threads."""
+    _record(assignment_named(site, who, name), student)
+    command = [sys.executable, "-P", "-m", "grader", "grade", "--jobs=1", f"--student={student}", "--", name]
+    run = subprocess.run(command, cwd=site.root, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
+    if run.returncode not in (0, 1):  # 1 says that someone is held
+        raise ReviewRefused("grading-failed", error=run.stderr.strip()[-1000:])
+
+
+def _decide(source: NotebookAnswers, who: Identity, student: str, change: Change, why: str, seen: str) -> None:
+    _record(source, student)
+    decide(source.course, source.name, student, change, who=who.id, why=checked_text(why), seen=seen)
+
+
+def _record(source: NotebookAnswers, student: str) -> StudentRecord:
+    if student not in source.assignment.students:
+        raise ReviewRefused("not-found")
+    return source.assignment.record(student)
+
+
+def _standing(source: NotebookAnswers, record: StudentRecord, questions: list[Question], lang: str) -> Standing:
+    assignment = source.assignment
+    mark, enrolled = assignment.mark(record).mark, assignment.enrolled.get(record.student)
+    reasons = _reasons(record, mark, questions, lang)
+    return Standing(enrolled.name if enrolled else "", mark, reasons, assignment.deadlines.of(record.student))
+
+
+def _reasons(record: StudentRecord, mark: Mark, questions: list[Question], lang: str) -> tuple[str, ...]:
+    """A mark's own reason is in English, so it is used only for the rare causes that have no translation."""
+    result, rows = record.current_result, record.rows
+    if mark.status == "graded":
+        return (say("was-settled", lang),) if record.settled_points is not None else ()
+    if mark.status == "needs-review" and result and mark.reason.startswith(result.outcome.reason):
+        rest = mark.reason.removeprefix(result.outcome.reason).strip()
+        return (*(note.text(lang) for note in result.outcome.reasons), *filter(None, [rest]))
+    if mark.status == "unmarked":
+        if result is None and mark.provisional is None:
+            return (say("not-graded", lang),)
+        titles = [question.title for question in questions if cell_of(question) in rows.flagged]
+        if titles:
+            return (say("to-mark", lang, questions="; ".join(titles)),)
+    return (mark.reason,) if mark.reason else ()
