@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from assignments.internal.exercises import Asked, Diagnosis, Failed, mark
-from grader._judge.example_errors import error_on_example
+from grader._judge.example_errors import error_on_example, run_visible_check
 from grader._judge.issued_notebook import Exercise, IssuedNotebook
 from grader._judge.job import Score
 from grader._judge.mishaps import hold_doubtful_losses
@@ -26,6 +26,7 @@ class Answers:
     checkpoint: int | None = None
     failures: dict[str, Value] = field(default_factory=dict)  # the first call of each function that did not return
     doubts: list[Value] = field(default_factory=list)  # readings and calls that the sandbox gave a cause for
+    check: CellResult | None = None  # the visible check, run only if a function raised
     complete: bool = True  # False if the total time limit cut in
 
 
@@ -46,6 +47,11 @@ def judge(issued: IssuedNotebook, repaired: Repaired, session: Session, skipped:
     # Only now, so that no output that the student will see can repeat a hidden input.
     for exercise in coded:
         _call(exercise, answers[exercise.scored.id], session, repaired.piece(exercise.answer).as_issued)
+    lost_a_cell = session.lost_a_cell  # what follows is for the feedback alone, and changes no mark
+    for exercise in coded:
+        read = answers[exercise.scored.id]
+        if any(failure.status == "error" and name in read.values for name, failure in read.failures.items()):
+            read.check = run_visible_check(issued, exercise, session)
 
     outputs: dict[RepairedCell, Outputs] = {piece: result.outputs for piece, result in results.items()}
     blank = unanswered(repaired)
@@ -53,9 +59,7 @@ def judge(issued: IssuedNotebook, repaired: Repaired, session: Session, skipped:
     scores = []
     for exercise in issued.exercises:
         found = answers.get(exercise.scored.id)
-        checked = results.get(repaired.piece(exercise.scored))
-        untouched = exercise.answer.id in blank
-        points, mistakes, details = _marks(exercise, found, checked, issued.record.language, untouched)
+        points, mistakes, details = _marks(exercise, found, issued.record.language, exercise.answer.id in blank)
         if found and not found.complete:
             causes["out-of-time"].append(exercise.variant.id)
             points, mistakes, details = None, (), {}
@@ -71,7 +75,7 @@ def judge(issued: IssuedNotebook, repaired: Repaired, session: Session, skipped:
     calls = {cell: found.doubts for cell, found in answers.items()}
     notebook = autograded(repaired, outputs)
     marked = Marked(tuple(scores), grouped(causes), repaired.notes, blank, notebook)
-    return hold_doubtful_losses(marked, repaired, results, calls, session.lost_a_cell)
+    return hold_doubtful_losses(marked, repaired, results, calls, lost_a_cell)
 
 
 def _read(exercise: Exercise, session: Session) -> Answers:
@@ -119,7 +123,7 @@ def _returned(call: Value) -> Any:
 
 
 def _marks(
-    exercise: Exercise, found: Answers | None, checked: CellResult | None, lang: str, untouched: bool
+    exercise: Exercise, found: Answers | None, lang: str, untouched: bool
 ) -> tuple[float | None, tuple[str, ...], dict[str, Any]]:
     if found is None:  # written
         return (0.0 if untouched else None), (), {}
@@ -129,7 +133,7 @@ def _marks(
         told: dict[str, Any] = {"name": part.name, "verdict": part.verdict, "message": part.message}
         if (failure := found.failures.get(part.name)) and part.verdict != "blank":
             told["failure"] = {"status": failure.status, "error": failure.error, "line": failure.line}
-        diagnosis = replace(part.diagnosis, error=error_on_example(checked, part.name) if "failure" in told else "")
+        diagnosis = replace(part.diagnosis, error=error_on_example(found.check, part.name) if "failure" in told else "")
         if diagnosis != Diagnosis():
             told["diagnosis"] = diagnosis.stored()
         parts.append({**told, "mistake": part.mistake})
