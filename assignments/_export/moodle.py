@@ -196,9 +196,10 @@ def _takes(variant: Variant, part: Asked, lms_type: LmsType) -> bool:
 
 
 def _takes_at_its_worth(variant: Variant, part: Asked, lms_type: LmsType) -> bool:
-    """Boxes that would each be worth a fraction of a point give way to options, where the part has any."""
-    if lms_type == "numbers" and part.options and part.key.size > 1 and part.points % part.key.size:
-        return False
+    """Boxes that would each be worth a fraction of a point give way to options, where that makes the worth right."""
+    can_be_right = len(variant.parts) == 1 or all(each.points % 1 == 0 for each in variant.parts)
+    if lms_type == "numbers" and part.options and part.key.size > 1 and can_be_right:
+        return part.points % int(part.key.size) == 0
     return _takes(variant, part, lms_type)
 
 

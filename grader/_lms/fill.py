@@ -79,7 +79,9 @@ def fill(
         other_names=tuple(
             f"{person.label} is {student.name} on the roster"
             for person in class_list.people
-            if (student := student_in_row.get(person.row)) and _share_no_word(person.name, student.name)
+            if (student := student_in_row.get(person.row))
+            and student.name != student.id
+            and _share_no_word(person.name, student.name)
         ),
         advice=lms.upload_advice,
     )
@@ -99,9 +101,10 @@ def _columns_to_drop(class_list: ClassList, filled: Iterable[int]) -> set[int]:
 
 
 def _share_no_word(first: str, second: str) -> bool:
-    if not first or not second or letters_and_digits(first) == letters_and_digits(second):
+    if not first or not second or name_words(first) == name_words(second):
         return False
-    return name_words(first).isdisjoint(name_words(second))
+    first_words, second_words = ({letters_and_digits(word) for word in name.split()} for name in (first, second))
+    return first_words.isdisjoint(second_words)
 
 
 def _worksheet_assessment(course: Course, class_list: ClassList, found: Sequence[ExportedMarks]) -> ExportedMarks:

@@ -43,6 +43,9 @@ def import_(
     print_list(
         "In this file, and still withdrawn (if they are back, run `gabarito roster withdraw ID --undo`)", withdrawn
     )
+    has_section_dates = any(each.sections for each in course.settings.assignments.values())
+    if has_section_dates and any(change.field == "section" for change in result.changed):
+        print("A student in a new section gets its dates, also for past work. Check that none became late.")
     if not encoding and (other := OTHER_ENCODING.get(result.encoding or "")):
         print(f"The file is not UTF-8. If names are garbled, import it again with --encoding {other}.")
     changed = len({change.id for change in result.changed})

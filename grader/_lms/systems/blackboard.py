@@ -10,7 +10,7 @@ from grader._lms.systems.base import FileName, KnownStudents, Lms, Sender
 
 # `rnn [Total Pts: 100 Score] |12345`. The words in brackets are translated, and Ultra may leave them out.
 _HEADING = re.compile(r"(?P<title>.*?) ?(?:\[(?P<points>[^\[\]]*)\])? ?\|[0-9]+")
-_NOT_POINTS = re.compile(r"up to|Percentage|Letter|Text|Complete|até|Porcentagem|Letra|百分比|字母|文本")
+_NOT_POINTS = re.compile(r"up to|Percentage|Letter|Text|Complete|até|Porcentagem|Letra|百分比|字母|文本", re.IGNORECASE)
 # `<assignment>_<user name>_attempt_<time>_<file>`, where "attempt" is translated, and a receipt `..._<time>.txt`.
 _FILE = re.compile(
     r"(?P<sender>[^_]*_.{1,300}?)_[^_]{1,40}_(?P<time>[0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(?P<name>.+))", re.DOTALL
@@ -51,8 +51,7 @@ class Blackboard(Lms):
         return ""
 
     def is_needed_in_upload(self, heading: str) -> bool:
-        """Uploaded without Blackboard's id, any other column is ignored or becomes a new one."""
-        return heading in ("Last Access", "Availability")
+        return heading.casefold() in ("last access", "availability")
 
     def read_file_name(self, name: str, is_folder: bool) -> FileName | None:
         found = _FILE.fullmatch(name)

@@ -9,7 +9,7 @@ from grader._lms.systems.base import FileName, KnownStudents, Lms, Sender
 from grader._lms.text import letters_and_digits, name_words, parse_time
 
 _LAST_COLUMN = "endoflineindicator"
-_POINTS = re.compile(r"(?P<title>.*) Points Grade(?: <.*>)?")
+_POINTS = re.compile(r"(?P<title>.*) Points Grade(?: <.*>)?", re.IGNORECASE)
 # `13394-80551 - Ana Lima - Mar 5, 2027 105 PM`, as a folder or followed by ` - <file>`. Some institutions add a user
 # name or id to the student's name.
 _FILE = re.compile(
@@ -43,7 +43,7 @@ class Brightspace(Lms):
         return found["title"] if found else heading
 
     def maximum(self, sheet: Sheet, column: int) -> tuple[int, str] | None:
-        found = re.search(r"MaxPoints: ?([^ >]+)", sheet.headings[column])
+        found = re.search(r"Max ?Points:? ?([^ >]*)", sheet.headings[column], re.IGNORECASE)
         return (sheet.header, found[1]) if found else None
 
     def problem_with_column(self, heading: str) -> str:

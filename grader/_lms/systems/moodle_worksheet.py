@@ -15,6 +15,7 @@ from grader._lms.text import letters_and_digits, read_number
 PARTICIPANT = re.compile(r"(?P<word>[^\W\d_]\D{1,30}?) ?(?P<id>[0-9]+)")
 # Enough by themselves, even where columns were deleted or the grade is a scale.
 _PARTICIPANT_WORDS = {"participant", "participante", "参与人", "参与者", "參與者", "参加者"}
+_IDENTIFIER = {"identifier", "identificador", "标识符"}
 _GRADE = {"grade", "nota", "avaliacao", "成绩", "评分", "分数"}
 _MAXIMUM = {"maximumgrade", "notamaxima", "avaliacaomaxima", "最高成绩", "最高分", "最高分数"}
 _SUBMITTED = {"lastmodifiedsubmission", "ultimamodificacaoenvio"}
@@ -40,19 +41,20 @@ class MoodleWorksheet(Moodle):
         return len(words) == 1 and could_be_header(sheet.headings) and _constant_number_column(sheet) is not None
 
     def roles(self, sheet: Sheet, by_heading: Roles) -> Roles:
-        first = _first_column(sheet)
-        roles = {role: column for role, column in by_heading.items() if column != first} | {"participant": first}
+        ids = _participant_column(sheet)
+        roles = {role: column for role, column in by_heading.items() if column != ids} | {"participant": ids}
         rows = _participant_rows(sheet)
-        for column in range(first + 1, grade_column(sheet) or 0):
+        for column in range(ids + 1, grade_column(sheet) or 0):
             if all("@" in sheet.cell(row, column) for row in rows):
                 roles.setdefault("email", column)
-        if first + 1 not in roles.values():
-            roles.setdefault("name", first + 1)
+        if not roles.keys() & {"first", "last"} and ids + 1 not in roles.values():
+            roles.setdefault("name", ids + 1)
         return roles
 
     def maximum(self, sheet: Sheet, column: int) -> tuple[int, str] | None:
         row = min(_participant_rows(sheet))
-        return row, sheet.cell(row, _headed(sheet, _MAXIMUM) or column + 1)
+        headed = _headed(sheet, _MAXIMUM)
+        return row, sheet.cell(row, column + 1 if headed is None else headed)
 
 
 def could_be_header(row: Row) -> bool:
@@ -62,21 +64,23 @@ def could_be_header(row: Row) -> bool:
 
 def grade_column(sheet: Sheet) -> int | None:
     maximum = _constant_number_column(sheet)
-    return _headed(sheet, _GRADE) or (maximum - 1 if maximum else None)
+    headed = _headed(sheet, _GRADE)
+    return maximum - 1 if headed is None and maximum else headed
 
 
 def submitted_column(sheet: Sheet) -> int | None:
     """Of the two "Last modified (...)" columns, the submission's comes first."""
     stems = _stems(sheet.headings)
     twins = [column for column, stem in enumerate(stems) if stem and stems.count(stem) == 2]
-    return _headed(sheet, _SUBMITTED) or min(twins, default=None)
+    headed = _headed(sheet, _SUBMITTED)
+    return min(twins, default=None) if headed is None else headed
 
 
 def _constant_number_column(sheet: Sheet) -> int | None:
     """The maximum grade: the last column before the times that has one number in every row, after the grades."""
     rows = _participant_rows(sheet)
     end = submitted_column(sheet) or len(sheet.headings)
-    for column in reversed(range(_first_column(sheet) + 3, end)):
+    for column in reversed(range(_participant_column(sheet) + 3, end)):
         cells = {sheet.cell(row, column) for row in rows}
         grades = {sheet.cell(row, column - 1) for row in rows} - {"", "-"}
         if len(cells) == 1 and all(read_number(text) is not None for text in cells | grades):
@@ -85,12 +89,14 @@ def _constant_number_column(sheet: Sheet) -> int | None:
 
 
 def _participant_rows(sheet: Sheet) -> dict[int, re.Match[str]]:
-    first = _first_column(sheet)
-    return {row: found for row in sheet.body() if (found := PARTICIPANT.fullmatch(sheet.cell(row, first)))}
+    ids = _participant_column(sheet)
+    return {row: found for row in sheet.body() if (found := PARTICIPANT.fullmatch(sheet.cell(row, ids)))}
 
 
-def _first_column(sheet: Sheet) -> int:
-    return next(column for column, heading in enumerate(sheet.headings) if heading)
+def _participant_column(sheet: Sheet) -> int:
+    """The first, unless someone has moved it."""
+    first = next(column for column, heading in enumerate(sheet.headings) if heading)
+    return _headed(sheet, _IDENTIFIER) or first
 
 
 def _headed(sheet: Sheet, headings: set[str]) -> int | None:

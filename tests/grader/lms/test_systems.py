@@ -99,6 +99,11 @@ def test_a_worksheet_is_recognised_by_its_shape(filled, header, word, old):
     assert "Allow updating records" in report.advice[0] and "fresh worksheet" in report.advice[1]
 
 
+def test_a_worksheet_whose_columns_were_moved(filled):
+    sheet = "Maximum Grade,Grade,Email address,Identifier\n40.00,{},ana@x,Participant 7\n"
+    assert filled(sheet.format(""))[0].decode() == sheet.format("31")
+
+
 def test_a_list_whose_ids_end_in_numbers_is_no_worksheet(tmp_path):
     (tmp_path / "list.csv").write_text(
         "id,name,email,section,hw,hw max\nstudent1,A,a@x,A,,10.00\nstudent2,B,b@x,A,,10.00"
