@@ -31,7 +31,10 @@ def attempts(visit: Visit, report: ExamReport) -> None:
     score = ""
     if attempt.points is not None:
         score = visit.say("points", score=visit.score(attempt.points, attempt.max_points or 0))
-    heading(_name(progress), times, score, progress.note if attempt.counts else "", level=3)
+    counts = ""
+    if len(progress.attempts) > 1 and attempt.finished_at:
+        counts = visit.say("this-counts" if attempt.counts else "another-counts")
+    heading(_name(progress), times, score, counts, progress.note if attempt.counts else "", level=3)
     changes = Changes.on(f"attempt/{attempt.id}")
     with st.expander(say(visit, "override-title")):
         _override(visit, changes, progress, attempt, [review.exercise for review in reviewed])
@@ -40,11 +43,10 @@ def attempts(visit: Visit, report: ExamReport) -> None:
 
 def adjustments_view(visit: Visit, report: ExamReport) -> None:
     changes = Changes.on(f"adjustments/{report.name}")
-    with st.container():  # always there, so that what follows keeps its place
-        changes.show_outcome()
     with st.container(border=True):
         _grant_time(visit, changes, report)
-    _void(visit, changes, report)
+    with st.container(border=True):
+        _void(visit, changes, report)
     heading(say(visit, "record"), level=3)
     rows = [
         (visit.date(e.at), e.actor, say(visit, f"action-{e.action}"), e.student, e.detail, e.reason)
@@ -65,17 +67,13 @@ def _chosen_attempt(visit: Visit, progress: Progress) -> Attempt:
     made = progress.attempts
     if len(made) == 1:
         return made[0]
-    labels = [say(visit, "attempt-counts", number=a.number) if a.counts else str(a.number) for a in made]
     counting = next((i for i, each in enumerate(made) if each.counts), len(made) - 1)
-    # The key holds no label, or an override that changes which attempt counts would also change the one shown.
-    key = f"attempt-of-{made[0].id}"
-    return made[st.selectbox(say(visit, "attempt"), range(len(made)), counting, labels.__getitem__, key)]
+    numbers = [each.number for each in made]
+    return made[numbers.index(st.selectbox(say(visit, "attempt"), numbers, counting, key=f"attempt-of-{made[0].id}"))]
 
 
 def _override(visit: Visit, changes: Changes, progress: Progress, attempt: Attempt, exercises: list[str]) -> None:
     seen = changes.shown_before(progress.student, progress.revision)
-    with st.container():
-        changes.show_outcome()
     with st.form(changes.form_key(f"override-{attempt.id}"), border=False):
         numbers = range(1, len(exercises) + 1)
         number = st.selectbox(say(visit, "question"), numbers, format_func=lambda n: f"{n}. {exercises[n - 1]}")
@@ -91,7 +89,8 @@ def _override(visit: Visit, changes: Changes, progress: Progress, attempt: Attem
         return say(visit, "overridden" if setting else "override-removed", number=number)
 
     if setting or removing:
-        changes.make(visit, change)
+        changes.make(visit, "override", change)
+    changes.show_outcome("override")
 
 
 def _grant_time(visit: Visit, changes: Changes, report: ExamReport) -> None:
@@ -99,14 +98,16 @@ def _grant_time(visit: Visit, changes: Changes, report: ExamReport) -> None:
     students = {each.student: each for each in report.progress}
     heading(say(visit, "grant-title"), level=3)
     with st.form(changes.form_key("grant"), border=False):
-        student = st.selectbox(say(visit, "student"), list(students), None, lambda id_: _name(students[id_]))
+        student = st.selectbox(
+            say(visit, "student"), list(students), None, lambda id_: _name(students[id_]), placeholder=""
+        )
         typed = st.text_input(say(visit, "minutes"))
         reason = st.text_input(say(visit, "reason"), key=changes.form_key("grant-reason"))
         with st.container(horizontal=True):
             granting = st.form_submit_button(say(visit, "grant"), type="primary")
             undoing = st.form_submit_button(say(visit, "undo-grant"))
     if granting or undoing:
-        changes.previewed = None
+        changes.previewed, changes.outcomes = None, {}
         if student is None:
             notice(say(visit, "choose-student"), "bad")
             return
@@ -120,6 +121,7 @@ def _grant_time(visit: Visit, changes: Changes, report: ExamReport) -> None:
         changes.previewed = staff.PreviewedGrant(students[student], minutes, reason, outcome)
     if changes.previewed:
         _confirm_grant(visit, changes, report.name, changes.previewed)
+    changes.show_outcome("grant")
 
 
 def _confirm_grant(visit: Visit, changes: Changes, quiz: str, previewed: staff.PreviewedGrant) -> None:
@@ -140,7 +142,7 @@ def _confirm_grant(visit: Visit, changes: Changes, quiz: str, previewed: staff.P
     if confirmed or cancelled:
         changes.previewed = None
         if confirmed:
-            changes.make(visit, change)
+            changes.make(visit, "grant", change)
         st.rerun()
 
 
@@ -165,9 +167,11 @@ def _effects(visit: Visit, outcome: Outcome) -> str:
 def _void(visit: Visit, changes: Changes, report: ExamReport) -> None:
     seen = changes.shown_before(record.WHOLE_CLASS, report.revision)
     voided = [each.exercise for each in report.questions if each.voided]
-    with st.form(changes.form_key("void")):
+    with st.form(changes.form_key("void"), border=False):
         heading(say(visit, "void-title"), say(visit, "now-void", names=", ".join(voided)) if voided else "", level=3)
-        exercise = st.selectbox(say(visit, "question"), [each.exercise for each in report.questions], None)
+        exercise = st.selectbox(
+            say(visit, "question"), [each.exercise for each in report.questions], None, placeholder=""
+        )
         reason = st.text_input(say(visit, "reason"), key=changes.form_key("void-reason"))
         with st.container(horizontal=True):
             voiding = st.form_submit_button(say(visit, "void"), type="primary")
@@ -181,4 +185,5 @@ def _void(visit: Visit, changes: Changes, report: ExamReport) -> None:
         return say(visit, "is-void" if voiding else "counts-again", exercise=exercise)
 
     if voiding or restoring:
-        changes.make(visit, change)
+        changes.make(visit, "void", change)
+    changes.show_outcome("void")

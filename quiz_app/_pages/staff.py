@@ -73,7 +73,8 @@ class Changes:
 
     page: str
     made: int = 0
-    outcome: tuple[str, Tone] | None = None  # stays until the next change, so a double click cannot lose it
+    # By form. An outcome stays until the next change, so a double click cannot lose it.
+    outcomes: dict[str, tuple[str, Tone]] = field(default_factory=dict)
     revisions: dict[str, int] = field(default_factory=dict)
     previewed: PreviewedGrant | None = None
 
@@ -94,17 +95,17 @@ class Changes:
         self.revisions[subject] = revision
         return before
 
-    def show_outcome(self) -> None:
-        if self.outcome:
-            notice(*self.outcome)
+    def show_outcome(self, form: str) -> None:
+        if form in self.outcomes:
+            notice(*self.outcomes[form])
 
-    def make(self, visit: Visit, change: Callable[[], str]) -> None:
+    def make(self, visit: Visit, form: str, change: Callable[[], str]) -> None:
         """`change` returns its confirmation."""
         try:
-            self.outcome = change(), "good"
+            self.outcomes = {form: (change(), "good")}
             self.made += 1
         except InputError as error:
-            self.outcome = error_text(visit, error), "bad"
+            self.outcomes = {form: (error_text(visit, error), "bad")}
         st.rerun()
 
 

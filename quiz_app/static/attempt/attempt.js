@@ -8,6 +8,7 @@ const PAUSE_MS = 700; // in the typing, after which an edit is sent
 const LONGEST_TYPING_MS = 5000; // without such a pause
 const LAST_MOMENTS_MS = 3000; // before the deadline, in which nothing waits
 const RETRY_MS = 2000;
+const FIRST_TRY_MS = 10_000; // after which the connection may be dead; a second try waits longer, for a busy server
 const SLOW_MS = 3000;
 const POLL_MS = 30_000;
 
@@ -128,10 +129,11 @@ export class Attempt {
   async #send(draft) {
     const { key, version } = draft;
     const text = draft.sent ?? draft.text;
+    const timeout = draft.sent === undefined ? FIRST_TRY_MS : undefined;
     Object.assign(draft, { sent: text, firstChange: draft.sent === undefined ? Date.now() : 0 });
     this.drafts.keep(draft);
     try {
-      const { answers } = await request(`attempts/${this.data.id}/answers`, { key, text, version });
+      const { answers } = await request(`attempts/${this.data.id}/answers`, { key, text, version }, timeout);
       this.#takeAnswers(answers);
       draft.version = answers[key]?.version ?? version;
     } catch (error) {

@@ -2,8 +2,6 @@
 
 import { language, say } from "./dom.js";
 
-const TIMEOUT_MS = 60_000;
-
 export class Refused extends Error {
   /** @param {Refusal} refusal @param {boolean} temporary whether the same request may succeed later */
   constructor(refusal, temporary) {
@@ -15,16 +13,16 @@ export class Refused extends Error {
 
 /**
  * A GET, or with a body a POST. Every failure is thrown as `Refused`.
- * @param {string} path @param {object} [body]
+ * @param {string} path @param {object} [body] @param {number} timeout in milliseconds
  */
-export async function request(path, body) {
+export async function request(path, body, timeout = 60_000) {
   let response;
   let content;
   try {
     response = await fetch(`/api/${path}?lang=${language()}`, {
       method: body ? "POST" : "GET",
       body: JSON.stringify(body),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: AbortSignal.timeout(timeout),
     });
     content = await response.json();
   } catch {
