@@ -2,7 +2,7 @@
 
 Each simulated student signs in, opens the site, starts the exam and gives an answer every 5 s, going to the next
 question once one is complete and starting again after the last. They make the requests that a browser makes: one for
-each answer, none for a page turn, and a poll every 30 s, with Streamlit's websocket open throughout. The server's CPU
+each answer, none for a page turn, and a poll every 60 s, with Streamlit's websocket open throughout. The server's CPU
 time between the first answer and the last is divided among the answers. An answer is lost if it was not confirmed, if
 a later poll did not show it, or if it was not in the store after the server was killed.
 
@@ -39,7 +39,7 @@ from quiz_app._tuning import allow_many_connections
 
 QUESTIONS = ["rnn-parameter-count", "vanishing-gradient", "som-update", *(f"chapter-{n:02}" for n in range(1, 8))]
 PATIENCE = 60  # seconds, after which an answer counts as lost
-POLL = 30  # seconds, as in quiz_app/static/attempt/attempt.js
+POLL = 60  # seconds, as in quiz_app/static/attempt/attempt.js
 
 
 @dataclass

@@ -106,7 +106,7 @@ def wait_through_timers(*pages):
     """Until each tab has polled the server again."""
     for page in pages:
         with page.expect_response(lambda response: "/poll" in response.url and response.ok):
-            page.clock.fast_forward(61_000)
+            page.clock.fast_forward(76_000)
 
 
 def test_an_idle_tab_writes_nothing_and_a_stale_one_is_shown_both_values(new_tab, server, site):
@@ -180,7 +180,7 @@ def test_no_interleaving_loses_an_edit_or_brings_one_back(new_tab, site, seed):
             elif step is go:
                 go(tab, number)
             elif step == "timers":
-                tab.clock.fast_forward(61_000)
+                tab.clock.fast_forward(76_000)
             elif step != "reload":
                 step(tab)
             elif reloads:

@@ -10,7 +10,8 @@ const LAST_MOMENTS_MS = 3000; // before the deadline, in which nothing waits
 const RETRY_MS = 2000;
 const FIRST_TRY_MS = 10_000; // after which the connection may be dead; a second try waits longer, for a busy server
 const SLOW_MS = 3000;
-const POLL_MS = 30_000;
+const POLL_MS = 60_000;
+const POLL_AFTER_END_MS = 20_000; // sooner, since time that is granted then runs from the grant
 
 export class Attempt {
   /** Why the server cannot be reached just now. @type {Refusal | undefined} */
@@ -165,7 +166,7 @@ export class Attempt {
     this.data = { ...data, answers };
     this.#failure = undefined;
     this.#clockOffset = data.now - Date.now();
-    const untilEnd = data.finishedAt ? Infinity : Math.max(this.millisecondsLeft, 500);
+    const untilEnd = data.finishedAt ? spread(POLL_AFTER_END_MS) : Math.max(this.millisecondsLeft, 500);
     this.#pollAt = data.sealed ? Infinity : Date.now() + Math.min(spread(POLL_MS), untilEnd);
     for (const draft of this.drafts.all) {
       const willNotBeSent = data.finishedAt || draft.refusal;
