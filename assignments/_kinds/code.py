@@ -121,6 +121,11 @@ class Code(Kind):
     def trivial(self, key: Results) -> bool:
         return all(_zero(wanted) for _, wanted in _pairs(key, key))
 
+    def known_mistakes(self, part: Asked, answer: Results) -> Diagnosis:
+        """Stops comparing at the first output that differs."""
+        slips = part.slips.items()
+        return Diagnosis.either(*(name for name, slip in slips if all(close(*pair) for pair in _pairs(answer, slip))))
+
     def diagnose(self, variant: Variant, part: Asked, answer: Results, followed: Sequence[Any]) -> Diagnosis:
         from assignments._diagnosis import functions  # which imports this module
 

@@ -37,7 +37,7 @@ def flawed_is_right_without_slips(variant: Variant) -> Iterator[str]:
 def nothing_fails(variant: Variant) -> Iterator[str]:
     zeros = {part.name: part.form.lazy_answer(part) for part in variant.parts}
     for name, answers in (("a blank", {}), ("zero, or an answer that takes no thought,", zeros)):
-        if mark(variant, answers).earned:
+        if mark(variant, answers, search=False).earned:
             yield f"{name} earns points ({variant.exercise.place}). Let draw return None for such numbers."
 
 
