@@ -67,7 +67,7 @@ def _zip(
     if worksheet and not known.students:
         raise InputError(f"No row of {worksheet} has the email or id of a student. Import a roster that has them.")
     known.save(course, assignment)
-    sent = [student for student in files if student in participants or not participants]
+    sent = [student for student in files if student in participants] if participants else list(files)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for student in sent:

@@ -76,7 +76,8 @@ def _unzip(stream: IO[bytes], name: str, packed: int, limit: int) -> tuple[Downl
         path = PurePosixPath(member.filename.replace("\\", "/"))
         if problem := _problem(member, path):
             raise InputError(f"{name} is refused: {member.filename[:200]!r} {problem}. Take that file out of it.")
-        if not member.filename.endswith(("/", "\\")) and path.parts and not any(map(_is_clutter, path.parts)):
+        is_folder = member.filename.endswith(("/", "\\")) or not path.parts
+        if not is_folder and not any(map(_is_clutter, path.parts)):
             entries.append(
                 DownloadedFile(path, member.file_size, member.date_time, partial(_read, archive, member, name))
             )
@@ -110,7 +111,9 @@ def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes
 
 def _is_clutter(name: str) -> bool:
     """Moodle's folders begin with the student's name, and "." stands in for a name that someone does not have."""
-    return name.startswith("._" if "_assignsubmission_" in name else ".") or name in _CLUTTER
+    if "_assignsubmission_" in name:
+        return name.startswith("._")
+    return name.startswith(".") or name in _CLUTTER
 
 
 def _walk(root: Path) -> Download:

@@ -74,8 +74,7 @@ def _assign_ids(class_list: ClassList, before: dict[str, Student]) -> dict[str, 
         if known and _is_someone_else(before[known], person):
             known = None
         id_ = known or own
-        problem = None if known else _problem(id_, class_list)
-        if problem:
+        if not known and (problem := _problem(id_, class_list)):
             raise class_list.sheet.error(person.row, f"{problem} Nothing was imported.")
         for kind, value in (("id", id_), ("id", own), ("Canvas id", person.canvas)):
             first = rows.setdefault((kind, value.casefold()), person.row)

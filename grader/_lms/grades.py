@@ -48,11 +48,12 @@ def as_xlsx(rows: Sequence[Sequence[Cell]]) -> bytes:
     tab = book.create_sheet("Grades")
     tab.freeze_panes = "C2"
     for number, column in enumerate(zip(*rows, strict=True), 1):
-        tab.column_dimensions[get_column_letter(number)].width = min(40, 2 + max(len(_csv_cell(c)) for c in column))
+        longest = max(len(_csv_cell(cell)) for cell in column)
+        tab.column_dimensions[get_column_letter(number)].width = min(40, longest + 2)
 
     def written(cell: Cell) -> object:
         if not isinstance(cell, str):
-            return cell and round(cell, 4)
+            return None if cell is None else round(cell, 4)
         text = WriteOnlyCell(tab, ILLEGAL_CHARACTERS_RE.sub(" ", cell))
         text.data_type, text.number_format = "s", "@"  # neither a formula nor a number, even once edited
         return text

@@ -1,4 +1,4 @@
-"""Canvas's gradebook and zip, as its `gradebook_importer.rb` and `content_zipper.rb` read and write them."""
+"""Canvas's gradebook and zip. Its `gradebook_importer.rb` takes every old or blank cell for a change."""
 
 import re
 

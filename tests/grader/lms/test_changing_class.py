@@ -18,6 +18,7 @@ from grader._access.site import Site
 from grader._course.folder import Course
 from grader._course.handins import store_handin
 from grader._homework.assignment import Assignment
+from grader._keys import Keys, Source
 from grader._nbgrader.deadlines import Deadlines
 from tests.grader.lms.helpers import work
 
@@ -136,6 +137,19 @@ def test_a_section_has_its_own_deadline_earlier_or_later(run, course, exported):
 
     (course.root / "course.toml").write_text(plain)
     assert {Deadlines.read(Course.open(course.root), "hw", id_).of(id_) for id_ in ("ana", "bia", "wei")} == {DUE}
+
+
+def test_an_early_sections_solutions_wait_for_the_last_section(run, course):
+    path = course.root / "course.toml"
+    more = "publish_solutions = true\nsections.A.due = 2027-03-01\nsections.B.due = 2027-03-08T23:59:00\nlate ="
+    path.write_text(path.read_text().replace("late =", more))
+
+    def wait(days):
+        keys = Keys(Course.open(course.root), DUE + timedelta(days=days), only="ana")
+        return keys.wait("ana", None, Source("assignment", "hw"))
+
+    assert wait(1).until == DUE + timedelta(days=3)
+    assert wait(4) is None
 
 
 @pytest.mark.parametrize(
