@@ -18,6 +18,8 @@ def is_table(value: Any) -> bool:
 def stored_data(value: Any) -> Any:
     """As strict JSON. A TypeError names what is not plain data."""
     if isinstance(value, np.ndarray):
+        if value.dtype.kind in "mM":
+            raise TypeError("an array of dates is not plain data. Use a Series, or a list of dates")
         if value.dtype.kind == "f" and not np.isfinite(value).all():
             return {"floats": value.astype(str).tolist()}
         return {"array": value.tolist()}

@@ -155,8 +155,8 @@ def real_array(answer: Any) -> Array | None:
     """Lists, tuples and arrays of real numbers as one array; None for anything else."""
     try:
         value = np.asarray(answer)
-        if value.dtype.kind == "O" and all(type(entry) in (int, float) for entry in value.flat):
-            # NumPy holds a whole number past 64 bits, such as 3**50, as an object.
+        if value.dtype.kind == "O" and all(type(entry) in (bool, int, float) for entry in value.flat):
+            # NumPy holds a whole number past 64 bits, such as 3**50, as an object. So does a table of mixed columns.
             value = np.array([float(n) if abs(n) < 1e308 else math.inf for n in value.flat]).reshape(value.shape)
     except (ValueError, TypeError):
         return None

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from assignments import Code, Numeric
 from assignments._errors import InputError
 from assignments._kinds.data import restored_data, stored_data
 from assignments._kinds.shared_rules import same_data
@@ -189,3 +190,11 @@ def test_no_wrong_form_of_result_breaks_the_marking_of_tables(tmp_path):
         for place in range(3):
             answer = (*key[:place], value, *key[place + 1 :])
             assert mark(variant, {"summary": [answer]}).fraction == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame({"a": [0.5, 2], "b": [True, False]}), pd.Series([0.5, 2], ["x", "y"])])
+def test_a_table_still_passes_where_an_array_is_asked(table):
+    key = np.asarray(table, dtype=float)
+    sent, numeric, code = WAYS["sandbox"](table), Numeric(decimals=2), Code(lambda g, rng: [()])
+    assert numeric.credit(numeric.accept(sent, key, "en"), key) == 1
+    assert code.credit(code.accept([sent], ((key,),), "en"), ((key,),)) == 1
