@@ -30,7 +30,7 @@ class Choice(WithOptions):
 
     def value(self, solved: Any) -> str:
         if isinstance(solved, list | tuple | set):
-            raise ValueError('a choice has one right option. For several, use SelectAll, or kind = "select-all"')
+            raise ValueError("a choice has one right option. For a list, use another kind: select-all or ordering")
         if solved not in self.options:
             raise ValueError(f"{solved!r} is not one of the options {self.options}. Give one of these names")
         return str(solved)

@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[2]
 OURS = ("assignments", "reference", "grader", "quiz_app")
 KINDS = {name: each for name, each in vars(assignments).items() if isinstance(each, type) and issubclass(each, Kind)}
 # Notebook cells and lesson blocks have a `kind` too, which may be "code".
-ANSWER_KIND = re.compile(r"(\b(entry|exercise|field|f)|\])\.kind$|\b(kind|answer|form)\.name$")
+ANSWER_KIND = re.compile(r"\b(entry|exercise|field|f|bank\[.*\])\.kind$|\b(kind|answer|form)\.name$")
 
 
 def documented():

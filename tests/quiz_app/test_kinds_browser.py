@@ -8,12 +8,13 @@ from playwright.sync_api import expect
 
 from benchmarks.site_driver import running
 from grader._access import codes
+from grader._access.identity import Identity
 from grader._access.site import Site
 from grader._admin.create import create_course
 from grader._course.files import write_whole
 from grader._course.roster import Student, write_roster
-from grader._quizzes import draw, statistics
-from tests.quiz_app.helpers import TEACHER, button, chromium, go, run_out_of_time, saved, settled, start
+from grader._quizzes import draw, exams, statistics
+from tests.quiz_app.helpers import TEACHER, button, chromium, go, saved, settled, start
 
 pytestmark = pytest.mark.slow
 
@@ -70,14 +71,13 @@ def test_an_exam_keeps_marks_and_counts_each_kind(context, server, site):
     go(page, 3)
     page.get_by_role("textbox").fill("LASSO")
     saved(page)
-    run_out_of_time(site, "ana")
+    exams.submit(site, Identity("student", "ana"), 1)
 
     report = statistics.exam_report(site, TEACHER, "ideas")
     assert report.progress[0].points == pytest.approx(1 / 2 + 2 / 3 + 1, abs=1e-3)
     counted = [[(option.right, option.count) for option in question.options] for question in report.questions]
     assert counted == [[(True, 1), (True, 1), (False, 1), (False, 0)], [], []]
     page.goto(f"{server.url}/exams?results=1")
-    button(page, "Show the right answers").click()
     expect(page.get_by_text("More features let the model")).to_be_visible()
     expect(page.get_by_text("the test examples take part")).to_be_attached()
 

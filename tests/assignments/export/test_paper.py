@@ -94,3 +94,15 @@ def test_bad_usage(gabarito, root, tmp_path, monkeypatch):
     for module in ("internal.paper", "_export.paper", "_export.typesetting"):
         monkeypatch.delitem(sys.modules, f"assignments.{module}")
     assert "`paper` extra" in error("hall")
+
+
+def test_ticks_orders_and_words_are_asked_on_paper_and_the_key_says_how_to_mark_them(tmp_path):
+    variants = [Bank().draw(name, 0) for name in ("which-gradients-vanish", "training-step-order", "name-the-score")]
+    ((paper, key),) = typeset([Paper("T", "Ana", "1", [(variant, 1) for variant in variants])], "en", Typesetter())
+    (tmp_path / "paper.pdf").write_bytes(paper)
+    (tmp_path / "key.pdf").write_bytes(key)
+    asked, answered = text(tmp_path / "paper.pdf"), text(tmp_path / "key.pdf")
+    assert all(words in asked for words in ("Select all that apply", "Give all the letters", "Update the weights"))
+    letters = [f"({variant.parts[0].typed(variant.parts[0].key, 'en')})" for variant in variants[:2]]
+    for words in (*letters, "costs 2/10", "Accepted: perplexity"):
+        assert words in answered and words not in asked
