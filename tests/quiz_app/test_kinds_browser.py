@@ -14,7 +14,7 @@ from grader._admin.create import create_course
 from grader._course.files import write_whole
 from grader._course.roster import Student, write_roster
 from grader._quizzes import draw, exams, statistics
-from tests.quiz_app.helpers import TEACHER, button, chromium, go, saved, settled, start
+from tests.quiz_app.helpers import TEACHER, button, chromium, go, saved, start
 
 pytestmark = pytest.mark.slow
 
@@ -26,6 +26,11 @@ shuffle = false
 minutes = 60
 results = "after-attempt"
 """
+# A tick is kept in the tab once the server has answered it.
+BOTH_TICKS_KEPT = """async () => {
+  for (let n = 0; n < 600 && !/"[a-d], [a-d]"/.test(Object.values(sessionStorage).join()); n++)
+    await new Promise((wake) => setTimeout(wake, 100));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +93,7 @@ def test_practice_keeps_ticks_and_diagnoses_them(context, server):
     for text in ("Collecting more", "Training for more"):
         page.get_by_text(text).click()
     expect(page.get_by_role("checkbox", checked=True)).to_have_count(2)
-    settled(page)
+    page.evaluate(BOTH_TICKS_KEPT)
     page.reload()
     expect(page.get_by_role("checkbox", checked=True)).to_have_count(2)
     button(page, "Check").click()
