@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from markupsafe import Markup
+
 from grader._course.folders import Files
 from grader._feedback.view import Item
 from grader._judge.repair.reading import Cell, Unreadable, read_notebook
@@ -79,6 +81,10 @@ def _shown(
         item = notebook_work.students_item(cell, "", files, lang)
         failed = any(output.kind == "error" for output in item.outputs)
         folded = position in given and position not in pointed and not failed
-        first_line = cell.source.strip().partition("\n")[0].lstrip("# ")[:MAX_SUMMARY] or "…"
-        shown.append(ShownCell(item, position in pointed, first_line if folded else ""))
+        shown.append(ShownCell(item, position in pointed, _summary(cell) if folded else ""))
     return tuple(shown)
+
+
+def _summary(cell: Cell) -> str:
+    first_line = cell.source.strip().partition("\n")[0]
+    return Markup(first_line).striptags().lstrip("# ")[:MAX_SUMMARY] or "…"

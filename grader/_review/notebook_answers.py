@@ -6,7 +6,6 @@ from pathlib import Path
 from assignments.internal import InputError, cell_id
 from grader._course.folders import digest
 from grader._course.issued import read_issued
-from grader._feedback.plain import Run
 from grader._feedback.view import Item
 from grader._homework.assignment import Assignment
 from grader._homework.autograded import made_from
@@ -106,7 +105,7 @@ class NotebookAnswers(Source):
         return Work(
             question=notebook_work.authors_items(given, files, lang),
             answer=notebook_work.students_items(own, files, lang),
-            model=self._model(question, answer.student, own, lang),
+            model=self.model(question, answer.student, lang),
             elsewhere=notebook_work.students_items(others, files, lang),
         )
 
@@ -140,10 +139,12 @@ class NotebookAnswers(Source):
                 return "not-graded"
         return "" if self.graded_notebook(student, cell[0]).is_file() else "not-graded"
 
-    def _model(self, question: Question, student: str, run: Run, lang: str) -> tuple[Item, ...]:
+    def model(self, question: Question, student: str, lang: str) -> tuple[Item, ...]:
         if not question.exercise:
-            source = self.course.paths.folder("source", ".", self.name) / f"{cell_of(question)[0]}.ipynb"
-            wanted = {slot.id for slot, _ in run if slot and (slot.answer or slot.task)}
+            notebook, graded = cell_of(question)
+            source = self.course.paths.folder("source", ".", self.name) / f"{notebook}.ipynb"
+            block = next(each for each in self.templates[notebook].blocks if any(slot.id == graded for slot in each))
+            wanted = {slot.id for slot in block if slot.answer or slot.task}
             cells = [cell for cell in notebook_work.cells_in(source) if cell.grade_id in wanted]
             return notebook_work.authors_items(cells, {}, lang)
         issued = read_issued(self.course.root, self.name, student)

@@ -20,6 +20,7 @@ from grader._judge.repair.template import IssuedCell, Template
 from grader._review.answers import prose
 
 MAX_PICTURE = 30_000_000  # characters. A photograph of handwriting may be the whole answer, so none is left out.
+_PASTED_PICTURE = re.compile(r"!\[[^\]]{0,200}\]\(attachment:[^)]{0,200}\)")
 _MARKER_COMMENT = re.compile(r"<!-- *gabarito:[^>]{0,200}-->")
 
 
@@ -64,7 +65,8 @@ def students_item(cell: Cell, label: str, files: Files, lang: str) -> Item:
     """`files` are those handed in with the notebook, since the cell may show a picture among them."""
     if cell.kind == "code":
         return own_item(cell, label, outputs_of(cell, lang), lang)
-    item = own_item(replace(cell, source=_MARKER_COMMENT.sub("", cell.source)), label, (), lang)
+    text = _PASTED_PICTURE.sub("", cell.source) if cell.raw.get("attachments") else cell.source
+    item = own_item(replace(cell, source=_MARKER_COMMENT.sub("", text)), label, (), lang)
     return replace(item, outputs=pictures_of(cell, files, MAX_PICTURE))
 
 

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from grader._course.marks import Outdated
-from grader._review import claims, marking
+from grader._review import claims, marking, requests
 from grader._review.answers import Opened
 from grader._review.answers import say as rule_text
 from grader._review.marking import Pile
@@ -18,7 +18,9 @@ def page(screen: Screen) -> Drawn:
     if not screen.at("question"):
         claims.release(visit.site, visit.who)
         by_source = groupby(marking.progress(visit.site, visit.who, visit.lang), lambda each: each.source)
-        return screen.draw("questions", {}, groups=[(source, list(rows)) for source, rows in by_source])
+        groups = [(source, list(rows)) for source, rows in by_source]
+        asked = sum(not each.request.reply for each in requests.received(visit.site, visit.who, visit.lang))
+        return screen.draw("questions", {}, groups=groups, asked=asked)
     place = {name: screen.at(name) for name in PILE}
     pile = Pile.open(visit.site, visit.who, place["kind"], place["name"], place["question"], visit.lang)
     handle, saved = screen.at("answer"), ""

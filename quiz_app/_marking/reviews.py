@@ -35,7 +35,7 @@ def page(screen: Screen) -> Drawn:
         source=source,
         review=review,
         notebooks=held_notebook.notebooks(source, review, visit.lang),
-        held=[(question, cell_of(question)) for question in review.held_questions],
+        held=[(each, cell_of(each), source.model(each, student, visit.lang)) for each in review.held_questions],
         record=[(each, _describe(screen, each.change)) for each in reversed(review.record.decisions)],
     )
 

@@ -49,6 +49,7 @@ def test_the_instructor_sees_who_is_held_and_marks_the_cell_in_question(site):
     assert "Held (1) Helena Dias" in tab.go(name="hw").text
     tab = review(site, "held")
     assert "# mine" in "".join(tab.page.xpath("//*[contains(@class, 'gb-pointed')]//text()"))
+    assert "100 boxes" in tab.text
     tab.send("question", points="1")
     assert points(site.root)["held"] == "needs-review"
     tab.send("question", which=1, points="2,5")
@@ -88,6 +89,7 @@ def test_a_classmates_notebook_is_accepted_and_graded_on_the_page(site):
 def test_a_request_goes_to_its_marker_and_keeps_the_late_penalty(either_database, site):
     give(pile(site), "dani", Entry(("1",), comment="Say more."))
     request = asked(site, DANI, ESSAY)
+    assert "wait for a reply: 1" in Tab(site, RUI, "marking").go().text
     assert not requests.received(site, EVA, "en") and Tab(site, EVA, "requests").go(request=request).status == 404
     with refused("cannot-ask"):
         requests.ask(site, DANI, "hw", ESSAY, "Again")
