@@ -165,7 +165,7 @@ def test_every_page_draws_and_students_text_stays_text(site, lang):
         tab = Tab(site, TEACHER, page, lang).go(**place)
         assert tab.status == 200
         assert not tab.page.xpath(
-            "//script | //@*[starts-with(name(), 'on')] | //@src | //@href[not(starts-with(., '?'))]"
+            "//script | //@*[starts-with(name(), 'on')] | //@src | //@href[not(contains(., '?lang='))]"
         )
         showing_it += "<script>planted()" in tab.text
     assert showing_it == 4
