@@ -19,7 +19,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-REVISION = "0003"
+REVISION = "0004"
 
 
 class Moment(TypeDecorator[datetime]):
@@ -152,4 +152,36 @@ audit = Table(
     Column("student", Text, nullable=False),
     Column("detail", Text, nullable=False),
     Column("reason", Text, nullable=False),
+)
+
+lti_facts = Table(
+    "lti_facts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", JSON, nullable=False),
+)
+
+lti_nonces = Table(
+    "lti_nonces",
+    metadata,
+    Column("nonce", Text, primary_key=True),
+    Column("expires_at", Moment, nullable=False),
+)
+
+# A row for each mark that was to go to the LMS. A changed mark gets a new row.
+lti_scores = Table(
+    "lti_scores",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("lms_course", Text, nullable=False),
+    Column("assessment", Text, nullable=False),
+    Column("student", Text, nullable=False),
+    Column("lms_user", Text, nullable=False),
+    Column("line_item", Text, nullable=False),
+    Column("points", Double, nullable=False),
+    Column("max_points", Double, nullable=False),
+    Column("confirmed", Boolean, nullable=False),
+    Column("tries", Integer, nullable=False),
+    Column("tried_at", Moment),
+    Column("error", Text, nullable=False),
 )
