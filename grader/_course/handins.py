@@ -94,9 +94,20 @@ def version_digest(files: Files) -> str:
 
 def versions(course: Course, student: str, assignment: str) -> list[Version]:
     """Oldest first: the last is the one to be graded."""
-    index = _history(course, student, assignment) / "versions.json"
+    index = history_folder(course, student, assignment) / "versions.json"
     rows = read_record(index)["versions"] if index.exists() else []
     return [Version(**row | {"when": row["when"] and datetime.fromisoformat(row["when"])}) for row in rows]
+
+
+def versions_on_disk(course: Course, student: str, assignment: str) -> list[Version]:
+    """Like `versions`, with what someone has since put in `submitted/` by hand, which is then the one graded."""
+    with handins_locked(course):
+        known = versions(course, student, assignment)
+        try:
+            found = _put_there_by_hand(known, course.submitted(student, assignment))
+        except (InputError, OSError):  # grading reports it to the instructor
+            return known
+    return [*known, found[0]] if found else known
 
 
 def store_handin(
@@ -118,7 +129,7 @@ def store_handin(
     files = {name: content for name, content in files.items() if name.casefold() != TIMESTAMP}
     _check(student, assignment, files)
     arrived = Version(version_digest(files), when and course.moment(when), source, serial)
-    history, submitted = _history(course, student, assignment), course.submitted(student, assignment)
+    history, submitted = history_folder(course, student, assignment), course.submitted(student, assignment)
     history.mkdir(parents=True, exist_ok=True)
     with handins_locked(course):
         before = versions(course, student, assignment)
@@ -158,18 +169,26 @@ def _insert(known: list[Version], arrived: Version, retime: bool) -> tuple[list[
 
 def _with_hand_edits(known: list[Version], submitted: Path, history: Path) -> list[Version]:
     """What someone put in `submitted/` by hand becomes the latest version, so that it is never lost."""
+    found = _put_there_by_hand(known, submitted)
+    if found is None:
+        return known
+    version, files = found
+    _put(history / version.digest, files, durable=True)
+    return [*known, version]
+
+
+def _put_there_by_hand(known: list[Version], submitted: Path) -> tuple[Version, Files] | None:
     files = _read(submitted)
     stamp = files.pop(TIMESTAMP, b"")
     if not files:
-        return known
+        return None
     try:
         found = Version(version_digest(files), read_timestamp(stamp), "submitted/")
     except InputError as error:
         raise InputError(f"In {submitted}, {error}") from None
     if known and (known[-1].digest, known[-1].when) == (found.digest, found.when):
-        return known
-    _put(history / found.digest, files, durable=True)
-    return [*known, found]
+        return None
+    return found, files
 
 
 def _check(student: str, assignment: str, files: Files) -> None:
@@ -189,7 +208,7 @@ def _too_long(name: str) -> bool:
     return len(name.encode(errors="replace")) > MAX_NAME_BYTES
 
 
-def _history(course: Course, student: str, assignment: str) -> Path:
+def history_folder(course: Course, student: str, assignment: str) -> Path:
     return course.root / "history" / student / assignment
 
 

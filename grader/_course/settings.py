@@ -1,6 +1,7 @@
 """`course.toml`: what an instructor decides."""
 
 import tomllib
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
@@ -9,7 +10,7 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from assignments.internal import InputError, Language, invalid
 from grader import _limits
-from grader._course.section import Deadline, Name, Section
+from grader._course.section import Deadline, Name, Opening, Section
 from grader._course.site_settings import Oidc, Quiz
 
 MAX_BYTES = 5_000_000
@@ -35,12 +36,14 @@ class Limits(Section):
 class AssignmentDates(Section):
     """One section's own."""
 
-    due: Deadline
+    opens: Opening | None = None
+    due: Deadline | None = None
 
 
 class AssignmentSettings(Section):
     title: str | None = None
     exercises: tuple[str, ...] = ()
+    opens: Opening | None = None
     due: Deadline | None = None
     sections: dict[str, AssignmentDates] = Field(default_factory=dict)
     extensions: dict[str, Deadline] = Field(default_factory=dict)
@@ -48,10 +51,11 @@ class AssignmentSettings(Section):
     publish_feedback: bool = False
     publish_solutions: bool = False
     take_requests: bool = False
+    instant_feedback: int = Field(default=0, ge=0, le=1000, strict=True)  # versions whose marks are shown at once
 
     @model_validator(mode="after")
     def _class_has_a_date(self) -> Self:
-        if self.sections and self.due is None:
+        if self.due is None and any(dates.due for dates in self.sections.values()):
             raise ValueError("set `due` for the class too: it holds for students in no listed section")
         return self
 
@@ -76,6 +80,18 @@ class Settings(Section):
     assignments: dict[Name, AssignmentSettings] = Field(default_factory=dict)
     quizzes: dict[Name, Quiz] = Field(default_factory=dict)
     oidc: Oidc | None = None
+
+    @model_validator(mode="after")
+    def _assignments_open_before_they_are_due(self) -> Self:
+        def moment(written: datetime) -> datetime:
+            return written if written.tzinfo else written.replace(tzinfo=ZoneInfo(self.timezone))
+
+        for name, assignment in self.assignments.items():
+            for own in (AssignmentDates(), *assignment.sections.values()):
+                opens, due = own.opens or assignment.opens, own.due or assignment.due
+                if opens and due and moment(opens) >= moment(due):
+                    raise ValueError(f"in assignments.{name}, `opens` ({opens}) must be before `due` ({due})")
+        return self
 
     def late_policy(self, name: str) -> LatePolicy:
         return self.assignment(name).late or self.late

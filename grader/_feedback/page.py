@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup
 
 from grader._course.marks import total
 from grader._feedback.plain import plain_sections
@@ -34,8 +35,7 @@ def feedback_page(job: Job, outcome: Outcome, review: Review) -> str:
         final=review.settled is not None or not (held or waiting),
         held=held,
         late=_duration(review.seconds_late, lang),
-        # What broke in the grader is for the instructor: it could quote a key.
-        reasons=[say("held-by-us", lang)] if outcome.retry else [note.text(lang) for note in outcome.reasons],
+        reasons=_reasons(outcome, review),
         repairs=[note.text(lang) for note in outcome.repairs],
         sections=_sections(job, outcome, review) if outcome.scores or outcome.notebooks else [],
     )
@@ -44,6 +44,21 @@ def feedback_page(job: Job, outcome: Outcome, review: Review) -> str:
 def holds_keys(page: bytes) -> bool:
     """Told from the page itself, whichever version drew it: one with exercises and no keys says so in a footer."""
     return b'<section id="s1"' in page and b"</footer>" not in page.rpartition(b"</section>")[2]
+
+
+def with_notice(page: bytes, text: str) -> bytes:
+    """The page with a line at its top. One that another tool drew is left as it is."""
+    notice = Markup('<main>\n<div class="notice" id="version"><p>{}</p></div>').format(text)
+    return page.replace(b"</header>\n<main>", b"</header>\n" + notice.encode(), 1)
+
+
+def _reasons(outcome: Outcome, review: Review) -> list[str]:
+    lang = review.lang
+    if outcome.retry:  # what broke in the grader is for the instructor: it could quote a key
+        return [say("held-by-us", lang)]
+    hidden = ("unread-cell", "unread-file") if review.discreet else ()
+    texts = (say("work-elsewhere", lang) if note.key in hidden else note.text(lang) for note in outcome.reasons)
+    return list(dict.fromkeys(texts))
 
 
 def _sections(job: Job, outcome: Outcome, review: Review) -> list[Section]:

@@ -1,4 +1,4 @@
-"""A student's own handouts, hand-ins and feedback."""
+"""A student's own handouts and hand-ins."""
 
 import json
 from dataclasses import dataclass
@@ -10,15 +10,13 @@ from grader._access.identity import Identity, student_id
 from grader._access.refusals import Refused
 from grader._access.site import Site
 from grader._course.folder import Course
-from grader._course.handins import Version, store_handin, versions
+from grader._course.handins import Version, read_handin, store_handin, versions, versions_on_disk
 from grader._course.issued import Issued, issued_path, read_issued, read_plan, released
-from grader._feedback import holds_keys
-from grader._homework import solutions
-from grader._homework.assignment import Assignment
-from grader._homework.run.feedback import draw_again
-from grader._judge.repair.reading import Unreadable, read_notebook
-from grader._keys import Keys, shown
-from grader._nbgrader.deadlines import Deadlines
+from grader._homework import solutions, version_marks
+from grader._judge.repair.reading import Unreadable, as_notebook, read_notebook
+from grader._judge.repair.template import without_spacing
+from grader._keys import Keys
+from grader._nbgrader.deadlines import Deadlines, opens_later
 
 MAX_BYTES = 20 * 10**6
 VERSIONS_A_DAY = 30
@@ -38,8 +36,7 @@ class Homework:
     name: str
     title: str  # plain
     due: datetime | None  # this student's
-    receipts: tuple[Receipt, ...]  # oldest first
-    has_feedback: bool
+    receipts: tuple[Receipt, ...]  # oldest first; the last one counts
 
 
 @dataclass(frozen=True)
@@ -49,60 +46,65 @@ class Download:
 
 
 def assignments(site: Site, who: Identity) -> tuple[Homework, ...]:
-    course, student = site.course, student_id(site, who)
-    found = []
-    for name in released(course.root):
-        if issued_path(course.root, name, student).is_file() and (plan := read_plan(course.root, name)):
-            deadlines = Deadlines.read(course, name, only=student)
-            kept = enumerate(versions(course, student, name), 1)
-            receipts = tuple(_receipt(deadlines, student, name, *each) for each in kept)
-            title = course.settings.assignment(name).title or plan.title
-            found.append(Homework(name, title, deadlines.of(student), receipts, _has_feedback(course, student, name)))
-    return tuple(found)
+    student = student_id(site, who)
+    return tuple(assignment(site, who, name) for name in released(site.root) if _is_open(site, student, name))
+
+
+def assignment(site: Site, who: Identity, name: str) -> Homework:
+    course, student = site.course, student_with(site, who, name)
+    plan, deadlines = read_plan(course.root, name), Deadlines.read(course, name, only=student)
+    kept = enumerate(versions_on_disk(course, student, name), 1)
+    receipts = tuple(_receipt(deadlines, student, name, *each) for each in kept)
+    title = course.settings.assignment(name).title or (plan.title if plan else name)
+    return Homework(name, title, deadlines.of(student), receipts)
 
 
 def handout(site: Site, who: Identity, name: str) -> Download:
     return Download(f"{name}.ipynb", notebook_text(_own(site, who, name).notebook).encode())
 
 
-def feedback(site: Site, who: Identity, name: str) -> Download:
-    course, student = site.course, _own(site, who, name).student
-    if not _has_feedback(course, student, name):
-        raise Refused("no-feedback")
-    page, now = course.feedback(student, name).read_bytes(), site.now()
-    if solutions.may_tell_too_much(Keys(course, now, student), name, student, page):
-        assignment = Assignment.open(course, name, student, now)
-        drawn = draw_again(assignment, assignment.record(student))
-        if drawn is None:
-            raise Refused("no-feedback")
-        page = drawn[1]
-    if holds_keys(page):
-        shown.note_shown(course.root, name, student, now)
-    return Download(f"{name}.html", page)
+def hand_in(
+    site: Site, who: Identity, name: str, content: bytes, confirmed: bool = False, arrived: datetime | None = None
+) -> Receipt:
+    """An untouched handout replaces work only once the student has `confirmed` it.
 
-
-def hand_in(site: Site, who: Identity, name: str, content: bytes) -> Receipt:
-    course, now, issued = site.course, site.now(), _own(site, who, name)
-    student = issued.student
+    The deadline is compared with when the file `arrived`: waiting for a busy server costs the student no time.
+    """
+    course, now, issued = site.course, arrived or site.now(), _own(site, who, name)
+    student, keys = issued.student, Keys(course, now, issued.student)
     _require_own_notebook(content, issued)
     deadlines = Deadlines.read(course, name, only=student)
     # The last version is the one graded, so these would replace a good mark with a zero or with a copy of the key.
     due, cutoff = deadlines.of(student), course.settings.late_policy(name).cutoff_days
     if due and cutoff is not None and deadlines.has_passed(student, now) and now > due + timedelta(days=cutoff):
         raise Refused("past-cutoff")
-    if solutions.could_copy_keys(Keys(course, now, student), name, student):
+    if solutions.could_copy_keys(keys, name, student):
         raise Refused("solutions-published")
+    if version_marks.has_had_last_try(keys, name, student):
+        raise Refused("last-try-used")
     recent = [each for each in versions(course, student, name) if each.when and each.when > now - timedelta(days=1)]
     if len(recent) >= VERSIONS_A_DAY:
         raise Refused("too-many-uploads", limit=VERSIONS_A_DAY)
+    if not confirmed and _is_untouched(content, issued) and _has_handed_in_work(course, issued):
+        raise Refused("untouched", version=len(versions_on_disk(course, student, name)))
     stored = store_handin(course, student, name, {f"{name}.ipynb": content}, now, "site")
     return _receipt(deadlines, student, name, stored.number, stored.version)
 
 
-def _own(site: Site, who: Identity, name: str) -> Issued:
-    """The name comes from the visitor, so it joins a path only once it is known to be an assignment's."""
+def student_with(site: Site, who: Identity, name: str) -> str:
+    """The visitor's id, if they have this assignment. Its name comes from them, so ask before it joins a path."""
     student = student_id(site, who)
-    issued = read_issued(site.root, name, student) if name in released(site.root) else None
+    if name not in released(site.root) or not _is_open(site, student, name):
+        raise Refused("no-assignment")
+    return student
+
+
+def _is_open(site: Site, student: str, name: str) -> bool:
+    return issued_path(site.root, name, student).is_file() and not opens_later(site.course, name, student, site.now())
+
+
+def _own(site: Site, who: Identity, name: str) -> Issued:
+    issued = read_issued(site.root, name, student_with(site, who, name))
     if issued is None:
         raise Refused("no-assignment")
     return issued
@@ -120,8 +122,19 @@ def _require_own_notebook(content: bytes, issued: Issued) -> None:
         raise Refused("not-your-notebook")
 
 
-def _has_feedback(course: Course, student: str, name: str) -> bool:
-    return course.settings.assignment(name).publish_feedback and course.feedback(student, name).is_file()
+def _is_untouched(content: bytes, issued: Issued) -> bool:
+    """Whether it holds no text that the handout lacks. Running or saving it in another editor adds none."""
+    try:
+        sent = read_notebook(content, issued.assignment)
+    except (Unreadable, RecursionError):
+        return False
+    given = {without_spacing(cell.source) for cell in as_notebook(issued.notebook, issued.assignment).cells}
+    return all(without_spacing(cell.source) in given for cell in sent.cells if cell.source.strip())
+
+
+def _has_handed_in_work(course: Course, issued: Issued) -> bool:
+    handin = read_handin(course, issued.student, issued.assignment)
+    return handin is not None and not all(_is_untouched(content, issued) for content in handin.files.values())
 
 
 def _receipt(deadlines: Deadlines, student: str, name: str, number: int, version: Version) -> Receipt:

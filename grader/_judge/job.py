@@ -192,6 +192,7 @@ class Review:
     seconds_late: float = 0.0
     solutions: bool = False
     withheld: tuple[str, ...] = field(default=(), repr=False)  # exercises whose solutions are left out even so
+    discreet: bool = field(default=False, repr=False)  # no reason points at a cell, which could pick a right guess
     unconfirmed: bool = False  # a manual mark or the time of the hand-in waits for a person
     settled: float | None = None  # a final mark that the instructor set
     note: str = ""

@@ -6,11 +6,12 @@ from functools import cached_property
 
 from grader._course.issued import issued_to
 from grader._course.marks import Mark
-from grader._homework import solutions, zeros
+from grader._homework import solutions, version_marks, zeros
 from grader._homework.assignment import Assignment
 from grader._homework.staleness import stale
+from grader._keys import Keys
 from grader._marks.assessment import EXPORT, Assessment
-from grader._nbgrader.deadlines import Deadlines
+from grader._nbgrader.deadlines import Deadlines, opens_later
 
 
 class NotebookAssessment(Assessment):
@@ -37,7 +38,7 @@ class NotebookAssessment(Assessment):
         return Deadlines.read(self.course, self.name, only=student).of(student)
 
     def is_published(self, student: str) -> bool:
-        return self.course.settings.assignment(self.name).publish_feedback
+        return version_marks.is_published(Keys(self.course, self.now, student), self.name, student)
 
     def reasons_against_zero(self) -> Mapping[str, str]:
         return zeros.reasons_against_zero(self._assignment, self.marks.values(), self.now)
@@ -54,6 +55,8 @@ class NotebookAssessment(Assessment):
     def progress(self) -> tuple[str, str]:
         due = self._assignment.deadlines.due
         state = f"{'due' if self.now <= due else 'was due'} {self.course.local_time(due)}" if due else "released"
+        if opens := opens_later(self.course, self.name, "", self.now):
+            state = f"opens {self.course.local_time(opens)}"
         return state, self._next_step()
 
     def _next_step(self) -> str:

@@ -1,4 +1,4 @@
-"""The one owner of an assignment's deadlines: from `course.toml`, or else as someone set them in the gradebook."""
+"""The one owner of an assignment's dates: from `course.toml`, or else as someone set them in the gradebook."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -56,7 +56,7 @@ class Deadlines:
             # Moving the class's or the section's deadline past an extension moves that student's too.
             longer = {id: more for id, more in (theirs | ours).items() if more > by_section.get(id, timedelta())}
             extensions = {id: more for id, more in (by_section | longer).items() if more}
-            last_section = max([due, *(course.moment(dates.due) for dates in settings.sections.values())])
+            last_section = max([due, *(course.moment(own.due) for own in settings.sections.values() if own.due)])
         # Nothing is posted for a withdrawn student, so what was copied for them is still in the gradebook.
         copies |= {(id, value) for id, value in copied if not course.includes(id)}
         grace = timedelta(minutes=course.settings.late_policy(name).grace_minutes)
@@ -86,7 +86,15 @@ class Deadlines:
 def section_deadline(course: Course, name: str, student: str) -> datetime | None:
     """The deadline of the student's section, if it has its own."""
     dates = dates_of_section(course.settings.assignment(name).sections, course.section_of(student))
-    return course.moment(dates.due) if dates else None
+    return course.moment(dates.due) if dates and dates.due else None
+
+
+def opens_later(course: Course, name: str, student: str, now: datetime) -> datetime | None:
+    """When the assignment opens for the student, if it has not yet. With "" for the student, the class's date."""
+    settings = course.settings.assignment(name)
+    dates = dates_of_section(settings.sections, course.section_of(student))
+    opens = dates.opens if dates and dates.opens else settings.opens
+    return course.moment(opens) if opens and now < course.moment(opens) else None
 
 
 def _section_shifts(course: Course, name: str, due: datetime, only: str | None) -> dict[str, timedelta]:

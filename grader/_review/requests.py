@@ -14,6 +14,8 @@ from grader._course.folder import Course
 from grader._course.locks import locked
 from grader._course.marks import Outdated
 from grader._homework.assignment import assignment_names
+from grader._homework.version_marks import is_published
+from grader._keys import Keys
 from grader._review.answers import Opened, Question, ReviewRefused
 from grader._review.marking import Entry, checked_text, marking_from
 from grader._review.notebook_answers import NotebookAnswers, cell_of
@@ -80,7 +82,7 @@ def own_requests(site: Site, who: Identity, name: str, lang: str) -> OwnRequests
     if not settings.publish_feedback or name not in assignment_names(course):
         return OwnRequests((), ())
     made = _read(course, name, student)
-    if not (made or settings.take_requests):
+    if not (made or settings.take_requests) or not is_published(Keys(course, site.now(), student), name, student):
         return OwnRequests((), ())
     source = NotebookAnswers(course, name)
     questions = {question.id: question for question in source.questions(lang)}

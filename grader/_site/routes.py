@@ -20,7 +20,7 @@ from grader._access.identity import Identity
 from grader._access.refusals import Refused
 from grader._access.site import Site
 from grader._course.site_settings import Oidc
-from grader._homework import uploads
+from grader._homework import own_marks, uploads
 from grader._homework.uploads import Download
 from grader._site.attempt_routes import attempt_routes
 from grader._site.guards import PRIVATE, own_body
@@ -48,7 +48,8 @@ def routes(site: Site) -> list[Route]:
         Route("/auth/oidc", partial(_to_provider, site), methods=["GET"], middleware=[flow]),
         Route(oidc.CALLBACK, partial(_from_provider, site), methods=["GET"], middleware=[flow]),
         Route("/files/handout/{name}", partial(_file, site, uploads.handout), methods=["GET"]),
-        Route("/files/feedback/{name}", partial(_file, site, uploads.feedback), methods=["GET"]),
+        Route("/files/feedback/{name}", partial(_file, site, own_marks.feedback), methods=["GET"]),
+        Route("/files/feedback/{name}/{version:int}", partial(_file, site, own_marks.on_upload), methods=["GET"]),
     ]
 
 
@@ -87,10 +88,10 @@ async def _from_provider(site: Site, request: Request) -> Response:
     return await run_in_threadpool(_admit, site, request, who, "oidc", destination)
 
 
-def _file(site: Site, fetch: Callable[[Site, Identity, str], Download], request: Request) -> Response:
+def _file(site: Site, fetch: Callable[..., Download], request: Request) -> Response:
     who = sessions.identify(site, request.cookies)
     try:
-        file = fetch(site, who, request.path_params["name"])
+        file = fetch(site, who, **request.path_params)
     except Refused as refusal:
         status = 403 if refusal.reason == "students-only" else 404
         return PlainTextResponse(refusal.text(site.course.settings.language), status, PRIVATE)

@@ -6,7 +6,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from grader._access.refusals import Refused
-from grader._homework import uploads
+from grader._homework import own_marks, uploads
 from grader._homework.uploads import Homework, Receipt
 from quiz_app._pages import own_requests
 from quiz_app._show import heading, html, notice, table, tag
@@ -28,7 +28,7 @@ def _assignment(visit: Visit, work: Homework) -> None:
     links = [
         tag("a", visit.say("download"), href=f"/files/handout/{quote(work.name)}", download="", class_="gb-button")
     ]
-    if work.has_feedback:
+    if own_marks.standing(visit.site, visit.who, work.name).has_feedback:
         links.append(tag("a", visit.say("feedback"), href=f"/files/feedback/{quote(work.name)}", class_="gb-button"))
     html(tag("p", *links, class_="gb-row"))
 

@@ -37,14 +37,21 @@ def review_of(assignment: Assignment, record: StudentRecord, penalty: float) -> 
         seconds_late=timing.seconds_late,
         solutions=published,
         withheld=withheld,
+        discreet=bool(own.instant_feedback),
         unconfirmed=timing.in_doubt(assignment.late_rule) or bool(to_mark_again),
         settled=record.settled_points,
         note=record.settlement[1],
     )
 
 
+def automatic_only(review: Review) -> Review:
+    """For a page that is shown on upload: with no key, no late penalty and nothing that staff have decided."""
+    return Review(review.lang, review.course_title, review.title, review.student_name, discreet=True)
+
+
 def review_digest(review: Review, record: StudentRecord) -> str:
-    return digest(repr(review), digest_files(_stamps(record)), *review.withheld)
+    discreet = ["discreet"] if review.discreet else []  # absent otherwise, so that stored digests still match
+    return digest(repr(review), digest_files(_stamps(record)), *review.withheld, *discreet)
 
 
 def is_current(assignment: Assignment, record: StudentRecord, result: Result, review: Review) -> bool:

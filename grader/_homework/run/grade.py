@@ -15,7 +15,7 @@ from grader._course.locks import locked
 from grader._course.marking_rule import adopt_newest_rule
 from grader._course.marks import Mark
 from grader._course.nbconfig import COURSE, refuse_unsupported_settings
-from grader._homework import solutions
+from grader._homework import solutions, version_marks
 from grader._homework.assignment import Assignment
 from grader._homework.autograded import answers, read_notebooks
 from grader._homework.calculation import CalculatedMark, awaiting_another_look, with_penalty
@@ -32,7 +32,7 @@ from grader._homework.run.warnings import FailedTests, stray_settings
 from grader._homework.run.workers import cores, run_here
 from grader._judge.job import Job, Outcome, Review
 from grader._judge.masters import refuse_unsupported
-from grader._nbgrader.gradebook import Cell
+from grader._nbgrader.gradebook import Cell, Gradebook
 from grader._nbgrader.posting import BATCH, Posting, ask_for_another_look, post
 from grader._sandbox import SandboxUnavailable, unavailable
 
@@ -53,7 +53,14 @@ class Options:
     newest_rule: bool = False
 
 
-def grade(course: Course, name: str, options: Options | None = None, progress: Progress | None = None) -> Report:
+def grade(
+    course: Course,
+    name: str,
+    options: Options | None = None,
+    progress: Progress | None = None,
+    engine: Engine | None = None,
+) -> Report:
+    """An `engine` replaces the workers that the options ask for. A student whose task it drops stays as they were."""
     options = options or Options()
     if options.newest_rule and options.students and not options.dry_run:
         raise InputError("A marking rule holds for the whole class. Leave out --student.")
@@ -61,7 +68,7 @@ def grade(course: Course, name: str, options: Options | None = None, progress: P
     only = options.students[0] if len(options.students) == 1 else None
     assignment = Assignment.open(course, name, only)
     refuse_unsupported(assignment.listing.masters)
-    engine = _engine(assignment, options)
+    engine = engine or _engine(assignment, options)
     with nullcontext() if options.dry_run else locked(course.paths.results(name), name):
         students = _chosen(assignment, options.students)
         inputs = ClassInputs.read(assignment, options.sandbox)
@@ -83,9 +90,13 @@ def _chosen(assignment: Assignment, asked: tuple[str, ...]) -> list[str]:
     return sorted(set(asked)) or [id for id in assignment.students if fnmatchcase(id, pattern) and id not in excluded]
 
 
+def sandbox_setup(course: Course, confined: bool) -> SandboxSetup:
+    hidden = {course.root, course.paths.root, Gradebook(course.paths).file}
+    return SandboxSetup(tuple(sorted(os.fspath(path) for path in hidden if path)), confined)
+
+
 def _engine(assignment: Assignment, options: Options) -> Engine:
-    hidden = {assignment.course.root, assignment.course.paths.root, assignment.book.file}
-    setup = SandboxSetup(tuple(sorted(os.fspath(path) for path in hidden if path)), options.sandbox)
+    setup = sandbox_setup(assignment.course, options.sandbox)
     if options.scheduler:
         from grader._homework.run.cluster import run_on_cluster
 
@@ -163,7 +174,8 @@ class _Run:
             self.skipped += 1
             found = assignment.mark_from_result(record, result)
             review = feedback.review_of(assignment, record, found.mark.penalty)
-            if dry_run or feedback.is_current(assignment, record, result, review):
+            owed = version_marks.is_owed(assignment.course, assignment.name, record)
+            if dry_run or (not owed and feedback.is_current(assignment, record, result, review)):
                 self._finish(record, found, self._mark_before(record))
                 return None
             task = Task(job, review, replace(result.outcome, notebooks=notebooks))
@@ -200,6 +212,12 @@ class _Run:
         stamps = record.handin.stamps if record.handin else {}
         review = feedback.review_of(assignment, record, penalty)
         page = done.page if done.page and review == task.review else self._render(task.job, done.outcome, review)
+        # Before the result, so that after a kill in between the hand-in is still waiting.
+        noted = version_marks.note_mark(assignment.course, assignment.name, record, done.outcome)
+        if noted and noted.instant:
+            automatic = feedback.automatic_only(review)
+            shown = page if automatic == review else self._render(task.job, done.outcome, automatic)
+            version_marks.save_page(assignment.course, record.student, assignment.name, noted.version, shown)
         assignment.unfinished(record.student).touch()
         feedback.save_result(assignment, record, replace(result, penalty=penalty), review, page)
         if task.outcome is None:

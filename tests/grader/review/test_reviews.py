@@ -6,7 +6,7 @@ import pytest
 
 from assignments.internal import LANGUAGES
 from grader._access.identity import Identity
-from grader._homework import uploads
+from grader._homework import own_marks
 from grader._review import requests, students
 from grader._review.marking import Entry
 from tests.grader.grading.helpers import marks, points
@@ -71,9 +71,9 @@ def test_settling_extending_and_publishing(site):
     assert marks(site.root)["dani"].penalty == 0
 
     with refused("no-feedback"):
-        uploads.feedback(site, ANA, "hw")
+        own_marks.feedback(site, ANA, "hw")
     Tab(site, TEACHER, "reviews").go(name="hw").send("publish")
-    assert uploads.feedback(site, ANA, "hw") and site.course.settings.assignment("hw").take_requests
+    assert own_marks.feedback(site, ANA, "hw") and site.course.settings.assignment("hw").take_requests
 
 
 @pytest.mark.slow

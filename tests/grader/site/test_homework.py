@@ -5,6 +5,7 @@ import pytest
 
 from grader._access.identity import GUEST
 from grader._course.files import write_whole
+from grader._course.roster import Student, write_roster
 from grader._homework import release as issue
 from grader._homework import uploads
 from tests.grader.site.helpers import ANA, BIA, NINE, browser, configure, outcome
@@ -114,3 +115,29 @@ def test_an_extension_in_nbgraders_gradebook_counts_on_the_site(site, clock):
     assert uploads.assignments(site, ANA)[0].due == NINE + timedelta(days=5, hours=1)
     assert not uploads.hand_in(site, ANA, "hw", edited(site, ANA, "one")).late
     assert outcome(uploads.hand_in, site, BIA, "hw", edited(site, BIA, "one")) == "past-cutoff"
+
+
+def test_an_untouched_handout_replaces_work_only_when_confirmed(site):
+    handout = uploads.handout(site, ANA, "hw").content
+    run_and_saved = json.loads(handout)
+    run_and_saved["cells"].append({"cell_type": "code", "source": " ", "outputs": [], "metadata": {}})
+    assert uploads.hand_in(site, ANA, "hw", handout).version == 1
+    assert uploads.hand_in(site, ANA, "hw", edited(site, ANA, "work")).version == 2
+    for content in (handout, json.dumps(run_and_saved).encode("utf-16")):
+        assert outcome(uploads.hand_in, site, ANA, "hw", content) == "untouched"
+    assert (site.root / "submitted/ana/hw/hw.ipynb").read_bytes() == edited(site, ANA, "work")
+    assert uploads.hand_in(site, ANA, "hw", handout, confirmed=True).version == 3
+
+
+def test_handout_upload_and_listing_wait_until_it_opens(site, clock):
+    own = edited(site, ANA, "one")
+    write_roster(site.root, [Student("ana", "Ana"), Student("bia", "Bia", section="Early")])
+    configure(site, TABLE + "opens = 2027-03-01T09:30:00\nsections.early.opens = 2027-03-01")
+    assert [len(uploads.assignments(site, who)) for who in (ANA, BIA)] == [0, 1]
+    assert [browser(site, who).get("/files/handout/hw").status_code for who in (ANA, BIA)] == [404, 200]
+    assert outcome(uploads.hand_in, site, ANA, "hw", own) == "no-assignment"
+    assert uploads.assignments(site, BIA)[0].due == NINE + timedelta(hours=1)
+    clock.advance(30)
+    assert uploads.hand_in(site, ANA, "hw", own).version == 1
+    write_whole(site.root / "course.toml", TABLE + "opens = 2027-03-02")
+    assert site.course and "must be before `due`" in site.problem

@@ -10,7 +10,7 @@ from grader._access.site import Site
 from grader._course.handins import store_handin
 from grader._course.roster import Student, write_roster
 from grader._feedback import holds_keys
-from grader._homework import uploads
+from grader._homework import own_marks, uploads
 from tests.grader.site.helpers import ANA, BIA, configure, make_course, outcome
 
 pytestmark = pytest.mark.slow
@@ -53,7 +53,7 @@ def upload(site, who, note):
 
 
 def keys_served(site, who):
-    page = uploads.feedback(site, who, "hw").content
+    page = own_marks.feedback(site, who, "hw").content
     assert holds_keys(page) == (KEY in page)
     return page.count(KEY)
 
