@@ -20,6 +20,8 @@ from grader._judge.repair.template import IssuedCell, Template
 from grader._review.answers import prose
 
 MAX_PICTURE = 30_000_000  # characters. A photograph of handwriting may be the whole answer, so none is left out.
+# As in the header that nbgrader suggests. It would name the student, and make identical answers differ.
+_SIGNATURE = re.compile(r"(?:NAME *=|COLLABORATORS *=|\W{0,4}(?:Name|Nome|姓名)\W{0,2}[:\N{FULLWIDTH COLON}]).{0,100}")
 _PASTED_PICTURE = re.compile(r"!\[[^\]]{0,200}\]\(attachment:[^)]{0,200}\)")
 _MARKER_COMMENT = re.compile(r"<!-- *gabarito:[^>]{0,200}-->")
 
@@ -39,7 +41,8 @@ def runs_in(path: Path, template: Template) -> list[Run]:
 def is_students(slot: IssuedCell | None, cell: Cell) -> bool:
     if slot:
         return slot.answer
-    return not cell.grade_id and bool(cell.source.strip() or cell.raw.get("attachments"))
+    has_work = any(line.strip() and not _SIGNATURE.fullmatch(line.strip()) for line in cell.source.splitlines())
+    return not cell.grade_id and (has_work or bool(cell.raw.get("attachments")))
 
 
 def pictures_shown(cells: Iterable[Cell], folder: Path) -> Files:

@@ -14,7 +14,7 @@ from grader._review.marking import Entry
 from tests.grader.grading.helpers import points
 from tests.grader.review.conftest import class_template, either_database, new_database  # noqa: F401
 from tests.grader.review.helpers import EVA, HOSTILE, give, given, pile
-from tests.quiz_app.helpers import Watch, button, chromium, sign_in
+from tests.quiz_app.helpers import Watch, button, chromium, saved, sign_in
 
 pytestmark = pytest.mark.slow
 DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 390, "height": 844}
@@ -66,10 +66,11 @@ def test_every_roles_path(site):
         student_codes, rui = codes.issue(site), codes.staff(site, "assistant", "Rui")
         enter("marking", student_codes["dani"])
         shows(page, "Only instructors and assistants can see this.")
+        enter("exams", student_codes["dani"])
+        attempt = student_writes_the_exam(site, page)
         for closed in ("dashboard", "reviews"):
             enter(closed, rui)
             shows(page, "Only instructors can see this.")
-        attempt = write_the_exam(site)
         assistant_marks(site, page)
         enter("reviews", codes.instructor(site, "Lima"))
         instructor_reviews(site, page)
@@ -88,11 +89,13 @@ def test_every_roles_path(site):
     assert not [url for url in watch.urls if "probe" in url]
 
 
-def write_the_exam(site):
+def student_writes_the_exam(site, page):
     dani = Identity("student", "dani")
     attempt = exams.start(site, dani, "final")
-    [field] = exams.question(site, dani, attempt.id, 1, "en").fields
-    exams.save(site, dani, attempt.id, 1, {field.name: HOSTILE}, "en")
+    page.goto(f"{page.url.partition('?')[0]}?attempt={attempt.id}")
+    page.locator(".gb-field textarea").fill(HOSTILE)
+    saved(page)
+    check_layout(page)
     return exams.submit(site, dani, attempt.id)
 
 

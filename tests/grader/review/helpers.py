@@ -81,6 +81,7 @@ def regrade(site):
 def make_course(root):
     """ana and bia give the same answer, caio adds a picture to it, dani is late, and edu leaves it blank."""
     create_course(root)
+    write_whole(root / ".gabarito-secret", "a fixed secret, for one order of the answers")
     write_whole(root / "course.toml", SETTINGS)
     write_roster(root, [Student(id_, name) for id_, name in NAMES.items()])
     release(course := Course.open(root), "hw")

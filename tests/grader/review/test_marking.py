@@ -52,11 +52,14 @@ def automatic(site):
     return totals(site)["edu"]  # everything right but the essay
 
 
-def test_a_mark_reaches_identical_answers_the_gradebook_and_the_feedback(site):
+def test_a_mark_reaches_identical_answers_the_gradebook_and_the_feedback(site, gabarito):
     saved = give(pile(site), "ana", Entry(("1", "3"), comment="Name the sum."))
     assert (saved.points, saved.answers, given(pile(site))) == (2, 2, {"ana": 2, "bia": 2})
     assert (totals(site)["bia"], totals(site)["caio"]) == (automatic(site) + 2, "unmarked")
     assert plain.stock_totals(site.root)["bia"] == automatic(site) + 2
+    gabarito("export", "grades", "--output", site.root / "grades.csv", cwd=site.root, expect=None)
+    [row] = [line for line in (site.root / "grades.csv").read_text("utf-8-sig").splitlines() if "Bia" in line]
+    assert f"{automatic(site) + 2:g}" in row.split(",")
     assert "Name the sum." in site.course.feedback("bia", "hw").read_text()
     assert {answer.marking.marker for answer in pile(site).answers() if answer.marking} == {"Rui"}
     give(pile(site, EVA), "bia", Entry(("1",)))
@@ -167,6 +170,14 @@ def test_a_pointer_to_other_work_is_not_an_identical_answer(site):
         hand_in(site.course, student, "See my drawing.", [v4.new_raw_cell(f"drawn by {student}")], SOON)
     regrade(site)
     assert give(pile(site), "ana", Entry(extra=3)).answers == 1
+
+
+def test_a_cell_with_only_the_students_name_is_hidden_and_ignored(site):
+    for student in ("ana", "bia"):
+        hand_in(site.course, student, SAME, [v4.new_code_cell(f'NAME = "{student}!"\nCOLLABORATORS = ""')], SOON)
+    regrade(site)
+    tab = Tab(site, RUI, "marking").go(**PLACE, answer=handle(pile(site), "ana"))
+    assert "ana!" not in tab.text and "for 2 identical" in tab.send("mark", extra="1").text
 
 
 def test_held_and_automatic_answers_are_not_an_assistants_to_mark(site):
