@@ -19,7 +19,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-REVISION = "0004"
+REVISION = "0005"
 
 
 class Moment(TypeDecorator[datetime]):
@@ -82,6 +82,7 @@ attempts = Table(
     # Once set, nothing reopens the attempt. One whose time merely ran out has none yet.
     Column("sealed_at", Moment),
     Column("submitted", Boolean, nullable=False),
+    Column("mode", Text),  # "homework", or empty in an exam
     UniqueConstraint("student", "quiz", "number", name="attempts_number"),
     Index("attempts_quiz", "quiz"),
 )
@@ -102,6 +103,7 @@ items = Table(
     Column("variant", Text, nullable=False),
     Column("versions", Text),  # JSON: how many times each part's answer has changed
     Column("marking", Text),  # JSON: the ticks, comment and marker of a written answer. Its points are `override`.
+    Column("draft", Text),  # JSON: in homework, what is typed and not yet checked. Checking sets `answers`.
 )
 
 claims = Table(
