@@ -11,7 +11,7 @@ from assignments.internal import LANGUAGES, Language
 from grader._access import sessions
 from grader._access.identity import STAFF
 from grader._access.site import Site
-from quiz_app._pages import account, dashboard, exams, explorers, homework, marking, practice
+from quiz_app._pages import account, dashboard, exams, explorers, homework, marking, practice, totals
 from quiz_app._regions import guarded, region
 from quiz_app._show import tag
 from quiz_app._visit import Visit
@@ -33,6 +33,7 @@ PAGES = (
     Page("topics", practice.topics, EVERYONE),
     Page("exams", exams.page, ("student",)),
     Page("assignments", homework.page, ("student",)),
+    Page("marks", totals.own_page, ("student",)),
     Page("dashboard", dashboard.page, ("instructor",)),
     Page("marking", marking.answers, STAFF),
     Page("requests", marking.requests, STAFF),
@@ -57,7 +58,7 @@ def draw(site: Site) -> None:
     _header(visit)
     with st.container(horizontal=True, gap="xsmall", key="menu"):
         for page, link in zip(PAGES, links, strict=True):
-            if who.role in page.listed_for:
+            if who.role in page.listed_for and (page.path != "marks" or site.course.settings.grades):
                 st.page_link(link, query_params={"lang": visit.lang})
     if guarded(visit, lambda: current.draw(visit)) and who.role == "guest":
         account.sign_in(visit, current.path)

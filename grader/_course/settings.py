@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from assignments.internal import InputError, Language, invalid
 from grader import _limits
+from grader._course.grade_settings import Category, Outside, checked_categories
 from grader._course.section import Deadline, Name, Opening, Section
 from grader._course.site_settings import Oidc, Quiz
 
@@ -79,6 +80,8 @@ class Settings(Section):
     limits: Limits = Field(default_factory=Limits)
     assignments: dict[Name, AssignmentSettings] = Field(default_factory=dict)
     quizzes: dict[Name, Quiz] = Field(default_factory=dict)
+    grades: Annotated[dict[str, Category], AfterValidator(checked_categories)] = Field(default_factory=dict)
+    outside: dict[Name, Outside] = Field(default_factory=dict)
     oidc: Oidc | None = None
 
     @model_validator(mode="after")

@@ -13,6 +13,21 @@ from grader._marks.zeros import ExportedMarks
 _PREFIX = re.compile(r"^(assignment|homework|hw|lab|tarefa|atividade|lista|trabalho|作业) ?\d* ?[:：–-]? ?", re.I)
 # The "Homework 1" of the title "Homework 1: clustering".
 _NUMBERED_LABEL = re.compile(r"([^:：]*?\d+) ?(?:[:：]|[–—-] )")
+_MARK_HEADINGS = {"mark", "marks", "grade", "score", "points", "nota", "pontos", "成绩", "分数", "得分"}
+
+
+def marks_column(class_list: ClassList, name: str, title: str, heading: str | None) -> int:
+    """The column to read an item's marks from: the one that is chosen, or named after it, or else headed "mark"."""
+    if heading:
+        return _named_column(class_list, heading)
+    titles = [letters_and_digits(class_list.lms.title(each)) for each in class_list.sheet.headings]
+    for wanted in ({letters_and_digits(name), letters_and_digits(title)} - {""}, _MARK_HEADINGS):
+        if fitting := [column for column, each in enumerate(titles) if each in wanted]:
+            break
+    if len(fitting) != 1:
+        problem = f"which column holds the marks? Choose it with --column HEADING. It has: {_headings(class_list)}."
+        raise class_list.sheet.error(class_list.sheet.header, problem)
+    return fitting[0]
 
 
 def worksheet_column(class_list: ClassList, heading: str | None) -> int:

@@ -4,23 +4,33 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 
+from grader._course.grade_settings import TOTAL
 from grader._course.roster import Student
 from grader._lms.sheets import number_text
+from grader._marks.weighting import Standing
 from grader._marks.zeros import ExportedMarks
 
 Cell = str | float | None
 
 
-def table(students: Mapping[str, Student], found: Sequence[ExportedMarks]) -> list[list[Cell]]:
+def table(
+    students: Mapping[str, Student], found: Sequence[ExportedMarks], totals: Mapping[str, Standing] | None = None
+) -> list[list[Cell]]:
     """A header, then a row for each student who is enrolled or has handed something in."""
     rows: list[list[Cell]] = [["id", "name", "email"]]
     rows[0] += [f"{assessment.name}{suffix}" for assessment in found for suffix in ("", " max", " status")]
+    if totals is not None:
+        rows[0] += [TOTAL, f"{TOTAL} reason"]
     for id_ in sorted({*students, *(id_ for assessment in found for id_ in assessment.marks)}):
         student = students.get(id_, Student(id_, ""))
         row: list[Cell] = [id_, student.name, student.email]
         for assessment in found:
             mark = assessment.marks.get(id_)
-            row += [assessment.points(mark), mark.max_points, mark.status] if mark else [None, None, "missing"]
+            row += (
+                [assessment.points(mark), mark.max_points, assessment.status(mark)] if mark else [None, None, "missing"]
+            )
+        if totals is not None:
+            row += [totals[id_].total, totals[id_].reason] if id_ in totals else [None, "Not on the roster."]
         rows.append(row)
     return rows
 

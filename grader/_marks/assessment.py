@@ -19,6 +19,7 @@ class Assessment(ABC):
     """As it stands at the moment `now`. Nothing is run and nothing is written."""
 
     kind: ClassVar[str]  # the word shown to an instructor
+    has_deadlines: ClassVar[bool] = True  # if not, `missing` means that staff recorded an absence
     course: Course
     name: str
     now: datetime
@@ -40,6 +41,10 @@ class Assessment(ABC):
     def deadline(self, student: str) -> datetime | None:
         """With the student's own extension or extra time."""
 
+    def deadlines(self) -> Mapping[str, datetime | None]:
+        """By student, for all of `marks`."""
+        return {student: self.deadline(student) for student in self.marks}
+
     @abstractmethod
     def is_published(self, student: str) -> bool:
         """Whether the student may see their mark."""
@@ -51,6 +56,10 @@ class Assessment(ABC):
     def reasons_against_zero(self) -> Mapping[str, str]:
         """By student: why their `missing` work must not count as 0."""
         return {}
+
+    def reason_against_zero(self, mark: Mark) -> str:
+        """The same for one student's mark; "" if there is none."""
+        return self.reasons_against_zero().get(mark.student, "")
 
     def warnings(self) -> list[str]:
         """What an instructor should know before using these marks."""

@@ -37,11 +37,18 @@ class NotebookAssessment(Assessment):
     def deadline(self, student: str) -> datetime | None:
         return Deadlines.read(self.course, self.name, only=student).of(student)
 
+    def deadlines(self) -> Mapping[str, datetime | None]:
+        return {student: self._assignment.deadlines.of(student) for student in self.marks}
+
     def is_published(self, student: str) -> bool:
         return version_marks.is_published(Keys(self.course, self.now, student), self.name, student)
 
     def reasons_against_zero(self) -> Mapping[str, str]:
         return zeros.reasons_against_zero(self._assignment, self.marks.values(), self.now)
+
+    def reason_against_zero(self, mark: Mark) -> str:
+        assignment = Assignment.open(self.course, self.name, only=mark.student)
+        return zeros.reasons_against_zero(assignment, [mark], self.now).get(mark.student, "")
 
     def warnings(self) -> list[str]:
         if old := stale(self._assignment).marks:

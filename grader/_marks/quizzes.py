@@ -17,7 +17,7 @@ from grader._marks.assessment import ENROL, EXPORT, Assessment
 from grader._quizzes import draw, exams, withholding
 from grader._quizzes.exam_marks import exam_marks, student_mark
 from grader._store.store import Store
-from grader._store.timing import NO_GRANT, Grant, granted, window
+from grader._store.timing import NO_GRANT, Grant, granted, results_due, window
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,9 @@ class QuizAssessment(Assessment):
             return False
         with self._site() as site:
             exam = exams.exam(site, Identity("student", student), self.name)
-        return exam.results_visible if exam.attempts else exam.state == "closed" and self._quiz.results != "never"
+        if exam.attempts:
+            return exam.results_visible
+        return exam.state == "closed" and results_due(self._quiz, exam.results_at, self.now)
 
     def key_warnings(self) -> list[str]:
         return withholding.warnings(Keys(self.course, self.now), self.name)

@@ -12,8 +12,11 @@ from grader._course.secret_check import secret_problem
 from grader._homework.assignment import assignment_names, enrolled
 from grader._homework.release import releasable
 from grader._marks.assessment import ENROL, Assessment
+from grader._marks.assessments import assessments
 from grader._marks.notebooks import NotebookAssessment
+from grader._marks.outside import OutsideAssessment, imported_names
 from grader._marks.quizzes import QuizAssessment
+from grader._marks.totals import graded_items
 from grader._store.store import Store
 
 AVAILABLE = "available"  # a lesson that could be released, and that course.toml does not mention
@@ -40,8 +43,17 @@ def stages(course: Course, now: datetime) -> Iterator[Stage]:
             yield _stage(NotebookAssessment(course, name, now))
         else:
             yield _unreleased(course, name, name in waiting)
-    for name in course.settings.quizzes:
+    imported = imported_names(course)
+    quizzes = [name for name, quiz in course.settings.quizzes.items() if quiz.online or name not in imported]
+    for name in quizzes:
         yield _stage(QuizAssessment(course, name, now))
+    for name in dict.fromkeys([*imported, *(name for name in course.settings.outside if name not in quizzes)]):
+        yield _stage(OutsideAssessment(course, name, now))
+    if course.settings.grades:
+        try:
+            graded_items(course, now, assessments(course, now))
+        except InputError as error:
+            yield Stage("total", "course", "problem", str(error))
 
 
 def _stage(assessment: Assessment) -> Stage:

@@ -38,14 +38,17 @@ def grades(
     """Write the marks of every assignment and exam. Work with no final mark stays blank."""
     from collections import Counter
     from dataclasses import asdict
+    from datetime import UTC, datetime
 
     from assignments.internal import InputError
     from grader._course.files import write_whole
     from grader._course.folder import open_course
+    from grader._course.grade_settings import TOTAL
     from grader._homework.assignment import enrolled
     from grader._lms.fill import fill
     from grader._lms.grades import as_csv, as_xlsx, table
     from grader._marks.assessments import named_assessments
+    from grader._marks.totals import as_exported, class_totals
     from grader._marks.zeros import ExportedMarks, Zeros
 
     workbook = output.suffix.lower() == ".xlsx"
@@ -60,26 +63,37 @@ def grades(
     assessments = named_assessments(course, only or ())
     students, found = enrolled(course), [ExportedMarks.of(each, wanted) for each in assessments]
     chosen = {name.strip(): heading for name, _, heading in (pair.partition("=") for pair in column or ())}
+    totals = None
+    if course.settings.grades and (TOTAL in chosen if into else not only):
+        totals = class_totals(course, datetime.now(UTC), named_assessments(course) if only else assessments)
+        if into:
+            found.append(as_exported(totals))
+    if into and not found:
+        raise InputError("There are no marks to export. Run `gabarito release ASSIGNMENT` first.")
     if chosen and not (into and all(chosen.values()) and chosen.keys() <= {each.name for each in found}):
         names = ", ".join(each.name for each in found)
         raise InputError(f"--column goes with --into and reads NAME=HEADING, where NAME is one of: {names}.")
     if into:
         content, filled = fill(course, students, found, into, chosen, out_of)
     else:
-        content, filled = (as_xlsx if workbook else as_csv)(table(students, found)), None
+        content, filled = (as_xlsx if workbook else as_csv)(table(students, found, totals)), None
     write_whole(output, content)
     print_warnings(warning for each in assessments for warning in each.warnings())
     statuses = {each.name: Counter(mark.status for mark in each.marks.values()) for each in found}
     no_zero = {each.name: each.no_zero for each in found if each.no_zero}
     if as_json:
-        return print_json(
-            {"output": output, "statuses": statuses, "spared": no_zero, "into": filled and asdict(filled)}
-        )
+        report = {"output": output, "statuses": statuses, "spared": no_zero, "into": filled and asdict(filled)}
+        if totals is not None:
+            report["totals"] = {id_: {"total": each.total, "reason": each.reason} for id_, each in totals.items()}
+        return print_json(report)
     if filled:
         _print_filled(filled)
     else:
         for name, counts in statuses.items():
             print(f"{name}: " + (", ".join(f"{count} {status}" for status, count in counts.items()) or "no students"))
+    if totals is not None:
+        blank = sum(each.total is None for each in totals.values())
+        print(f"total: {len(totals) - blank} final, {blank} blank with the reason beside it")
     for name, reasons in no_zero.items():
         print_list(f"Missing from {name}, and given no zero", [f"{id_}: {why}" for id_, why in reasons.items()])
     print(f"Wrote {output}.", *(filled.advice if filled else ()), sep="\n")

@@ -7,7 +7,7 @@ import streamlit as st
 from grader._marks import mistakes
 from grader._quizzes import setup, statistics
 from grader._quizzes.reports import ExamReport, Progress, QuestionReport
-from quiz_app._pages import adjust
+from quiz_app._pages import adjust, totals
 from quiz_app._pages.staff import remembered_choice, say
 from quiz_app._show import cell, figures, heading, html, notice, prose, table, tag
 from quiz_app._visit import Visit
@@ -31,12 +31,15 @@ def page(visit: Visit) -> None:
         "attempts": adjust.attempts,
         "adjustments": adjust.adjustments_view,
     }
-    labels = {name: say(visit, f"view-{name}") for name in (*exam_views, "mistakes")}
+    class_views = {"mistakes": _mistakes}
+    if visit.site.course.settings.grades:
+        class_views["totals"] = totals.class_view
+    labels = {name: say(visit, f"view-{name}") for name in (*exam_views, *class_views)}
     view = remembered_choice(visit, "view", labels, pills=True)
     if view not in ("attempts", "adjustments"):
         st.session_state.pop("changes", None)
-    if view == "mistakes":
-        _mistakes(visit, _section(visit))
+    if view in class_views:
+        class_views[view](visit, _section(visit))
     elif not quizzes:
         notice(say(visit, "no-exams"))
     else:
