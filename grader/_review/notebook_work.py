@@ -97,7 +97,8 @@ def _fingerprints(path: Path, _stamp: object, slots: tuple[IssuedCell, ...]) -> 
     for run in runs:
         own = [cell for slot, cell in run if is_students(slot, cell)]
         shows_a_file = any(not name.startswith("attachment:") for cell in own for name in IMAGE.findall(cell.source))
-        contents = digest(repr(files), *added, *(_content(cell) for _, cell in run))
+        counted = [cell for slot, cell in run if slot or cell.grade_id or is_students(slot, cell)]
+        contents = digest(repr(files), *added, *map(_content, counted))
         for slot, _ in run:
             # The work for a task may be anywhere in the notebook.
             if slot and slot.points is not None and not slot.task and not shows_a_file:

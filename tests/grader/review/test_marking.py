@@ -177,7 +177,8 @@ def test_a_cell_with_only_the_students_name_is_hidden_and_ignored(site):
         hand_in(site.course, student, SAME, [v4.new_code_cell(f'NAME = "{student}!"\nCOLLABORATORS = ""')], SOON)
     regrade(site)
     tab = Tab(site, RUI, "marking").go(**PLACE, answer=handle(pile(site), "ana"))
-    assert "ana!" not in tab.text and "for 2 identical" in tab.send("mark", extra="1").text
+    assert "ana!" not in tab.text
+    assert "for 2 identical" in tab.send("mark", extra="1").text
 
 
 def test_held_and_automatic_answers_are_not_an_assistants_to_mark(site):
