@@ -117,7 +117,7 @@ def test_an_extension_in_nbgraders_gradebook_counts_on_the_site(site, clock):
     assert outcome(uploads.hand_in, site, BIA, "hw", edited(site, BIA, "one")) == "past-cutoff"
 
 
-def test_an_untouched_handout_replaces_work_only_when_confirmed(site):
+def test_an_untouched_handout_replaces_work_only_when_confirmed(site, clock):
     handout = uploads.handout(site, ANA, "hw").content
     run_and_saved = json.loads(handout)
     run_and_saved["cells"].append({"cell_type": "code", "source": " ", "outputs": [], "metadata": {}})
@@ -126,6 +126,7 @@ def test_an_untouched_handout_replaces_work_only_when_confirmed(site):
     for content in (handout, json.dumps(run_and_saved).encode("utf-16")):
         assert outcome(uploads.hand_in, site, ANA, "hw", content) == "untouched"
     assert (site.root / "submitted/ana/hw/hw.ipynb").read_bytes() == edited(site, ANA, "work")
+    clock.advance(1)
     assert uploads.hand_in(site, ANA, "hw", handout, confirmed=True).version == 3
 
 
