@@ -36,10 +36,12 @@ class Bank:
     def ids(self) -> tuple[str, ...]:
         return tuple(sorted(self._folders))
 
+    def is_own(self, exercise: str) -> bool:
+        return self.folder(exercise).parent != BUILT_IN
+
     @cached_property
     def drafts(self) -> frozenset[str]:
-        own = (folder for folder in self._folders.values() if folder.parent != BUILT_IN)
-        return frozenset(folder.name for folder in own if (folder / DRAFT).exists())
+        return frozenset(name for name in self._folders if self.is_own(name) and (self.folder(name) / DRAFT).exists())
 
     def refuse_draft(self, exercise: str) -> None:
         """Call before giving an exercise to students."""

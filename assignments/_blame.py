@@ -100,12 +100,20 @@ def _fix(error: Exception) -> str:
         return f"Check its spelling, or {source}."
     if isinstance(error, AttributeError) and is_dataclass(error.obj):
         return nearest(error.name or "", [each.name for each in fields(error.obj)])
+    if isinstance(error, FileNotFoundError):
+        return (
+            "Students get a file of this folder if the prompt names it. "
+            'Your own Python finds one as Path(__file__).parent / "NAME".'
+        )
     if isinstance(error, SyntaxError):
         return "Correct the Python on that line, or close a bracket above it."
     if isinstance(error, ArithmeticError):
         return "If only some numbers cause this, let draw return None for them."
     if isinstance(error, TypeError) and "positional argument" in str(error):
-        return "solve and mistakes take the Given. For code they return a function, and each case is a tuple: (x,)."
+        return (
+            "solve and mistakes take the Given, and a figure's function the Given and the figure. "
+            "For code, solve returns a function, and each case is a tuple: (x,)."
+        )
     setting = re.match(r"(\w+)\.__init__\(\) got an unexpected keyword argument '(\w+)'", str(error))
     if setting and setting[1] in assignments.__all__:
         return nearest(setting[2], list(inspect.signature(getattr(assignments, setting[1])).parameters))

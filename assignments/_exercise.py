@@ -50,6 +50,9 @@ class Exercise(Generic[G]):
     or else after the exercise. `steps` gives the worked solution its intermediate values. `few_variants` is the
     reason, if there is one, why fewer than 200 can be drawn. `draw` returns None to reject what it drew, and is then
     called again. `textbook` is the variant that stands for the exercise; without it, the first one drawn does.
+
+    `figures[name](given, figure)` draws on a Matplotlib figure, which the words show as `![what it shows](name)`.
+    `files[name](given)` returns a data file that the student gets beside their notebook.
     """
 
     draw: Callable[[np.random.Generator], G | None] | None = None
@@ -66,6 +69,8 @@ class Exercise(Generic[G]):
     parts: Mapping[str, Part[G]] = field(default_factory=dict)
     steps: Callable[[G], Mapping[str, Any]] | None = None
     few_variants: str = ""
+    figures: Mapping[str, Callable[[G, Any], object]] = field(default_factory=dict)
+    files: Mapping[str, Callable[[G], Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if (self.answer is None) == (not self.parts):

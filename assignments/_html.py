@@ -8,6 +8,8 @@ from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from assignments._pictures import embedded_only, rendered
+
 
 @lru_cache(maxsize=8192)
 def mathml(tex: str, display: bool = False) -> str:
@@ -27,12 +29,16 @@ def _maths(tex: str, options: dict[str, Any]) -> str:
 MARKDOWN = (
     MarkdownIt("commonmark", {"html": False})
     .enable("table")
-    .disable("image")
+    .use(embedded_only)
     .use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_maths)
 )
 
 
-@lru_cache(maxsize=2048)
 def to_html(markdown: str, inline: bool = False) -> str:
-    """For an author's words. Raw HTML in them is escaped and images are not fetched."""
+    """For an author's words. Raw HTML in them is escaped and only embedded pictures are shown."""
+    return rendered(markdown, lambda light: _html(light, inline))
+
+
+@lru_cache(maxsize=2048)
+def _html(markdown: str, inline: bool) -> str:
     return str(MARKDOWN.renderInline(markdown) if inline else MARKDOWN.render(markdown))

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal
 
 from assignments._bank import Bank
+from assignments._data_files import named_files
 from assignments._errors import InputError
 from assignments._messages import LANGUAGES
+from assignments._pictures import embedded, mentions, picture_fault, read_picture
 
 BUILT_IN = Path(__file__).with_name("lessons")
 
@@ -50,6 +52,19 @@ class Lesson:
     def exercises(self) -> tuple[str, ...]:
         return tuple(block.content for block in self.blocks if block.kind == "exercise")
 
+    def with_pictures(self, folder: Path) -> "Lesson":
+        return Lesson(embedded(self.markdown, partial(read_picture, folder)))
+
+    def picture_faults(self, folder: Path) -> Iterator[str]:
+        for mention in mentions(self.markdown):
+            if mention.is_local and (fault := picture_fault(folder, mention.target)):
+                yield f"line {mention.line}: {fault}"
+
+    def data_files(self, folder: Path, bank: Bank) -> dict[str, Path]:
+        """The files in a folder of the whole assignment that its text, or that of an exercise, names."""
+        words = [text for exercise in self.exercises if exercise in bank for text in bank[exercise].question_words]
+        return named_files(folder, [self.markdown, *words], with_python=True)
+
     def check(self, bank: Bank) -> None:
         """Refuses a lesson that holds a draft, or in which one answer could overwrite another."""
         if not self.markdown.lstrip().startswith("#"):
@@ -69,11 +84,16 @@ def lesson_folders(course_root: Path | None) -> dict[str, Path]:
 
 
 def read_lesson(folder: Path, lang: str) -> Lesson:
+    path = lesson_file(folder, lang)
+    try:
+        return Lesson(path.read_text("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from error
+
+
+def lesson_file(folder: Path, lang: str) -> Path:
     """In the language wanted, or else in the first that it is written in."""
     for path in (folder / f"{each}.md" for each in (lang, *LANGUAGES)):
         if path.is_file():
-            try:
-                return Lesson(path.read_text("utf-8-sig"))
-            except UnicodeDecodeError as error:
-                raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from error
+            return path
     raise InputError(f"{folder} has no words: add en.md, pt.md or zh.md.")

@@ -14,6 +14,7 @@ import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from assignments._blame import SOLUTION_FILE, described, line_of, placed, written_at
+from assignments._data_files import is_plain_name, named_files
 from assignments._errors import InputError, invalid
 from assignments._exercise import Exercise, Part
 from assignments._kinds.base import Kind
@@ -62,6 +63,22 @@ class LoadedExercise:
     def worked_out(self) -> bool:
         """Whether it is a calculation that needs no computer."""
         return not self.runs_code and any(part.answer.worked_out for part in self.parts.values())
+
+    @property
+    def question_words(self) -> list[str]:
+        """What a student reads before answering, in every language, not filled in."""
+        shown = ("prompt", "part", "option", "hint")
+        return [text for words in self.words.values() for name, text in words.items() if name.startswith(shown)]
+
+    @cached_property
+    def data_files(self) -> Mapping[str, Path]:
+        """The files in its folder that every student gets."""
+        return named_files(self.folder, self.question_words)
+
+    @property
+    def has_data_files(self) -> bool:
+        """If so it can be set only in a notebook, which they come with."""
+        return bool(self.logic.files or self.data_files)
 
     @property
     def topic(self) -> str:
@@ -182,6 +199,14 @@ def _faults(entry: LoadedExercise) -> Iterator[str]:
             yield f"the part {name!r} needs solve=, a function of the Given such as lambda g: g.a + g.b"
         if not isinstance(part.mistakes, Mapping) or not all(map(callable, part.mistakes.values())):
             yield f"the mistakes of {name!r} must be functions by name, such as {{'adds': lambda g: g.a + 1}}"
+    figures, files = entry.logic.figures, entry.logic.files
+    if not isinstance(figures, Mapping) or not all(map(callable, figures.values())):
+        yield "figures= must be functions by name, such as {'points': plot} for def plot(g, figure)"
+    if not isinstance(files, Mapping) or not all(map(callable, files.values())):
+        yield "files= must be functions by file name. To hand out a file of this folder, just name it in the prompt"
+    for name in files:
+        if not is_plain_name(name):
+            yield f"students cannot be given a file called {name!r}. Use a name such as 'sales.csv'"
     if entry.by_hand and len(entry.parts) > 1:
         yield "a written answer is an exercise's only part. Move it to an exercise of its own"
     if entry.runs_code and not entry.solution_template:

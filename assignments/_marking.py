@@ -127,11 +127,12 @@ def _read(variant: Variant, part: Asked, answer: Any, lang: str) -> Any:
 def _letter_of(variant: Variant, part: Asked, text: str) -> str | None:
     """The one option that has this text, with or without its letter in front, in any of the exercise's languages."""
     typed = _bare(text[: part.kind.max_length])
+    words = variant.words_only
     letters = {
         option.letter
         for option in part.options
         for lang in variant.exercise.languages
-        if (shown := _bare(variant.option_text(part, option, lang))) and typed in (shown, option.letter + shown)
+        if (shown := _bare(words.option_text(part, option, lang))) and typed in (shown, option.letter + shown)
     }
     return letters.pop() if len(letters) == 1 else None
 

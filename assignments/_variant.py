@@ -1,7 +1,7 @@
 """One drawing of an exercise. Every renderer and the judge read only this."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from string import ascii_lowercase
 from types import SimpleNamespace
@@ -10,12 +10,15 @@ from typing import Any
 import numpy as np
 
 from assignments._blame import SOLUTION_FILE, in_template, written_at
+from assignments._data_files import file_content
 from assignments._diagnosis.wording import shared_text
 from assignments._exercise import Part
+from assignments._figures import figure_picture
 from assignments._kinds.base import KEY, Arguments, Kind
 from assignments._kinds.choice import Choice
 from assignments._kinds.data import stored_data
 from assignments._loading import LoadedExercise
+from assignments._pictures import Picture, embedded, read_picture
 from assignments._words import fill, fill_code
 
 _REVEALING = ("solution", "rubric")
@@ -129,6 +132,7 @@ class Variant:
     cases: Mapping[str, tuple[Arguments, ...]] = field(default_factory=dict)
     examples: Mapping[str, tuple[Arguments, ...]] = field(default_factory=dict)
     rule: int = NEWEST_RULE
+    shows_pictures: bool = True
 
     @property
     def id(self) -> str:
@@ -160,6 +164,35 @@ class Variant:
 
     def text(self, section: str, lang: str) -> str:
         """Markdown for `title`, `prompt`, `hint`, `mistake NAME`, `solution` or `rubric`; "" if there is none."""
+        words = self._filled(section, lang)
+        return embedded(words, self.picture) if self.shows_pictures else words
+
+    @cached_property
+    def words_only(self) -> "Variant":
+        """For text that is compared, or printed on a terminal: it names its pictures, and draws none."""
+        return replace(self, shows_pictures=False) if self.shows_pictures else self
+
+    @property
+    def beyond_words(self) -> str:
+        """Differs between variants that read the same but may have other figures or data files."""
+        logic = self.exercise.logic
+        return self.exercise.givens.dump_json(self.given).decode() if logic.figures or logic.files else ""
+
+    @cached_property
+    def own_files(self) -> dict[str, bytes]:
+        """The data files that are made for this student."""
+        files = {}
+        for name, make in self.exercise.logic.files.items():
+            with written_at(make):
+                files[name] = file_content(name, make(self.given))
+        return files
+
+    def picture(self, target: str) -> Picture | None:
+        if target in self.exercise.logic.figures:
+            return figure_picture(self.exercise, target, self.exercise.givens.dump_json(self.given))
+        return read_picture(self.exercise.folder, target)
+
+    def _filled(self, section: str, lang: str) -> str:
         template = self.exercise.words[self.exercise.language(lang)].get(section, "")
         if not template and section.startswith("mistake "):
             return shared_text(section.removeprefix("mistake "), lang)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from nbgrader.api import Gradebook
 from packaging.requirements import Requirement
@@ -151,3 +152,24 @@ def test_it_is_installed_elsewhere_with_scikit_learn(course, tmp_path):
     write_whole(copy / "course.toml", f'install_url = "https://example.test/g.git"\n{settings}')
     needed = Requirement(requirement(Course.open(copy)))
     assert (needed.name, needed.extras, needed.url) == ("gabarito", {"data"}, "git+https://example.test/g.git")
+
+
+@pytest.mark.slow
+@needs_sandbox
+def test_its_figure_and_data_files_are_released_and_graded(course):
+    assert release(course, "data").warnings == ()
+    with_pandas = """import pandas as pd
+table = pd.read_csv("sales.csv").merge(pd.read_csv("prices.csv"))
+best_shop = (table.units * table.price).groupby(table.shop).sum().{}()"""
+    for student, total in (("other-way", "max"), ("slips", "sum")):
+        notebook = json.loads(course.handout(student, "data").read_bytes())
+        cells = {cell["id"]: cell for cell in notebook["cells"]}
+        points = np.array(read_issued(course.root, "data", student).variants[0]["given"]["points"])
+        cells["k-means-step-answer"]["source"] = f"k_means_step = {points.mean(axis=0).round(2).tolist()}"
+        cells["best-shop-answer"]["source"] = with_pandas.format(total)
+        write_whole(course.submitted(student, "data") / "data.ipynb", json.dumps(notebook))
+    write_whole(course.submitted("model", "data") / "data.ipynb", course.solution("model", "data").read_bytes())
+    totals = {mark.student: mark.points for mark in grade(course, "data").marks}
+    assert totals["model"] == 2 and 1 <= totals["other-way"] < 2 and totals["slips"] < 1
+    page = course.feedback("slips", "data").read_text("utf-8")
+    assert all(words in page for words in ('alt="Dots at', "averaged all six", "revenue of all the shops"))

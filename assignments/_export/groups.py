@@ -12,6 +12,7 @@ from assignments._variant import Asked, Option, Variant
 DRAWS_PER_VARIANT = 5  # before giving up on an exercise that has few variants
 
 CODE = "left out: an LMS cannot run code"
+DATA_FILES = "left out: its data files come only with a notebook"
 NO_DISTRACTOR = "left out: the format cannot take this answer typed, and no mistake supplies a wrong option"
 PART_LEFT_OUT = "a part is left out: the format cannot take it typed, and no mistake supplies a wrong option"
 NO_SUCH_QUESTION = "left out: the {kind} answer {part}, which the format cannot ask here as Gabarito marks it"
@@ -41,6 +42,8 @@ def draw_group(bank: Bank, exercise: str, count: int, seed: Callable[[int], int]
     entry = bank[exercise]
     if entry.runs_code:
         return Group(exercise, (), (CODE,))
+    if entry.has_data_files:
+        return Group(exercise, (), (DATA_FILES,))
     found: dict[str, Variant] = {}
     for attempt in range(count * DRAWS_PER_VARIANT if entry.parametrized or not form.shuffles else 1):
         variant = bank.draw(exercise, seed(attempt), as_choice=True)

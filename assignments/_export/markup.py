@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from assignments._messages import Messages
+from assignments._pictures import embedded_only, rendered
 
 say = Messages(__file__)
 
@@ -23,7 +24,7 @@ def markdown_with(maths: Callable[[str, bool], str]) -> MarkdownIt:
     def render(tex: str, options: dict[str, Any]) -> str:
         return maths(tex, options["display_mode"])
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").use(embedded_only)
     return parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=render)
 
 
@@ -38,7 +39,7 @@ _FOR_MATHJAX = markdown_with(_delimited)
 
 def html(markdown: str, inline: bool = False) -> str:
     """With formulas between the delimiters that both Moodle and Canvas typeset."""
-    return str(_FOR_MATHJAX.renderInline(markdown) if inline else _FOR_MATHJAX.render(markdown)).strip()
+    return rendered(markdown, _FOR_MATHJAX.renderInline if inline else _FOR_MATHJAX.render).strip()
 
 
 def decimal(number: float) -> Decimal:

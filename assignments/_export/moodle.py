@@ -12,6 +12,7 @@ from lxml import etree
 from assignments._export.groups import Format, Group, asked, diagnosis, is_right, prompt
 from assignments._export.markup import Element, add, decimal, html, xml
 from assignments._kinds.base import LmsType
+from assignments._pictures import replace_pictures
 from assignments._variant import Asked, Variant
 
 MOST_TO_TICK = 11  # Moodle imports only certain fractions, and 1/11 is not among them
@@ -69,7 +70,7 @@ def _multichoice(question: Element, variant: Variant, part: Asked, lang: str) ->
     for option in part.options:
         fraction = 100 / right if is_right(part, option) else cost
         answer = add(question, "answer", fraction=f"{fraction:.7g}", format="html")
-        add(answer, "text", html(variant.option_text(part, option, lang)))
+        _text_and_files(answer, html(variant.option_text(part, option, lang)))
         _rich(answer, "feedback", html(diagnosis(variant, part, option, lang)))
 
 
@@ -100,7 +101,14 @@ _QUESTIONS: dict[LmsType | None, tuple[str, Callable[[Element, Variant, Asked, s
 
 
 def _rich(parent: Element, tag: str, content: str) -> None:
-    add(add(parent, tag, format="html"), "text", content)
+    _text_and_files(add(parent, tag, format="html"), content)
+
+
+def _text_and_files(parent: Element, content: str) -> None:
+    text, pictures = replace_pictures(content, lambda picture: f"@@PLUGINFILE@@/{picture.name}")
+    add(parent, "text", text)
+    for name, picture in pictures.items():
+        add(parent, "file", picture.encoded, name=name, path="/", encoding="base64")
 
 
 def _numbers(variant: Variant, part: Asked, entry: tuple[int, ...], lang: str) -> Iterator[tuple[bool, str, str, str]]:
@@ -171,7 +179,8 @@ def _alternative(right: bool, answer: str, feedback: str) -> str:
 def _embedded(markdown: str) -> str:
     """Moodle decodes entities once inside an embedded answer, which lets its own delimiters through as text."""
     text = " ".join(html(markdown, inline=True).replace("&", "&amp;").split())
-    return re.sub(r"[{}~#\\]", lambda found: f"&#{ord(found[0])};", text)
+    text = re.sub(r"[{}~#\\]", lambda found: f"&#{ord(found[0])};", text)
+    return text.replace('src="data:', 'src="data&#58;')  # it has no files of its own, so its pictures stay inside it
 
 
 def _losses(variant: Variant) -> Iterator[str]:

@@ -29,7 +29,7 @@ class Markdown(str):
 def typeset(papers: Sequence[Paper], lang: str, typesetter: Typesetter) -> list[tuple[bytes, bytes]]:
     """Each paper's PDF, with its key's."""
     documents = [list(_document(paper, lang, typesetter.fonts, key)) for paper in papers for key in (False, True)]
-    converted = convert(piece for pieces in documents for piece in pieces if isinstance(piece, Markdown))
+    converted = convert((p for pieces in documents for p in pieces if isinstance(p, Markdown)), typesetter.folder)
     template = _TEMPLATE.read_text("utf-8")
     pdfs = [
         typesetter.pdf(template + "".join(converted[p] + "\n" if isinstance(p, Markdown) else p for p in pieces))

@@ -12,6 +12,7 @@ from lxml import etree
 from assignments._export.groups import Format, Group, asked, diagnosis, is_right, prompt
 from assignments._export.markup import Element, add, decimal, html, say, xml
 from assignments._kinds.base import LmsType
+from assignments._pictures import replace_pictures
 from assignments._variant import Asked, Variant
 
 QTI_NAMESPACE = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
@@ -40,16 +41,27 @@ def _write(groups: Sequence[Group], title: str, lang: str) -> bytes:
         for questions in zip(*map(_questions, group.variants), strict=True):
             _group(sections, quiz, list(zip(group.variants, questions, strict=True)), lang)
     everything = [part for group in groups for part in asked(group.variants[0], QTI)]
+    pictures = _take_out_pictures(root)
     files = {
-        "imsmanifest.xml": _manifest(quiz),
-        f"{quiz}/{quiz}.xml": root,
-        f"{quiz}/assessment_meta.xml": _settings(quiz, title, _points(everything)),
+        "imsmanifest.xml": xml(_manifest(quiz, list(pictures))),
+        f"{quiz}/{quiz}.xml": xml(root),
+        f"{quiz}/assessment_meta.xml": xml(_settings(quiz, title, _points(everything))),
+        **pictures,
     }
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, tree in files.items():
-            archive.writestr(zipfile.ZipInfo(name), xml(tree), zipfile.ZIP_DEFLATED)
+        for name, data in files.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
     return packed.getvalue()
+
+
+def _take_out_pictures(root: Element) -> dict[str, bytes]:
+    """Canvas imports them as files of the course, and points each address in the questions at its file."""
+    files: dict[str, bytes] = {}
+    for text in root.iter(f"{{{QTI_NAMESPACE}}}mattext"):
+        text.text, found = replace_pictures(text.text, lambda each: f"%24IMS-CC-FILEBASE%24/pictures/{each.name}")
+        files |= {f"pictures/{name}": picture.content for name, picture in found.items()}
+    return files
 
 
 def _questions(variant: Variant) -> list[list[Asked]]:
@@ -79,7 +91,7 @@ def _identifier(*labels: str) -> str:
     return "i" + hashlib.sha256("\0".join(labels).encode()).hexdigest()[:32]
 
 
-def _manifest(quiz: str) -> Element:
+def _manifest(quiz: str, pictures: Sequence[str]) -> Element:
     root = etree.Element(f"{{{PACKAGE_NAMESPACE}}}manifest", identifier=f"{quiz}m", nsmap={None: PACKAGE_NAMESPACE})
     metadata = add(root, "metadata")
     add(metadata, "schema", "IMS Content")
@@ -91,6 +103,8 @@ def _manifest(quiz: str) -> Element:
     add(questions, "dependency", identifierref=f"{quiz}s")
     kind = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
     add(add(resources, "resource", identifier=f"{quiz}s", type=kind, href=settings), "file", href=settings)
+    for name in pictures:
+        add(add(resources, "resource", identifier=_identifier(name), type="webcontent", href=name), "file", href=name)
     return root
 
 

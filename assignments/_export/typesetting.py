@@ -4,9 +4,11 @@ import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from assignments._errors import InputError
 from assignments._export.markup import markdown_with
+from assignments._pictures import rendered, replace_pictures
 
 try:
     import pypandoc
@@ -44,10 +46,16 @@ def string(text: str) -> str:
     return json.dumps(re.sub(r"[\x00-\x1f]", " ", text), ensure_ascii=False)
 
 
-def convert(texts: Iterable[str]) -> dict[str, str]:
-    """Typst markup for each Markdown text, from one run of pandoc, which takes longer to start than to work."""
+def convert(texts: Iterable[str], folder: Path) -> dict[str, str]:
+    """Typst markup for each Markdown text, from one run of pandoc, which takes longer to start than to work.
+
+    Their pictures are written to `folder`, from which Typst reads them.
+    """
     distinct = list(dict.fromkeys(texts))
-    joined = "".join(f"{_FOR_PANDOC.render(text)}<p>{_SEPARATOR}</p>" for text in distinct)
+    joined = "".join(f"{rendered(text, _FOR_PANDOC.render)}<p>{_SEPARATOR}</p>" for text in distinct)
+    joined, pictures = replace_pictures(joined.replace(' style="max-width: 100%"', ""), lambda picture: picture.name)
+    for name, picture in pictures.items():
+        (folder / name).write_bytes(picture.content)
     try:
         converted = pypandoc.convert_text(
             joined, "typst", "html-auto_identifiers", ["--wrap=none", "--fail-if-warnings"], verify_format=False
@@ -70,7 +78,9 @@ class Typesetter:
         fonts = typst.Fonts(font_paths=[font_folder] if font_folder else [])
         installed = set(fonts.families())
         self.fonts = ("Libertinus Serif", *(name for name in CHINESE_FONTS if name in installed))
-        self._compiler = typst.Compiler(font_paths=fonts, root=Path(__file__).parent)
+        self._scratch = TemporaryDirectory(prefix="gabarito-paper-")  # removed with this object
+        self.folder = Path(self._scratch.name)
+        self._compiler = typst.Compiler(font_paths=fonts, root=self.folder)
 
     def pdf(self, source: str) -> bytes:
         try:

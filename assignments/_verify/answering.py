@@ -4,14 +4,17 @@ import contextlib
 import copy
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from assignments._blame import SOLUTION_FILE, line_of, place_of
+from assignments._data_files import write_files
 from assignments._drawing import restore
 from assignments._marking import mark
 from assignments._messages import LANGUAGES
@@ -70,13 +73,32 @@ def survives_storage(variant: Variant) -> Iterator[str]:
             yield f"the key of {part.name} changes when it is worked out again; solve must use only its Given {where}"
 
 
-def notebook_works(variant: Variant) -> Iterator[str]:
-    """Runs the cells that a handout and its solution would hold."""
+def files_are_stable(variant: Variant) -> Iterator[str]:
+    again = restore(variant.exercise, variant.stored()).own_files if variant.own_files else {}
+    for name, content in variant.own_files.items():
+        if again[name] != content:
+            where = place_of(variant.exercise.logic.files[name])
+            yield f"{name} changes when it is made again; its function must use only its Given {where}"
+
+
+def notebook_works(variant: Variant, shared_files: Mapping[str, bytes]) -> list[str]:
+    """Runs the cells that a handout and its solution would hold, in a folder with only the files that students get."""
+    if not variant.exercise.runs_code:
+        return list(_notebook_faults(variant))
+    with TemporaryDirectory(prefix="gabarito-verify-") as folder:
+        write_files(Path(folder), {**shared_files, **variant.own_files})
+        with contextlib.chdir(folder):
+            return list(_notebook_faults(variant))
+
+
+def _notebook_faults(variant: Variant) -> Iterator[str]:
     checks = compile(check_code(variant), "checks", "exec")
     solved = _run(answer_code(variant, "en", "solution"))
     for part in mark(variant, _read(variant, solved)).parts:
         if part.verdict != "right":
             fix = _agree(variant, part.name)
+            if "FileNotFoundError" in part.message:
+                fix = f"Put the file in this folder and name it in the prompt, so that students get it. {fix}"
             yield f"the model solution of {part.name} is marked {part.verdict}. {part.message} {fix}"
     if complaint := _complaint(checks, solved):
         yield f"the model solution fails its visible checks: {complaint}"

@@ -3,13 +3,16 @@
 import json
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import repeat
 from pathlib import Path
 
 from assignments import _drawing
 from assignments._bank import Bank, blamed
+from assignments._data_files import read_files
 from assignments._errors import InputError
+from assignments._lesson import lesson_folders, read_lesson
 from assignments._loading import LoadedExercise
 from assignments._variant import Variant
 from assignments._verify import answering, wording
@@ -45,13 +48,14 @@ def verify(course_root: Path | None, ids: Sequence[str], seeds: int, jobs: int =
 
 def prove(course_root: Path | None, exercise: str, seeds: int) -> Proof:
     """Stops at the first seed with a fault, since later ones mostly repeat it."""
+    bank = Bank(course_root and course_root.resolve())
     try:
-        entry = Bank(course_root)[exercise]
+        entry = bank[exercise]
+        seen = _Seen(entry, _shared_files(bank, entry))
     except InputError as error:
         return Proof(exercise, faults=(Fault(None, str(error)),))
-    if faults := tuple(Fault(None, message) for message in wording.sections_fit(entry)):
+    if faults := tuple(Fault(None, message) for message in _faults_in_words(entry)):
         return Proof(exercise, faults=faults)
-    seen = _Seen(entry)
     wanted = ENOUGH_VARIANTS if entry.parametrized else 0
     for seed in ("textbook", *range(max(seeds, COUNTING_SEEDS))):
         thorough = isinstance(seed, str) or seed < seeds
@@ -69,17 +73,40 @@ def prove(course_root: Path | None, exercise: str, seeds: int) -> Proof:
     return Proof(exercise, len(seen.keys), entry.logic.few_variants, tuple(Fault(None, text) for text in messages))
 
 
+def first_fault(bank: Bank, exercise: str) -> str | None:
+    """What `verify` finds in one variant: quick enough for every release."""
+    entry = bank[exercise]
+    faults = _faults_in_words(entry) or _faults(entry, "textbook", True, _Seen(entry, _shared_files(bank, entry)))
+    return faults[0] if faults else None
+
+
+def _faults_in_words(entry: LoadedExercise) -> list[str]:
+    return [*wording.sections_fit(entry), *wording.pictures_fit(entry)]
+
+
+def _shared_files(bank: Bank, entry: LoadedExercise) -> dict[str, bytes]:
+    """Its own data files, and those of the lessons that set it."""
+    paths: dict[str, Path] = {}
+    for folder in lesson_folders(bank.course_root).values() if entry.runs_code else ():
+        with suppress(InputError):  # `release` reports a lesson that cannot be read
+            lesson = read_lesson(folder, entry.languages[0])
+            paths |= lesson.data_files(folder, bank) if entry.id in lesson.exercises else {}
+    return read_files({**paths, **entry.data_files})
+
+
 class _Seen:
     """Variants count as distinct by what a student sees of them."""
 
-    def __init__(self, entry: LoadedExercise) -> None:
+    def __init__(self, entry: LoadedExercise, shared_files: dict[str, bytes]) -> None:
+        self.shared_files = shared_files
         self.lang = entry.languages[0]
         self.keys: dict[str, Variant] = {}
         self.mistakes: set[str] = set()
 
     def add(self, variant: Variant) -> Iterator[str]:
         sections = [name for name in variant.exercise.words[self.lang] if name.startswith(("prompt", "part", "option"))]
-        shown = json.dumps([[variant.text(name, self.lang) for name in sections], variant.stored()["examples"]])
+        texts = [variant.text(name, self.lang) for name in sections]
+        shown = json.dumps([texts, variant.stored()["examples"], variant.beyond_words])
         twin = self.keys.setdefault(shown, variant)
         for part, other in zip(variant.parts, twin.parts, strict=True):
             self.mistakes |= set(part.mistakes)
@@ -92,16 +119,19 @@ def _faults(entry: LoadedExercise, seed: int | str, thorough: bool, seen: _Seen)
     try:
         with blamed(entry):
             variant = _drawing.textbook(entry) if isinstance(seed, str) else _drawing.draw(entry, seed)
-            faults = list(dict.fromkeys(_checked(variant, seed))) if thorough else []
+            variant = variant.words_only
+            faults = list(dict.fromkeys(_checked(variant, seed, seen.shared_files))) if thorough else []
             return faults or ([] if isinstance(seed, str) else list(seen.add(variant)))
     except InputError as error:
         return [str(error).removeprefix(f"{entry.id}: ")]
 
 
-def _checked(variant: Variant, seed: int | str) -> Iterator[str]:
+def _checked(variant: Variant, seed: int | str, shared_files: dict[str, bytes]) -> Iterator[str]:
     entry = variant.exercise
     early = isinstance(seed, str) or seed < TYPESET_SEEDS
     yield from wording.words_render(variant, typeset=early)
+    yield from wording.figures_draw(variant) if seed == "textbook" else ()  # drawing is slow, so only once
+    yield from answering.files_are_stable(variant)
     if early and isinstance(seed, int) and _drawing.draw(entry, seed).stored() != variant.stored():
         yield "one seed gives different variants; draw must take all its randomness from rng"
     if entry.by_hand:
@@ -110,10 +140,10 @@ def _checked(variant: Variant, seed: int | str) -> Iterator[str]:
     yield from answering.survives_storage(variant)
     yield from answering.nothing_fails(variant)
     yield from answering.flawed_is_right_without_slips(variant) if early else ()
-    yield from answering.notebook_works(variant)
+    yield from answering.notebook_works(variant, shared_files)
     forms = [variant]
     if isinstance(seed, int) and entry.worked_out:
-        forms.append(_drawing.draw(entry, seed, as_choice=True))
+        forms.append(_drawing.draw(entry, seed, as_choice=True).words_only)
     for form in forms:
         yield from answering.key_passes(form)
         yield from answering.mistakes_are_diagnosed(form, lang)

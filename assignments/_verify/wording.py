@@ -9,6 +9,7 @@ from assignments._blame import described, line_of, nearest
 from assignments._diagnosis.wording import shared_text
 from assignments._html import MARKDOWN, mathml
 from assignments._loading import LoadedExercise
+from assignments._pictures import mentions, picture_fault
 from assignments._variant import Variant
 
 
@@ -38,6 +39,30 @@ def sections_fit(entry: LoadedExercise) -> Iterator[str]:
         for section in sorted(set(words) - known):
             advice = nearest(section, sorted(known - {"title"}))
             yield f"{_place(entry, lang, section)} is a section that nothing shows. {advice}"
+
+
+def pictures_fit(entry: LoadedExercise) -> Iterator[str]:
+    figures = entry.logic.figures
+    for lang in entry.languages:
+        shown = list(mentions((entry.folder / f"{lang}.md").read_text("utf-8-sig")))
+        for mention in shown:
+            place = f"{lang}.md, line {mention.line}"
+            if not mention.alt.strip():
+                yield f"{place}: the picture has no alternative text. Write ![what it shows](NAME)."
+            is_file = mention.is_local and mention.target not in figures and "<" not in mention.target
+            if is_file and (fault := picture_fault(entry.folder, mention.target)):
+                yield f"{place}: {fault} {nearest(mention.target, figures) if figures else ''}".strip()
+        if not any("<" in mention.target for mention in shown):
+            for name in sorted(figures.keys() - {mention.target for mention in shown}):
+                yield f"{_place(entry, lang, 'prompt')}: nothing shows the figure {name}. Add ![what it shows]({name})."
+
+
+def figures_draw(variant: Variant) -> Iterator[str]:
+    for name in variant.exercise.logic.figures:
+        try:
+            variant.picture(name)
+        except Exception as error:
+            yield f"the figure {name}: {described(error, variant.exercise.folder)}"
 
 
 def _place(entry: LoadedExercise, lang: str, section: str) -> str:

@@ -1,17 +1,19 @@
 """Drawing, showing and marking exercises, and building notebooks from them."""
 
 from assignments._bank import CHAPTER_QUIZ, Bank, blamed
+from assignments._data_files import joined, read_files, write_files
 from assignments._diagnosis.findings import Diagnosis
 from assignments._diagnosis.telling import diagnosis_text
 from assignments._html import mathml, to_html
 from assignments._kinds.base import KEY, Control
 from assignments._kinds.code import Failed
-from assignments._lesson import Lesson, lesson_folders, read_lesson
+from assignments._lesson import Lesson, lesson_file, lesson_folders, read_lesson
 from assignments._loading import LoadedExercise
 from assignments._marking import Marked, PartMark, mark
 from assignments._notebook.exercise_cells import Form, answer_code, exercise_cells
 from assignments._notebook.exercise_cells import say as notebook_words
 from assignments._notebook.handout import notebook, notebook_text
+from assignments._pictures import without_pictures
 from assignments._variant import FIRST_RULE, NEWEST_RULE, Asked, Variant
 
 __all__ = [
@@ -34,12 +36,17 @@ __all__ = [
     "blamed",
     "diagnosis_text",
     "exercise_cells",
+    "joined",
+    "lesson_file",
     "lesson_folders",
     "mark",
     "mathml",
     "notebook",
     "notebook_text",
     "notebook_words",
+    "read_files",
     "read_lesson",
     "to_html",
+    "without_pictures",
+    "write_files",
 ]

@@ -12,12 +12,11 @@ from pathlib import Path
 from typing import Literal
 
 from assignments.internal import InputError
-from assignments.internal.exercises import notebook_text
 from grader._ci.check import say
 from grader._ci.templating import render, requirement
 from grader._course.files import write_whole
 from grader._course.folder import Course
-from grader._course.issued import Issued, issued_to, read_issued, released
+from grader._course.issued import Issued, handout_files, issued_to, read_issued, released
 
 Service = Literal["github", "gitlab", "classroom50"]
 # Classroom 50 adds a workflow of its own.
@@ -47,7 +46,9 @@ def write_starters(course: Course, assignment: str, output: Path, service: Servi
     output.mkdir(parents=True, exist_ok=True)
     for student in students:
         if student not in kept and (issued := read_issued(course.root, assignment, student)):
-            _commit(output / student, _files(issued, source, service), assignment)
+            _commit(
+                output / student, {**_files(issued, source, service), **handout_files(course.root, issued)}, assignment
+            )
     if service == "classroom50":
         script = render("autograder.py.txt", requirement=source, notebook=json.dumps(f"./{assignment}.ipynb"))
         write_whole(output / "autograder.py", script)
@@ -59,7 +60,6 @@ def _files(issued: Issued, source: str, service: Service) -> dict[str, str]:
     name = f"{issued.assignment}.ipynb"
     values = {"requirement": source, "notebook": shlex.quote(name)}
     files = {
-        name: notebook_text(issued.notebook),
         "README.md": say("readme", issued.language, assignment=issued.assignment, **values),
         ".gitignore": ".ipynb_checkpoints/\n__pycache__/\n.venv/\njunit.xml\nsummary.md\n",
     }
@@ -68,7 +68,7 @@ def _files(issued: Issued, source: str, service: Service) -> dict[str, str]:
     return files
 
 
-def _commit(folder: Path, files: Mapping[str, str], message: str) -> None:
+def _commit(folder: Path, files: Mapping[str, str | bytes], message: str) -> None:
     """Built aside and renamed, so that an interrupted run leaves no half repository to be taken for finished."""
     # None of the instructor's hooks, signing or ignore rules applies.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}

@@ -1,8 +1,10 @@
 """A folder as a mapping of relative paths to contents: reading it, naming it by a digest, and replacing it whole."""
 
 import hashlib
+import io
 import os
 import shutil
+import zipfile
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatch
 from pathlib import Path
@@ -57,6 +59,13 @@ def replace_folder(folder: Path, files: Files, durable: bool) -> None:
         folder.rename(old)
     draft.rename(folder)
     shutil.rmtree(old, ignore_errors=True)
+
+
+def zipped(files: Files) -> bytes:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
 
 
 def digest(*parts: bytes | str) -> str:

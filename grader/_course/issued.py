@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from assignments.internal.exercises import Lesson
+from assignments.internal.exercises import Lesson, notebook_text
 from grader._course.files import parse_record, read_record, write_record
+from grader._course.folders import read_folder
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,28 @@ def plan_path(root: Path, assignment: str) -> Path:
 
 def issued_path(root: Path, assignment: str, student: str) -> Path:
     return root / "issued" / assignment / f"{student}.json"
+
+
+def files_folder(root: Path, assignment: str, student: str | None = None) -> Path:
+    """Holds the data files that were handed to the whole class, or those made for one student."""
+    folder = root / "issued" / assignment
+    return folder / "files" if student is None else folder / "files-of" / student
+
+
+def issued_files(root: Path, assignment: str, student: str | None = None) -> dict[str, bytes]:
+    folder = files_folder(root, assignment, student)
+    return read_folder(folder, (".*",)) if folder.is_dir() else {}
+
+
+def data_files(root: Path, assignment: str, student: str) -> dict[str, bytes]:
+    """All the data files that go beside this student's notebook."""
+    return issued_files(root, assignment) | issued_files(root, assignment, student)
+
+
+def handout_files(root: Path, issued: Issued) -> dict[str, bytes]:
+    """All that the student gets, as it was issued."""
+    notebook = notebook_text(issued.notebook).encode()
+    return {f"{issued.assignment}.ipynb": notebook, **data_files(root, issued.assignment, issued.student)}
 
 
 def released(root: Path) -> list[str]:

@@ -66,6 +66,11 @@ def own_item(cell: Cell, label: str, outputs: tuple[Output, ...], lang: str) -> 
     return Item("written", html, label, outputs=pictures_of(cell, {}))
 
 
+def without_picture_files(markdown: str) -> str:
+    """`pictures_of` shows those. An embedded picture stays in its place."""
+    return IMAGE.sub(lambda image: image[0] if image[1].startswith("data:") else "", markdown)
+
+
 def pictures_of(cell: Cell, files: Files, most: int = MAX_PICTURE) -> tuple[Output, ...]:
     """Those pasted into a Markdown cell, and those among `files` that it shows."""
     bundles = [table(bundle) for bundle in table(cell.raw.get("attachments")).values()]

@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 from markupsafe import Markup
 
 from assignments.internal.exercises import to_html
-from grader._feedback.cells import IMAGE, code_item, outputs_of, own_item, pictures_of
+from grader._feedback.cells import code_item, outputs_of, own_item, pictures_of, without_picture_files
 from grader._feedback.view import Item, Output, Points, Section, comments, points_for, say
 from grader._judge.job import Job, Outcome, Review
 from grader._judge.masters import templates_of
@@ -151,4 +151,4 @@ def _stopped(name: str, lang: str) -> str:
 
 @lru_cache(maxsize=2048)
 def _prose(source: str) -> Markup:
-    return Markup(to_html(IMAGE.sub("", source).strip().removeprefix("---\n")))
+    return Markup(to_html(without_picture_files(source).strip().removeprefix("---\n")))

@@ -1,7 +1,8 @@
 """Draws each student's variants once, and writes the notebooks that follow from them."""
 
+import re
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,22 +16,27 @@ from assignments.internal.exercises import (
     Variant,
     blamed,
     exercise_cells,
+    lesson_file,
     lesson_folders,
     notebook,
     notebook_text,
     read_lesson,
+    without_pictures,
 )
 from grader._course.files import write_record, write_whole
 from grader._course.folder import Course
-from grader._course.issued import Issued, Plan, issued_to, plan_path, read_issued, read_plan, write_issued
+from grader._course.folders import Files
+from grader._course.issued import Issued, Plan, issued_files, issued_to, plan_path, read_issued, read_plan, write_issued
 from grader._course.marking_rule import class_rule
 from grader._course.secret_check import accept_secret, secret_problem, variant_id_for
+from grader._homework import data_files
 from grader._homework.assignment import Assignment
 from grader._homework.lost_gradebook import was_graded
 from grader._nbgrader.deadlines import Deadlines
 from grader._nbgrader.gradebook import Gradebook
 from grader._nbgrader.register import register
 
+MAX_HANDOUT_MB = 10  # half of what a student may hand in
 REBUILT = (
     "gradebook.db had lost {name}, with the marks, comments and dates that were entered there by hand. If you have a "
     "copy of the old file, restore it. If not, run `gabarito grade {name}`, which lists what to mark again."
@@ -47,6 +53,7 @@ class Release:
     kept: tuple[str, ...]
     outdated: bool
     warnings: tuple[str, ...]
+    files: tuple[str, ...] = ()  # the data files that students get
 
 
 def release(course: Course, name: str, reissue: bool = False, new_secret: bool = False) -> Release:
@@ -65,6 +72,9 @@ def release(course: Course, name: str, reissue: bool = False, new_secret: bool =
         textbook = [course.bank.textbook(exercise) for exercise in plan.points]
         source = _render(plan, textbook, TEXTBOOK_ID, "source")
         shared = _render(plan, textbook, TEXTBOOK_ID, "handout")
+        _refuse_too_large(name, shared)
+        class_files = data_files.for_class(course, name, plan) if fresh else issued_files(course.root, name)
+        textbook_files = data_files.for_variants(textbook, class_files)
         if reissue:
             _withdraw(course, name)
         book = Gradebook(course.paths)
@@ -73,15 +83,36 @@ def release(course: Course, name: str, reissue: bool = False, new_secret: bool =
         Deadlines.read(course, name).post(book, Assignment.open(course, name).listing)
         _write_missing(course.paths.folder("source", ".", name) / f"{name}.ipynb", lambda: source)
         _write_missing(course.paths.folder("release", ".", name) / f"{name}.ipynb", lambda: shared)
+        data_files.put_beside(course.paths.folder("release", ".", name), class_files | textbook_files)
         if fresh:
+            data_files.store(course, name, None, class_files)
             write_record(plan_path(course.root, name), vars(plan))
         kept = set(issued_to(course.root, name))
         rule = class_rule(course.root, name)
         for student in course.roster:
-            _issue(course, name, plan, student, rule)
+            _issue(course, name, plan, student, rule, class_files)
     new = tuple(student for student in course.roster if student not in kept)
-    warnings = (REBUILT.format(name=name),) if rebuilt else ()
-    return Release(name, sum(plan.points.values()), new, tuple(sorted(kept)), current != plan, warnings)
+    warnings = [REBUILT.format(name=name)] if rebuilt else []
+    warnings += _authors_faults(course, name, plan) if fresh else data_files.changes(course, name, plan, class_files)
+    files = tuple(sorted({*class_files, *textbook_files}))
+    return Release(name, sum(plan.points.values()), new, tuple(sorted(kept)), current != plan, tuple(warnings), files)
+
+
+def _authors_faults(course: Course, name: str, plan: Plan) -> Iterator[str]:
+    from assignments.internal.tools import proof
+
+    then = f"Then run `gabarito release {name} --reissue`."
+    if folder := data_files.lesson_folder(course, name):
+        for fault in read_lesson(folder, plan.language).picture_faults(folder):
+            yield f"{lesson_file(folder, plan.language)}, {fault} {then}"
+    for exercise in plan.points:
+        if course.bank.is_own(exercise) and (found := proof.first_fault(course.bank, exercise)):
+            yield f"{exercise} fails `gabarito verify`: {found.rstrip('. ')}. {then}"
+
+
+def _refuse_too_large(name: str, handout: Notebook) -> None:
+    if len(notebook_text(handout)) > MAX_HANDOUT_MB * 10**6:
+        raise InputError(f"The notebook of {name} would be over {MAX_HANDOUT_MB} MB. Use smaller pictures.")
 
 
 def releasable(course: Course) -> list[str]:
@@ -99,12 +130,13 @@ def _current_plan(course: Course, name: str) -> Plan:
     if settings.exercises:
         lesson = Lesson.listing(settings.title or name, settings.exercises)
     else:
-        lesson = read_lesson(lesson_folders(course.root)[name], lang)
+        folder = lesson_folders(course.root)[name]
+        lesson = read_lesson(folder, lang).with_pictures(folder)
     lesson.check(course.bank)
     return Plan(lang, lesson.markdown, {exercise: course.bank[exercise].points for exercise in lesson.exercises})
 
 
-def _issue(course: Course, name: str, plan: Plan, student: str, rule: int) -> None:
+def _issue(course: Course, name: str, plan: Plan, student: str, rule: int, class_files: Files) -> None:
     earlier = read_issued(course.root, name, student)
     if earlier is None:
         variants = [course.bank.draw(exercise, course.seed(student, name, exercise)) for exercise in plan.points]
@@ -113,15 +145,30 @@ def _issue(course: Course, name: str, plan: Plan, student: str, rule: int) -> No
         issued = Issued(
             name, student, variant_id, plan.language, stored, _render(plan, variants, variant_id, "handout")
         )
+        data_files.store(course, name, student, data_files.for_variants(variants, class_files))
         write_issued(course.root, issued)  # first: no handout may exist without its record
     else:
         issued, variants = earlier, [course.bank.restore(each) for each in earlier.variants]
     _write_missing(course.handout(student, name), lambda: issued.notebook)
+    files = {**class_files, **issued_files(course.root, name, student)}
+    for path in (course.handout(student, name), course.solution(student, name)):
+        data_files.put_beside(path.parent, files)
     # Unlike the handout, the solution follows a fix to an exercise.
-    solution = notebook_text(_render(plan, variants, issued.variant_id, "solution")).encode()
     path = course.solution(student, name)
-    if not path.is_file() or path.read_bytes() != solution:
-        write_whole(path, solution)
+    if not _is_current(path, plan, variants, issued.variant_id):
+        write_whole(path, notebook_text(_render(plan, variants, issued.variant_id, "solution")))
+
+
+def _is_current(solution: Path, plan: Plan, variants: Sequence[Variant], variant_id: str) -> bool:
+    """Pictures are not compared, so that one late enrolment does not draw the whole class's figures again."""
+    if not solution.is_file():
+        return False
+    today = notebook_text(_render(plan, [variant.words_only for variant in variants], variant_id, "solution"))
+    return _words_of(solution.read_text("utf-8", errors="replace")) == _words_of(today)
+
+
+def _words_of(notebook_json: str) -> str:
+    return re.sub(r'"checksum": "\w+"', "", without_pictures(notebook_json))
 
 
 def _render(plan: Plan, variants: Sequence[Variant], variant_id: str, form: Form) -> Notebook:
@@ -144,6 +191,7 @@ def _write_missing(path: Path, content: Callable[[], Notebook]) -> None:
 def _withdraw(course: Course, name: str) -> None:
     if any(course.submitted(student, name).exists() for student in issued_to(course.root, name)):
         raise InputError(f"Work was handed in for {name}, so it cannot be reissued. Release it under a new name.")
+    data_files.withdraw(course, name)
     for student in issued_to(course.root, name):
         course.handout(student, name).unlink(missing_ok=True)
     for folder in (course.paths.folder("source", ".", name), course.paths.folder("release", ".", name)):

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from assignments.internal import carried_ids
-from assignments.internal.exercises import notebook_text
 from grader._access.identity import Identity, student_id
 from grader._access.refusals import Refused
 from grader._access.site import Site
 from grader._course.folder import Course
+from grader._course.folders import zipped
 from grader._course.handins import Version, read_handin, store_handin, versions, versions_on_disk
-from grader._course.issued import Issued, issued_path, read_issued, read_plan, released
+from grader._course.issued import Issued, handout_files, issued_path, read_issued, read_plan, released
 from grader._homework import solutions, version_marks
 from grader._judge.repair.reading import Unreadable, as_notebook, read_notebook
 from grader._judge.repair.template import without_spacing
@@ -60,7 +60,9 @@ def assignment(site: Site, who: Identity, name: str) -> Homework:
 
 
 def handout(site: Site, who: Identity, name: str) -> Download:
-    return Download(f"{name}.ipynb", notebook_text(_own(site, who, name).notebook).encode())
+    """The notebook, or a zip of it and its data files."""
+    files = handout_files(site.root, _own(site, who, name))
+    return Download(*files.popitem()) if len(files) == 1 else Download(f"{name}.zip", zipped(files))
 
 
 def hand_in(

@@ -25,7 +25,8 @@ _SAT = (
 
 def content(variant: Variant) -> bytes:
     """What the student reads, whatever the order of the options: many seeds give one and the same question."""
-    texts = [variant.text("prompt", "en")]
+    variant = variant.words_only
+    texts = [variant.text("prompt", "en"), variant.beyond_words]
     for part in variant.parts:
         options = part.kind.named_options
         texts += [variant.text(f"part {part.name}", "en"), *sorted(variant.text(f"option {o}", "en") for o in options)]

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from assignments.internal import InputError
-from assignments.internal.exercises import notebook_text
 from grader._course.folder import Course
-from grader._course.issued import read_issued
+from grader._course.folders import Files
+from grader._course.issued import handout_files, read_issued
 from grader._feedback import holds_keys
 from grader._homework import solutions
 from grader._homework.assignment import Assignment
@@ -31,10 +31,10 @@ class ZipReport:
 def zip_handouts(course: Course, assignment: str, worksheet: Path | None) -> tuple[bytes, ZipReport]:
     """As issued: a copy in `handouts/` may since have been tried out, and saved with its answers."""
     issued = filter(None, (read_issued(course.root, assignment, student) for student in course.roster))
-    files = {each.student: notebook_text(each.notebook).encode() for each in issued}
+    files = {each.student: handout_files(course.root, each) for each in issued}
     if not files:
         raise InputError(f"Nobody has a handout of {assignment}. Run `gabarito release {assignment}`.")
-    return _zip(course, assignment, f"{assignment}.ipynb", files, worksheet)
+    return _zip(course, assignment, files, worksheet)
 
 
 def zip_feedback(course: Course, assignment: str, worksheet: Path | None) -> tuple[bytes, ZipReport]:
@@ -50,7 +50,8 @@ def zip_feedback(course: Course, assignment: str, worksheet: Path | None) -> tup
             f"{len(old)} feedback page(s), such as that of {min(old)}, are older than the work, the marks, the "
             f"exercises or the settings. Run `gabarito grade {assignment}` first."
         )
-    content, bundle = _zip(course, assignment, f"{assignment}.html", files, worksheet)
+    named = {student: {f"{assignment}.html": page} for student, page in files.items()}
+    content, bundle = _zip(course, assignment, named, worksheet)
     for student in bundle.students:
         if holds_keys(files[student]):
             shown.note_shown(course.root, assignment, student, opened.keys.now)
@@ -58,7 +59,7 @@ def zip_feedback(course: Course, assignment: str, worksheet: Path | None) -> tup
 
 
 def _zip(
-    course: Course, assignment: str, name: str, files: Mapping[str, bytes], worksheet: Path | None
+    course: Course, assignment: str, files: Mapping[str, Files], worksheet: Path | None
 ) -> tuple[bytes, ZipReport]:
     known = Participants.load(course, assignment)
     unknown = known.learn(course, assignment, read_worksheet(course, worksheet)) if worksheet else []
@@ -72,7 +73,8 @@ def _zip(
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for student in sent:
             folder = feedback_folder(course.roster[student].name, participants[student]) if participants else student
-            archive.writestr(f"{folder}/{name}", files[student])
+            for name, content in files[student].items():
+                archive.writestr(f"{folder}/{name}", content)
     return packed.getvalue(), ZipReport(
         for_moodle=bool(participants),
         students=tuple(sent),

@@ -58,6 +58,6 @@ def _in_assessments(site: Site) -> Iterator[Made]:
 def _description(course: Course, exercise: str, mistake: str, lang: str) -> str:
     """The diagnosis, with the textbook's numbers."""
     try:
-        return course.bank.textbook(exercise).text(f"mistake {mistake}", lang)
+        return course.bank.textbook(exercise).words_only.text(f"mistake {mistake}", lang)
     except InputError:
         return ""

@@ -7,14 +7,16 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from assignments.internal import InputError, cell_id
-from grader._course.issued import read_issued, read_plan
+from assignments.internal.exercises import write_files
+from grader._course.issued import data_files, read_issued, read_plan
 
 
 class PersonalCells(NbGraderPreprocessor):  # type: ignore[misc]
     """nbgrader has just restored the class's cells. This puts back the student's own, and checks that give marks."""
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        root = Path(CourseDirectory(config=self.config).root).resolve()
+        directory = CourseDirectory(config=self.config)
+        root = Path(directory.root).resolve()
         assignment, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
         plan = read_plan(root, assignment)
         if plan is None:
@@ -22,6 +24,8 @@ class PersonalCells(NbGraderPreprocessor):  # type: ignore[misc]
         issued = read_issued(root, assignment, student)
         if issued is None:
             raise InputError(f"{assignment} was not issued to {student}.")
+        runs_in = directory.format_path(directory.autograded_directory, student, assignment)
+        write_files(Path(runs_in), data_files(root, assignment, student))
         own = {cell["metadata"]["nbgrader"]["grade_id"]: cell for cell in issued.notebook["cells"]}
         checked = {cell_id(exercise, "check"): exercise for exercise in plan.points}
         for cell in nb.cells:

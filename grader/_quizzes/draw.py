@@ -55,6 +55,8 @@ def faults(course: Course, quiz: Quiz) -> list[str]:
             entry = course.bank[exercise]
             if quiz.online and entry.runs_code:
                 found.append(f"{exercise} needs a {entry.kind} answer, which belongs in a notebook. Remove it.")
+            elif quiz.online and entry.has_data_files:
+                found.append(f"{exercise} has data files, which come only with a notebook. Remove it.")
         except InputError as error:
             found.append(str(error))
     return found

@@ -164,7 +164,7 @@ def _practisable(bank: Bank) -> dict[str, LoadedExercise]:
             entry = bank[name]
         except InputError:
             continue  # one being written must not end practice; `gabarito verify` names its fault
-        if not (entry.runs_code or entry.by_hand):
+        if not (entry.runs_code or entry.by_hand or entry.has_data_files):
             found[name] = entry
     return found
 

@@ -104,5 +104,7 @@ def _answer(attempt: StoredAttempt, item: Item) -> Answer:
 
 def _contents(item: Item) -> str:
     text = "\n".join(line.rstrip() for typed in item.typed.values() for line in typed.splitlines() if line.strip())
-    prompt = item.variant if item.findings.fault else item.question("en").prompt
+    prompt = (
+        item.variant if item.findings.fault else item.asked.words_only.text("prompt", "en") + item.asked.beyond_words
+    )
     return digest(repr((prompt, item.worth, text)))

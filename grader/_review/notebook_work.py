@@ -12,7 +12,7 @@ from pathlib import Path
 from grader._access.site import stamp
 from grader._course.folders import Files, digest
 from grader._course.handins import STAMPS
-from grader._feedback.cells import IMAGE, code_item, outputs_of, own_item, pictures_of
+from grader._feedback.cells import IMAGE, code_item, outputs_of, own_item, pictures_of, without_picture_files
 from grader._feedback.plain import Run, runs_by_question
 from grader._feedback.view import Item
 from grader._judge.repair.reading import Cell, Unreadable, read_notebook, rows, table
@@ -77,7 +77,7 @@ def authors_items(cells: Iterable[Cell], files: Files, lang: str) -> tuple[Item,
     return tuple(
         code_item(cell.source, "", outputs_of(cell, lang), lang)
         if cell.kind == "code"
-        else replace(prose(IMAGE.sub("", cell.source)), outputs=pictures_of(cell, files))
+        else replace(prose(without_picture_files(cell.source)), outputs=pictures_of(cell, files))
         for cell in cells
     )
 

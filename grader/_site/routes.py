@@ -27,6 +27,7 @@ from grader._site.guards import PRIVATE, own_body
 
 MAX_FORM_BYTES = 8192
 # Feedback quotes a notebook's output, so it gets no scripts, no network and no share in the site's origin.
+MEDIA_TYPES = {"html": "text/html", "ipynb": "application/x-ipynb+json", "zip": "application/zip"}
 CONFINED = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
 
 
@@ -95,9 +96,8 @@ def _file(site: Site, fetch: Callable[..., Download], request: Request) -> Respo
     except Refused as refusal:
         status = 403 if refusal.reason == "students-only" else 404
         return PlainTextResponse(refusal.text(site.course.settings.language), status, PRIVATE)
-    disposition, kind = (
-        ("inline", "text/html") if file.name.endswith(".html") else ("attachment", "application/x-ipynb+json")
-    )
+    kind = MEDIA_TYPES[file.name.rpartition(".")[2]]
+    disposition = "inline" if kind == "text/html" else "attachment"
     naming = f"{disposition}; filename*=UTF-8''{quote(file.name, safe='')}"
     headers = {**PRIVATE, "Content-Disposition": naming, "Content-Security-Policy": CONFINED}
     return Response(file.content, headers=headers, media_type=kind)

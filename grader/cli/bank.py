@@ -69,7 +69,7 @@ def show(
     bank, course_lang = _here()
     variant = bank.textbook(exercise) if textbook else bank.draw(exercise, seed or 0)
     with blamed(variant.exercise):
-        data = sheet(variant, lang or course_lang)
+        data = sheet(variant.words_only, lang or course_lang)
     print_json(data) if as_json else print(sheet_text(data))
 
 

@@ -26,6 +26,8 @@ def register(app: typer.Typer) -> None:
         if as_json:
             return print_json(vars(done))
         print(f"{assignment} ({done.points:g} points): {len(done.new)} new, {len(done.kept)} already issued.")
+        if done.files:
+            print(f"Students get these files with the notebook: {', '.join(done.files)}.")
         if done.outdated:
             print("Its lesson, points or language changed after release; everyone keeps the first version.")
             print(f"If nobody has their handout yet, run `gabarito release {assignment} --reissue`.")

@@ -12,7 +12,7 @@ from grader._ci.starters import require_released
 from grader._ci.templating import render, requirement
 from grader._course.files import write_whole
 from grader._course.folder import Course
-from grader._course.issued import issued_path, issued_to, read_plan
+from grader._course.issued import issued_files, issued_path, issued_to, read_plan
 from grader._homework.assignment import Assignment
 from grader._homework.run.inputs import ClassInputs
 
@@ -50,6 +50,9 @@ def write_bundle(course: Course, assignment: str, output: Path) -> Bundle:
         **{f"exercises/{name}": content for name, content in inputs.exercises.items()},
         **{f"support/{name}": content for name, content in inputs.blank.support.items()},
     }
+    for number, student in enumerate(students):
+        own_files = issued_files(course.root, assignment, student.id)
+        files |= {f"files-of/{number}/{name}": content for name, content in own_files.items()}
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, content in files.items():
             entry = zipfile.ZipInfo(name)

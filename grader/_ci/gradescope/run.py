@@ -80,6 +80,7 @@ def _mark(root: Path, manifest: Mapping[str, Any], users: list[Any], sandbox: Sa
     except InputError:
         return [], [say("gradescope-too-large", lang)]
     exercises, support = (read_instructor_files(source / name, ()) for name in ("exercises", "support"))
+    support |= read_instructor_files(source / "files-of" / str(index), ())
     personal = Personal((source / "issued" / f"{index}.json").read_bytes(), exercises)
     student, limits = manifest["students"][index]["id"], Limits(**manifest["limits"])
     job = Job(student, manifest["assignment"], files, personal=personal, support=support, limits=limits)

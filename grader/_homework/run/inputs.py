@@ -13,7 +13,7 @@ from assignments.internal import InputError
 from grader import _judge, _sandbox
 from grader._course.folder import Course
 from grader._course.folders import Files, digest, digest_files
-from grader._course.issued import issued_path
+from grader._course.issued import issued_files, issued_path
 from grader._course.marking_rule import as_if_adopted
 from grader._course.nbconfig import AUTOGRADE, EXECUTE
 from grader._course.settings import Limits
@@ -43,7 +43,9 @@ class ClassInputs:
         own = {Path(file).as_posix() for file in paths.config.get(AUTOGRADE, "exclude_overwriting", {}).get(name, ())}
         source = read_instructor_files(paths.folder("source", ".", name), (*paths.ignore, "*.ipynb"))
         support = {file: content for file, content in source.items() if file not in own}
-        exercises = _own_exercises(course, plan.points) if plan else {}
+        handed_out = issued_files(course.root, name)
+        support |= handed_out
+        exercises = _own_exercises(course, plan.points, handed_out) if plan else {}
         limits = _limits(course, masters)
         ignoring = paths.config.get(("IgnorePattern",), "enabled")
         ignored = paths.config.get(("IgnorePattern",), "pattern", "") if ignoring else ""
@@ -59,6 +61,8 @@ class ClassInputs:
         issued = issued_path(self.issuer, job.assignment, record.student).read_bytes()
         if self.newest_rule:
             issued = as_if_adopted(issued)
+        if own_files := issued_files(self.issuer, job.assignment, record.student):
+            job = replace(job, support={**job.support, **own_files})
         return replace(job, personal=Personal(issued, self.exercises), accept_foreign=record.settlement[0].accept)
 
     def tests(self, job: Job) -> str:
@@ -66,7 +70,7 @@ class ClassInputs:
         return digest(self.digest, job.personal.issued if job.personal else b"", str(job.accept_foreign))
 
 
-def _own_exercises(course: Course, names: Collection[str]) -> Files:
+def _own_exercises(course: Course, names: Collection[str], handed_out: Files) -> Files:
     """The files in the course's `exercises/`, less the folders of the exercises that this assignment does not set."""
     files = {}
     for path in sorted((course.root / "exercises").glob("[!.]*")):
@@ -76,7 +80,9 @@ def _own_exercises(course: Course, names: Collection[str]) -> Files:
             inside = read_instructor_files(path, ("__pycache__", ".*")) if path.name != "__pycache__" else {}
             files |= {f"{path.name}/{name}": content for name, content in inside.items()}
     for name in names if files else ():
-        course.bank[name]  # one that no longer loads stops the run here, before it costs any mark
+        entry = course.bank[name]  # one that no longer loads stops the run here, before it costs any mark
+        # Keys come from the data that students have, whatever has been edited since.
+        files |= {f"{name}/{file}": handed_out[file] for file in entry.data_files if file in handed_out}
     return files
 
 

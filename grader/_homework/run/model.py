@@ -41,7 +41,7 @@ class Model:
         if not (self.plan and job.personal):
             return replace(job, files=self.notebooks)
         plan, issued = self.plan, issued_notebook_of(job.personal)
-        variants = [exercise.variant for exercise in issued.exercises]
+        variants = [exercise.variant.words_only for exercise in issued.exercises]
         solved = notebook(
             Lesson(plan.lesson), variants, plan.points, plan.language, issued.record.variant_id, "solution"
         )

@@ -2,6 +2,7 @@ import functools
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import typst
@@ -75,13 +76,13 @@ def test_the_whole_bank_can_be_typeset(whole_bank, tmp_path, lang):
 
 
 def test_symbols_that_typst_has_renamed():
-    (formula,) = convert([r"$a \odot b \otimes c \ominus d \cap \bigcap \llbracket e \rrbracket$"]).values()
+    (formula,) = convert([r"$a \odot b \otimes c \ominus d \cap \bigcap \llbracket e \rrbracket$"], Path()).values()
     assert Typesetter().pdf(f"#set document(date: auto)\n{formula}").startswith(b"%PDF")
 
 
 def test_a_formula_that_cannot_be_typeset_is_not_printed_raw():
     with pytest.raises(InputError, match="nosuchmacro"):
-        convert([r"$\nosuchmacro{x}$"])
+        convert([r"$\nosuchmacro{x}$"], Path())
 
 
 def test_bad_usage(gabarito, root, tmp_path, monkeypatch):

@@ -1,0 +1,149 @@
+"""Pictures in Markdown. Once embedded, each is a `data:` address, so the text needs no file or server beside it."""
+
+import base64
+import binascii
+import hashlib
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+
+MAX_PICTURE_MB = 2
+_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp", ".svg": "svg+xml"}
+_ADDRESS = re.compile(r"data:image/(png|jpe?g|gif|webp|svg\+xml)(?:;charset=[\w-]+)?;base64,([\w+/]+=*)", re.ASCII)
+_STAND_IN = "data:image/png;gabarito,"  # followed by a picture's name, since markdown-it reads long addresses slowly
+_STAND_INS = re.compile(rf"{_STAND_IN}([0-9a-f]{{16}}\.[a-z]+)")
+_MENTION = re.compile(
+    r"```.*?```|`[^`\n]*`"  # code, which shows no picture
+    r"|!\[(?P<alt>(?:[^\[\]]|\[[^\[\]]*\])*)\]"
+    r"\( *(?P<target><[^<>\n]*>|(?:[^()\n\"]++|\([^()\n]*\))++)(?:\"[^\n\"]*\" *)?\)"  # and perhaps a title
+    r"|(?P<tag><img\s[^>]*>)",
+    re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Picture:
+    type: str  # what follows "image/" in its media type
+    encoded: str  # base64
+
+    @classmethod
+    def of(cls, image_type: str, content: bytes) -> "Picture":
+        return cls(image_type, base64.b64encode(content).decode())
+
+    @property
+    def address(self) -> str:
+        return f"data:image/{self.type};base64,{self.encoded}"
+
+    @property
+    def name(self) -> str:
+        """A file name that gives nothing away."""
+        return f"{hashlib.sha256(self.encoded.encode()).hexdigest()[:16]}.{self.type.removesuffix('+xml')}"
+
+    @property
+    def content(self) -> bytes:
+        try:
+            return base64.b64decode(self.encoded + "==")
+        except binascii.Error:
+            return b""  # cut short when it was pasted; whatever shows it says that it is damaged
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A place where an author's Markdown shows a picture."""
+
+    alt: str
+    target: str
+    line: int
+
+    @property
+    def is_local(self) -> bool:
+        return not re.match(r"data:|https?:|//|attachment:", self.target)
+
+
+def mentions(markdown: str) -> Iterator[Mention]:
+    for match in _MENTION.finditer(markdown):
+        if found := _alt_and_target(match):
+            yield Mention(*found, line=markdown.count("\n", 0, match.start()) + 1)
+
+
+def _alt_and_target(match: re.Match[str]) -> tuple[str, str] | None:
+    if match["tag"]:
+        attributes = {name: value for name, _, value in re.findall(r"""(\w+) *= *(["'])(.*?)\2""", match["tag"])}
+        return attributes.get("alt", ""), attributes.get("src", "")
+    return (match["alt"], match["target"].strip("<> ")) if match["target"] else None
+
+
+def without_pictures(markdown: str) -> str:
+    return _MENTION.sub(lambda match: "" if _alt_and_target(match) else match[0], markdown)
+
+
+def embedded(markdown: str, find: Callable[[str], Picture | None]) -> str:
+    """Puts in each picture that `find` knows. The others stay as written: `verify` and `release` report them."""
+
+    def embed(match: re.Match[str]) -> str:
+        alt, target = _alt_and_target(match) or ("", "")
+        pasted = _ADDRESS.fullmatch(target)
+        picture = Picture(pasted[1], pasted[2]) if pasted else target and find(target)
+        return f"![{' '.join(alt.split())}]({picture.address})" if picture else match[0]
+
+    return _MENTION.sub(embed, markdown) if "![" in markdown or "<img" in markdown else markdown
+
+
+def read_picture(folder: Path, target: str) -> Picture | None:
+    if picture_fault(folder, target):
+        return None
+    path = folder / unquote(target)
+    return Picture.of(_TYPES[path.suffix.lower()], path.read_bytes())
+
+
+def picture_fault(folder: Path, target: str) -> str:
+    """Why this is no picture in the folder, and what to do; "" if it is one."""
+    relative = Path(unquote(target))
+    name, path = target[:80], folder / relative
+    if relative.is_absolute() or ".." in relative.parts:
+        return f"the picture {name} is outside this folder. Copy it here."
+    if len(target) > 200 or not path.is_file():
+        return f"there is no picture {name}. Put the file in this folder, or correct its name."
+    if path.suffix.lower() not in _TYPES:
+        return f"{name} cannot be shown. Save it as PNG, JPEG or SVG."
+    if path.stat().st_size > MAX_PICTURE_MB * 10**6:
+        return f"the picture {name} is over {MAX_PICTURE_MB} MB. Save a smaller copy."
+    return ""
+
+
+def replace_pictures(text: str, address: Callable[[Picture], str]) -> tuple[str, dict[str, Picture]]:
+    """The text with each embedded picture at another address, and those pictures by name."""
+    found: dict[str, Picture] = {}
+
+    def moved(match: re.Match[str]) -> str:
+        picture = Picture(match[1], match[2])
+        found[picture.name] = picture
+        return address(picture)
+
+    return _ADDRESS.sub(moved, text), found
+
+
+def rendered(markdown: str, render: Callable[[str], str]) -> str:
+    """What `render` makes of the Markdown. It sees, and may cache, only a short stand-in for each picture."""
+    light, found = replace_pictures(markdown, lambda picture: _STAND_IN + picture.name)
+    return _STAND_INS.sub(lambda match: found[match[1]].address if match[1] in found else "", render(light))
+
+
+def embedded_only(parser: MarkdownIt) -> None:
+    """A markdown-it plugin, for use through `rendered`. A picture that would have to be fetched becomes a link."""
+
+    def image(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
+        token = tokens[index]
+        source = token.attrGet("src")
+        alt = escape("".join(child.content for child in token.children or ()))
+        if _STAND_INS.fullmatch(source):
+            return f'<img src="{source}" alt="{alt}" style="max-width: 100%">'
+        return alt if source.startswith("data:") else f'<a href="{escape(source)}">{alt or escape(source)}</a>'
+
+    parser.add_render_rule("image", image)
