@@ -16,6 +16,8 @@ from grader._store.tables import sessions
 LIFETIME = {"student": timedelta(days=180), "assistant": timedelta(hours=12), "instructor": timedelta(hours=12)}
 MAX_SESSIONS = 20
 
+Via = Literal["code", "oidc", "lti"]
+
 _FIND = select(sessions).where(sessions.c.digest == bindparam("digest"))
 
 
@@ -24,7 +26,7 @@ def cookie_name(site: Site) -> str:
     return f"gabarito_{site.course.digest('cookie')[:8]}"
 
 
-def open_session(site: Site, who: Identity, via: Literal["code", "oidc"] = "code") -> str:
+def open_session(site: Site, who: Identity, via: Via = "code") -> str:
     token = secrets.token_urlsafe(32)
     theirs = (sessions.c.role == who.role) & (sessions.c.person == who.id)
     newest = select(sessions.c.digest).where(theirs).order_by(sessions.c.expires_at.desc()).limit(MAX_SESSIONS - 1)
@@ -46,6 +48,8 @@ def identify(site: Site, cookies: Mapping[str, str]) -> Identity:
         oidc = site.course.settings.oidc
         if oidc is None or session.person not in oidc.staff(session.role):
             return GUEST
+    if session.role in STAFF and session.via == "lti" and site.course.settings.lti is None:
+        return GUEST
     return identity_of(site, session.role, session.person)
 
 

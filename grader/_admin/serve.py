@@ -10,6 +10,8 @@ from contextlib import suppress
 
 from assignments.internal import InputError
 from grader._course.folder import Course
+from grader._lti.background import keeping_lms_up_to_date
+from grader._lti.tool_key import require_extra
 
 DEFAULT_PORT, LOOPBACK = 8501, "127.0.0.1"
 _EVERY_INTERFACE = {"0.0.0.0": LOOPBACK, "::": "::1"}
@@ -22,6 +24,8 @@ def serve(course: Course, port: int = DEFAULT_PORT, host: str = LOOPBACK) -> Non
         from grader._access import oidc
 
         oidc.client(course.settings.oidc)  # raises if the extra is not installed
+    if course.settings.lti:
+        require_extra()
     port = _free_port(host, port)
     # -P keeps the course folder off the import path. The child stops when its standard input closes.
     command = [sys.executable, "-P", "-m", "quiz_app", str(course.root), host, str(port)]
@@ -30,7 +34,9 @@ def serve(course: Course, port: int = DEFAULT_PORT, host: str = LOOPBACK) -> Non
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         _announce(server, host, port)
-        if code := server.wait():
+        with keeping_lms_up_to_date(course.root):
+            code = server.wait()
+        if code:
             raise InputError(f"The course site stopped with code {code}. Every answer shown as saved is in the store.")
     except KeyboardInterrupt:
         print("\nThe course site has stopped.", flush=True)

@@ -1,6 +1,6 @@
 """Changes to `course.toml` that keep its comments and layout."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import tomlkit
 
@@ -10,7 +10,11 @@ from grader._course.locks import locked
 
 
 def set_setting(course: Course, tables: Sequence[str], key: str, value: object) -> None:
-    """Sets `key` in the table that `tables` leads to, making the tables that are missing."""
+    set_settings(course, tables, {key: value})
+
+
+def set_settings(course: Course, tables: Sequence[str], values: Mapping[str, object]) -> None:
+    """Sets them all at once in the table that `tables` leads to, making the tables that are missing."""
     path = course.root / "course.toml"
     with locked(course.root / "results", "course.toml"):
         document = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else "")
@@ -20,5 +24,6 @@ def set_setting(course: Course, tables: Sequence[str], key: str, value: object) 
                 inline = isinstance(table, tomlkit.items.InlineTable)
                 table[name] = tomlkit.inline_table() if inline else tomlkit.table(is_super_table=depth < len(tables))
             table = table[name]
-        table[key] = value
+        for key, value in values.items():
+            table[key] = value
         write_whole(path, tomlkit.dumps(document))

@@ -30,7 +30,7 @@ class Withdrawal:
 
 @dataclass(frozen=True)
 class Student:
-    """`id` names the student's folders. `lms_ids` may hold a `number`, a `login`, a `canvas` and a `moodle` id."""
+    """`id` names their folders. `lms_ids` may hold a `number`, a `login`, and a `canvas`, `moodle` or `lti` id."""
 
     id: str
     name: str

@@ -12,7 +12,7 @@ from assignments.internal import InputError, Language, invalid
 from grader import _limits
 from grader._course.grade_settings import Category, Outside, checked_categories
 from grader._course.section import Deadline, Name, Opening, Section
-from grader._course.site_settings import Oidc, Quiz
+from grader._course.site_settings import Lti, Oidc, Quiz
 
 MAX_BYTES = 5_000_000
 
@@ -83,6 +83,7 @@ class Settings(Section):
     grades: Annotated[dict[str, Category], AfterValidator(checked_categories)] = Field(default_factory=dict)
     outside: dict[Name, Outside] = Field(default_factory=dict)
     oidc: Oidc | None = None
+    lti: Lti | None = None
 
     @model_validator(mode="after")
     def _assignments_open_before_they_are_due(self) -> Self:

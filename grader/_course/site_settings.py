@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from pydantic import (
     AfterValidator,
+    ConfigDict,
     Field,
     ValidationError,
     ValidatorFunctionWrapHandler,
@@ -140,3 +141,40 @@ class Oidc(Section):
 
     def staff(self, role: str) -> tuple[str, ...]:
         return {"instructor": self.instructors, "assistant": self.assistants}[role]
+
+
+def _origin(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.path.strip("/") or parts.query or parts.fragment:
+        raise ValueError("write the site's address with nothing after the host, like https://course.example.edu")
+    return url.rstrip("/")
+
+
+SiteUrl = Annotated[SecureUrl, AfterValidator(_origin)]
+
+
+class Lti(Section):
+    """The LMS, and the one course in it that may launch this one. The tool's private key is in the store."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)  # for pasted ids
+
+    site_url: SiteUrl
+    issuer: str = Field(min_length=1)
+    client_id: str = Field(min_length=1)
+    auth_url: SecureUrl
+    token_url: SecureUrl
+    keys_url: SecureUrl
+    token_audience: str = ""
+    deployment_id: str = ""
+    course_id: str = ""
+    assistants: tuple[str, ...] = ()
+    send_marks: bool = True
+
+    @property
+    def is_connected(self) -> bool:
+        return bool(self.deployment_id and self.course_id)
+
+    @property
+    def lms_course(self) -> str:
+        """Names the course among all LMSs. All of hosted Canvas has one issuer, so that alone would not do."""
+        return " ".join((self.issuer, self.client_id, self.deployment_id, self.course_id))

@@ -40,20 +40,23 @@ def import_roster(course: Course, path: Path, encoding: str | None = None) -> En
         raise class_list.sheet.error(class_list.sheet.header, "no column of names. Head one with name, nome or 姓名.")
     if not class_list.people:
         raise InputError(f"{path} has a header and no students under it.")
+    origin = class_list.sheet.origin
     with editing_roster(course.root) as students:
-        before = dict(students)
-        listed = {
-            id_: _updated(before.get(id_), id_, person) for id_, person in _assign_ids(class_list, before).items()
-        }
-        students.update(listed)
+        enrolment = enrol(students, _assign_ids(class_list, students), class_list.left_out)
+    return replace(enrolment, encoding=origin.encoding if isinstance(origin, Csv) else None)
+
+
+def enrol(students: dict[str, Student], people: dict[str, Person], left_out: tuple[str, ...]) -> Enrolment:
+    """Adds or updates `people`, who are keyed by student id, in a roster that is being edited."""
+    before = dict(students)
+    listed = {id_: _updated(before.get(id_), id_, person) for id_, person in people.items()}
+    students.update(listed)
     changed = [change for id_ in listed if id_ in before for change in _changes(before[id_], listed[id_])]
     added = tuple(student for id_, student in listed.items() if id_ not in before)
     unchanged = len(listed) - len(added) - len({change.id for change in changed})
     absent = tuple(id_ for id_, student in before.items() if id_ not in listed and not student.is_withdrawn)
     withdrawn = tuple(id_ for id_, student in listed.items() if student.is_withdrawn)
-    origin = class_list.sheet.origin
-    read_as = origin.encoding if isinstance(origin, Csv) else None
-    return Enrolment(added, tuple(changed), unchanged, absent, class_list.left_out, withdrawn, read_as)
+    return Enrolment(added, tuple(changed), unchanged, absent, left_out, withdrawn, encoding=None)
 
 
 def _assign_ids(class_list: ClassList, before: dict[str, Student]) -> dict[str, Person]:
@@ -71,7 +74,7 @@ def _assign_ids(class_list: ClassList, before: dict[str, Student]) -> dict[str, 
         shares_an_email = emails[person.email.casefold()] > 1
         known = identify(directory, replace(person, email="") if shares_an_email else person)
         known = known or without_zeros.get((person.number.lstrip("0"), letters_and_digits(person.name)))
-        if known and _is_someone_else(before[known], person):
+        if known and is_someone_else(before[known], person):
             known = None
         id_ = known or own
         if not known and (problem := _problem(id_, class_list)):
@@ -86,7 +89,7 @@ def _assign_ids(class_list: ClassList, before: dict[str, Student]) -> dict[str, 
     return assigned
 
 
-def _is_someone_else(student: Student, person: Person) -> bool:
+def is_someone_else(student: Student, person: Person) -> bool:
     """An address alone, such as a placeholder, does not merge two numbers that have different names."""
     numbers = {student.id.casefold(), student.lms_ids.get("number", "").casefold()}
     by_address = student.id.casefold() in {student.email.casefold(), student.lms_ids.get("login", "").casefold()}
@@ -111,6 +114,7 @@ def _updated(old: Student | None, id_: str, person: Person) -> Student:
         "login": person.login,
         "canvas": person.canvas,
         "moodle": person.participant,
+        "lti": person.lti,
     }
     given = {kind: value for kind, value in ids.items() if value}
     return replace(

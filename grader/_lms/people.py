@@ -52,6 +52,7 @@ class Person:
     canvas: str  # Canvas's user id
     participant: str  # Moodle's id of this person in one assignment
     section: str
+    lti: str = ""  # their account in the LMS, if they were listed through LTI
 
     @property
     def label(self) -> str:

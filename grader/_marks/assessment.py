@@ -65,6 +65,10 @@ class Assessment(ABC):
         """What an instructor should know before using these marks."""
         return []
 
+    def handed_in(self, student: str) -> datetime | None:
+        """When the work that counts arrived, if that is known."""
+        return None
+
     @abstractmethod
     def key_warnings(self) -> list[str]:
         """Which of its keys wait though they were to be shown, and who has had them too early."""

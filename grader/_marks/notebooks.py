@@ -56,6 +56,10 @@ class NotebookAssessment(Assessment):
             return [f"{cause}. Run `gabarito grade {self.name}`, and export again."]
         return []
 
+    def handed_in(self, student: str) -> datetime | None:
+        assignment = Assignment.open(self.course, self.name, only=student)
+        return assignment.timing(assignment.record(student)).handed_in
+
     def key_warnings(self) -> list[str]:
         return solutions.warnings(self._assignment.keys, self.name, self._assignment.students)
 

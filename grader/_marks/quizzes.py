@@ -14,7 +14,7 @@ from grader._course.marks import Mark
 from grader._course.site_settings import Quiz
 from grader._keys import Keys
 from grader._marks.assessment import ENROL, EXPORT, Assessment
-from grader._quizzes import draw, exams, withholding
+from grader._quizzes import attempts, draw, exams, withholding
 from grader._quizzes.exam_marks import exam_marks, student_mark
 from grader._store.store import Store
 from grader._store.timing import NO_GRANT, Grant, granted, results_due, window
@@ -45,6 +45,13 @@ class QuizAssessment(Assessment):
 
     def deadline(self, student: str) -> datetime | None:
         return window(self.course, self._quiz, student, self._grants.get(student, NO_GRANT)).closes
+
+    def handed_in(self, student: str) -> datetime | None:
+        if not Store.exists(self.course):
+            return None
+        with self._store() as store, store.snapshot() as db:
+            counted = attempts.counting(self._quiz, attempts.of_student(db, self.course, self.now, self.name, student))
+        return counted.finished_at if counted else None
 
     def is_published(self, student: str) -> bool:
         if not Store.exists(self.course):
@@ -93,7 +100,7 @@ class QuizAssessment(Assessment):
         return "This copy of the course has no store. Run `gabarito status` where the exam was sat"
 
     def _students_without_a_code(self) -> int:
-        if self.course.settings.oidc:
+        if self.course.settings.oidc or self.course.settings.lti:
             return 0
         if not Store.exists(self.course):
             return len(self.course.roster)

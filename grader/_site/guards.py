@@ -14,6 +14,10 @@ async def own_body(request: Request, max_bytes: int) -> bytes:
         ours = request.headers.get("origin") in [f"{s}://{request.headers.get('host')}" for s in ("http", "https")]
     if not ours:
         raise HTTPException(403, "This form was not sent from the course site.")
+    return await limited_body(request, max_bytes)
+
+
+async def limited_body(request: Request, max_bytes: int) -> bytes:
     body = bytearray()
     async for chunk in request.stream():
         body += chunk

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
 from urllib.parse import parse_qsl, quote
 
 from starlette.concurrency import run_in_threadpool
@@ -24,6 +23,7 @@ from grader._homework import own_marks, uploads
 from grader._homework.uploads import Download
 from grader._site.attempt_routes import attempt_routes
 from grader._site.guards import PRIVATE, own_body
+from grader._site.lti_routes import lti_routes
 
 MAX_FORM_BYTES = 8192
 # Feedback quotes a notebook's output, so it gets no scripts, no network and no share in the site's origin.
@@ -44,6 +44,7 @@ def routes(site: Site) -> list[Route]:
     )
     return [
         *attempt_routes(site),
+        *lti_routes(site, partial(_admit, site)),
         Route("/auth/sign-in", partial(_sign_in, site), methods=["POST"]),
         Route("/auth/sign-out", partial(_sign_out, site), methods=["POST"]),
         Route("/auth/oidc", partial(_to_provider, site), methods=["GET"], middleware=[flow]),
@@ -103,7 +104,7 @@ def _file(site: Site, fetch: Callable[..., Download], request: Request) -> Respo
     return Response(file.content, headers=headers, media_type=kind)
 
 
-def _admit(site: Site, request: Request, who: Identity, via: Literal["code", "oidc"], to: str | None) -> Response:
+def _admit(site: Site, request: Request, who: Identity, via: sessions.Via, to: str | None) -> Response:
     sessions.close_session(site, request.cookies)
     response = _back(to)
     token = sessions.open_session(site, who, via)

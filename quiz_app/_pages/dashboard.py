@@ -7,7 +7,7 @@ import streamlit as st
 from grader._marks import mistakes
 from grader._quizzes import setup, statistics
 from grader._quizzes.reports import ExamReport, Progress, QuestionReport
-from quiz_app._pages import adjust, totals
+from quiz_app._pages import adjust, lms, totals
 from quiz_app._pages.staff import remembered_choice, say
 from quiz_app._show import cell, figures, heading, html, notice, prose, table, tag
 from quiz_app._visit import Visit
@@ -25,6 +25,7 @@ def page(visit: Visit) -> None:
         slow_at = visit.site.slow_at
         if slow_at and visit.site.now() - slow_at < SLOWNESS_SHOWN_FOR:
             notice(say(visit, "was-slow", date=visit.date(slow_at)), "warn")
+        lms.warn(visit)
     exam_views = {
         "overview": _overview,
         "questions": _questions,
@@ -34,12 +35,14 @@ def page(visit: Visit) -> None:
     class_views = {"mistakes": _mistakes}
     if visit.site.course.settings.grades:
         class_views["totals"] = totals.class_view
-    labels = {name: say(visit, f"view-{name}") for name in (*exam_views, *class_views)}
+    labels = {name: say(visit, f"view-{name}") for name in (*exam_views, *class_views)} | lms.label(visit)
     view = remembered_choice(visit, "view", labels, pills=True)
     if view not in ("attempts", "adjustments"):
         st.session_state.pop("changes", None)
     if view in class_views:
         class_views[view](visit, _section(visit))
+    elif view == "lms":
+        lms.view(visit)
     elif not quizzes:
         notice(say(visit, "no-exams"))
     else:
