@@ -86,15 +86,17 @@ def preview(visit: Visit, field: Field) -> None:
         html(tag("p", class_="gb-preview"))
 
 
+def given_answer(visit: Visit, field: Field, scope: str) -> None:
+    # The browser keeps an input's value for as long as its key stays the same.
+    field_input(visit, field, f"shown-{scope}-{visit.lang}-{_checksum(field)}", field.answer, disabled=True)
+    if field.answer:
+        preview(visit, field)
+
+
 def review(visit: Visit, reviewed: Review, scope: str) -> None:
     """What was answered, what was right, and why."""
     for i, part in enumerate(reviewed.fields):
-        field = part.field
-        # The browser keeps an input's value for as long as its key stays the same.
-        key = f"shown-{scope}-{i}-{visit.lang}-{_checksum(field)}"
-        field_input(visit, field, key, field.answer, disabled=True)
-        if field.answer:
-            preview(visit, field)
+        given_answer(visit, part.field, f"{scope}-{i}")
         _TONES[part.verdict](_verdict(visit, part))
     if reviewed.solution:
         st.markdown(f"**{visit.say('solution')}**\n\n{prose(reviewed.solution)}", anchors=False)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from assignments.internal import InputError
 from grader._course.folder import Course
+from grader._course.late_policy import LatePolicy
 from grader._course.nbconfig import Config, importing_from
-from grader._course.settings import LatePolicy
 
 DAY = 86400
 STOCK_PLUGINS = ("nbgrader.plugins.LateSubmissionPlugin", "nbgrader.plugins.latesubmission.LateSubmissionPlugin")

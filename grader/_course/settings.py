@@ -11,16 +11,11 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 from assignments.internal import InputError, Language, invalid
 from grader import _limits
 from grader._course.grade_settings import Category, Outside, checked_categories
+from grader._course.late_policy import LatePolicy
 from grader._course.section import Deadline, Name, Opening, Section
 from grader._course.site_settings import Lti, Oidc, Quiz
 
 MAX_BYTES = 5_000_000
-
-
-class LatePolicy(Section):
-    percent_per_day: float = Field(default=0, ge=0, le=100)
-    grace_minutes: float = Field(default=0, ge=0, le=1e6)
-    cutoff_days: float | None = Field(default=None, ge=0, le=1e4)
 
 
 class Limits(Section):

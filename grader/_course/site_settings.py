@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from pydantic import (
     AfterValidator,
+    AliasChoices,
     ConfigDict,
     Field,
     ValidationError,
@@ -16,10 +17,15 @@ from pydantic import (
     model_validator,
 )
 
+from grader._course.late_policy import LatePolicy
 from grader._course.section import Deadline, Opening, Section, dates_of_section
 
 MAX_QUESTIONS = 200
 MAX_MINUTES = 100_000
+HOMEWORK_TRIES = 3
+EXAM_ONLY = ("minutes", "extra_minutes", "keep", "results", "online")
+
+Closes = Annotated[Deadline | None, Field(validation_alias=AliasChoices("closes", "due"))]  # `due`, as in an assignment
 
 
 class Pool(Section):
@@ -45,10 +51,11 @@ class QuizDates(Section):
     """One section's own. A date that is left out is the class's."""
 
     opens: Opening | None = None
-    closes: Deadline | None = None
+    closes: Closes = None
 
 
 class Quiz(Section):
+    mode: Literal["exam", "homework"] = "exam"
     title: str | None = None
     questions: tuple[str, ...] = ()
     pools: tuple[Pool, ...] = ()
@@ -57,7 +64,7 @@ class Quiz(Section):
     reserve: bool = False
     online: bool = True
     opens: Opening | None = None
-    closes: Deadline | None = None
+    closes: Closes = None
     sections: dict[str, QuizDates] = Field(default_factory=dict)
     minutes: float | None = Field(default=None, gt=0, le=MAX_MINUTES)
     attempts: int = Field(default=1, ge=1, le=20)
@@ -65,6 +72,11 @@ class Quiz(Section):
     results: Literal["after-close", "after-attempt", "never"] | Opening = "after-close"
     extra_minutes: dict[str, Annotated[float, Field(ge=0, le=MAX_MINUTES)]] = Field(default_factory=dict)
     extensions: dict[str, Deadline] = Field(default_factory=dict)
+    late: LatePolicy | None = None
+
+    @property
+    def is_homework(self) -> bool:
+        return self.mode == "homework"
 
     @property
     def all_pools(self) -> tuple[Pool, ...]:
@@ -83,10 +95,30 @@ class Quiz(Section):
     def max_points(self) -> float:
         return len(self.questions) + sum(pool.size * pool.points for pool in self.pools)
 
+    def asks_as_choice(self, exercise: str) -> bool:
+        own = next((pool.as_choice for pool in self.pools if exercise in pool.questions), None)
+        return self.as_choice if own is None else own
+
     def dates(self, section: str) -> tuple[datetime | None, datetime | None]:
         """When it opens and closes for a section. "" stands for the rest of the class."""
         own = dates_of_section(self.sections, section) or QuizDates()
         return own.opens or self.opens, own.closes or self.closes
+
+    @model_validator(mode="before")
+    @classmethod
+    def _several_tries(cls, table: object) -> object:
+        if isinstance(table, dict) and table.get("mode") == "homework":
+            return {"attempts": HOMEWORK_TRIES} | table
+        return table
+
+    @model_validator(mode="after")
+    def _fits_its_mode(self) -> Self:
+        if self.late and not self.is_homework:
+            raise ValueError('an exam takes no late work: remove `late`, or set mode = "homework"')
+        for name in EXAM_ONLY if self.is_homework else ():
+            if getattr(self, name) != Quiz.model_fields[name].get_default(call_default_factory=True):
+                raise ValueError(f"`{name}` is only for exams: remove it from this homework")
+        return self
 
     @field_validator("results", mode="wrap")
     @classmethod

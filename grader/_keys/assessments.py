@@ -23,7 +23,7 @@ Reason = Literal["draft", "unpublished", "not-due", "attempts-left", "in-use", "
 
 
 class Source(NamedTuple):
-    kind: Literal["assignment", "exam"]
+    kind: Literal["assignment", "exam", "homework"]
     name: str
 
 

@@ -12,6 +12,9 @@ from grader._course.folder import Course
 from grader._course.issued import released
 from grader._keys import variants
 from grader._keys.assessments import AssignmentKeys, ExamKeys, Key, Source, Wait
+from grader._keys.homework import HomeworkKeys
+
+AssessmentKeys = AssignmentKeys | ExamKeys | HomeworkKeys
 
 
 @dataclass(frozen=True)
@@ -64,21 +67,23 @@ class Keys:
             return True
         return not entry.parametrized or bool(entry.logic.few_variants) or entry.runs_code
 
-    def _assessment(self, source: Source) -> AssignmentKeys | ExamKeys:
+    def _assessment(self, source: Source) -> AssessmentKeys:
         """A plain nbgrader assignment is listed nowhere, and joins when it is asked about."""
         if source not in self._assessments:
             self._assessments[source] = self._open(source)
         return self._assessments[source]
 
     @cached_property
-    def _assessments(self) -> dict[Source, AssignmentKeys | ExamKeys]:
+    def _assessments(self) -> dict[Source, AssessmentKeys]:
         """An assignment that course.toml plans counts already: its keys would be out before it was."""
         settings = self.course.settings
         sources = [Source("assignment", name) for name in (*released(self.course.root), *settings.assignments)]
-        sources += [Source("exam", name) for name in settings.quizzes]
+        sources += [Source(quiz.mode, name) for name, quiz in settings.quizzes.items()]
         return {source: self._open(source) for source in sources}
 
-    def _open(self, source: Source) -> AssignmentKeys | ExamKeys:
+    def _open(self, source: Source) -> AssessmentKeys:
+        if source.kind == "homework":
+            return HomeworkKeys(self.course, source, self.now)
         if source.kind == "exam":
             return ExamKeys(self.course, source, self.now, self.only, self.db)
         return AssignmentKeys(self.course, source, self.now, self.only)

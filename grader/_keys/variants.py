@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from sqlalchemy import Connection, bindparam, select
@@ -15,6 +16,8 @@ from grader._access.site import stamp
 from grader._course.folder import Course
 from grader._course.issued import issued_path, read_issued, released
 from grader._store.tables import attempts, items
+
+MAX_DRAWS = 200  # in search of numbers that a student has not had
 
 _SAT = (
     select(items.c.variant)
@@ -49,6 +52,16 @@ def is_drawn_by(bank: Bank, seed: int, variant: Variant) -> bool:
     return _drawn(bank, variant.id, seed) == content(variant)
 
 
+def fresh_seeds(course: Course, student: str, name: str, exercise: str) -> Iterator[int]:
+    """For a student's tries in an online homework: each draws numbers that none before it did."""
+    seen = set()
+    for draw in range(1, MAX_DRAWS + 1):
+        seed = course.seed(student, name, exercise, draw)
+        if (drawn := _drawn(course.bank, exercise, seed)) not in seen:
+            seen.add(drawn)
+            yield seed
+
+
 def planned(course: Course) -> dict[str, tuple[str, ...]]:
     """The exercises of each assignment that could be released."""
     listed = {name: each.exercises for name, each in course.settings.assignments.items() if each.exercises}
@@ -57,7 +70,9 @@ def planned(course: Course) -> dict[str, tuple[str, ...]]:
 
 def _seeds(course: Course, student: str, exercise: str) -> Iterator[int]:
     for name, quiz in course.settings.quizzes.items():
-        if exercise in quiz.exercises:
+        if exercise in quiz.exercises and quiz.is_homework:
+            yield from islice(fresh_seeds(course, student, name, exercise), quiz.attempts)
+        elif exercise in quiz.exercises:
             yield from (course.seed(student, name, exercise, attempt + 1) for attempt in range(quiz.attempts))
     for name, exercises in planned(course).items():
         if exercise in exercises:

@@ -9,8 +9,8 @@ from grader._course.folder import Course
 from grader._homework.assignment import assignment_names
 from grader._marks.assessment import Assessment
 from grader._marks.notebooks import NotebookAssessment
+from grader._marks.online_homework import quiz_assessment
 from grader._marks.outside import OutsideAssessment, imported_names
-from grader._marks.quizzes import QuizAssessment
 
 
 def assessments(course: Course, now: datetime | None = None, site: Site | None = None) -> list[Assessment]:
@@ -19,7 +19,7 @@ def assessments(course: Course, now: datetime | None = None, site: Site | None =
     online = [name for name, quiz in course.settings.quizzes.items() if quiz.online]
     notebooks = [NotebookAssessment(course, name, now) for name in assignment_names(course)]
     outside = [OutsideAssessment(course, name, now) for name in imported_names(course)]
-    return [*notebooks, *(QuizAssessment(course, name, now, site) for name in online), *outside]
+    return [*notebooks, *(quiz_assessment(course, name, now, site) for name in online), *outside]
 
 
 def by_name(listed: Sequence[Assessment]) -> dict[str, Assessment]:

@@ -14,7 +14,7 @@ from grader._marks.assessments import assessments
 from grader._quizzes.reports import CommonMistake
 from grader._store.tables import practice
 
-PLACES = ("exam", "practice", "assignment")
+PLACES = ("exam", "practice", "assignment", "homework")
 SHOWN = 50
 
 Made = tuple[str, str, str, str]  # place, student, exercise, mistake

@@ -97,7 +97,7 @@ class QuizAssessment(Assessment):
             return EXPORT
         if Store.exists(self.course):
             return "Review the attempts on the dashboard of `gabarito quiz`"
-        return "This copy of the course has no store. Run `gabarito status` where the exam was sat"
+        return "This copy of the course has no store. Run `gabarito status` on the site's server"
 
     def _students_without_a_code(self) -> int:
         if self.course.settings.oidc or self.course.settings.lti:

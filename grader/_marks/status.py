@@ -14,8 +14,8 @@ from grader._homework.release import releasable
 from grader._marks.assessment import ENROL, Assessment
 from grader._marks.assessments import assessments
 from grader._marks.notebooks import NotebookAssessment
+from grader._marks.online_homework import quiz_assessment
 from grader._marks.outside import OutsideAssessment, imported_names
-from grader._marks.quizzes import QuizAssessment
 from grader._marks.totals import graded_items
 from grader._store.store import Store
 
@@ -46,7 +46,7 @@ def stages(course: Course, now: datetime) -> Iterator[Stage]:
     imported = imported_names(course)
     quizzes = [name for name, quiz in course.settings.quizzes.items() if quiz.online or name not in imported]
     for name in quizzes:
-        yield _stage(QuizAssessment(course, name, now))
+        yield _stage(quiz_assessment(course, name, now))
     for name in dict.fromkeys([*imported, *(name for name in course.settings.outside if name not in quizzes)]):
         yield _stage(OutsideAssessment(course, name, now))
     if course.settings.grades:

@@ -32,6 +32,7 @@ class StoredAttempt:
     submitted: bool
     items: tuple[Item, ...] = ()
     granted_until: datetime | None = None
+    other_mode: str = ""  # a fault: the quiz's mode was changed after this attempt began
 
     @property
     def counted(self) -> list[Item]:
@@ -40,6 +41,8 @@ class StoredAttempt:
     @property
     def fault(self) -> str:
         """Why there is no mark, if there is none."""
+        if self.other_mode:
+            return self.other_mode
         if not self.counted:
             return "Every question of this attempt was voided."
         return next((item.findings.fault for item in self.counted if item.override is None and item.findings.fault), "")
@@ -173,11 +176,17 @@ def _load(
             by_attempt[attempt].append(Item(course.bank, void is not None, *columns))
     found = []
     for row in heads:
-        times = window(course, quiz_named(course, row.quiz), row.student, Grant(row.minutes or 0, row.closes))
+        quiz, mode = quiz_named(course, row.quiz), row.mode or "exam"
+        other_mode = ""
+        if mode != quiz.mode:
+            other_mode = f'This was begun with mode = "{mode}". Set that again, and give the new quiz another name.'
+        times = window(course, quiz, row.student, Grant(row.minutes or 0, row.closes))
         deadline = times.deadline(row.started_at, row.granted_until)
         finished_at = row.sealed_at or (deadline if deadline and now >= deadline else None)
         state = deadline, finished_at, row.sealed_at is not None, row.submitted, tuple(by_attempt[row.id])
         found.append(
-            StoredAttempt(row.id, row.quiz, row.student, row.number, row.started_at, *state, row.granted_until)
+            StoredAttempt(
+                row.id, row.quiz, row.student, row.number, row.started_at, *state, row.granted_until, other_mode
+            )
         )
     return found

@@ -31,9 +31,9 @@ def draw_questions(course: Course, name: str, student: str, attempt: int = 1) ->
     drawn = []
     for index, pool in enumerate(quiz.all_pools):
         picks = sorted(pool.questions, key=lambda exercise: sort_key("pick", exercise))[: pool.size]
-        as_choice = quiz.as_choice if pool.as_choice is None else pool.as_choice
         for exercise in sorted(picks, key=pool.questions.index):
-            variant = course.bank.draw(exercise, course.seed(student, name, exercise, attempt), as_choice)
+            seed = course.seed(student, name, exercise, attempt)
+            variant = course.bank.draw(exercise, seed, quiz.asks_as_choice(exercise))
             slot = exercise if pool.size == len(pool.questions) else f"pool/{index}"
             drawn.append(DrawnQuestion(exercise, variant, pool.points, slot))
     if quiz.shuffle:
@@ -57,6 +57,8 @@ def faults(course: Course, quiz: Quiz) -> list[str]:
                 found.append(f"{exercise} needs a {entry.kind} answer, which belongs in a notebook. Remove it.")
             elif quiz.online and entry.has_data_files:
                 found.append(f"{exercise} has data files, which come only with a notebook. Remove it.")
+            if quiz.is_homework and entry.by_hand:
+                found.append(f"{exercise} needs a written answer, which cannot be checked at once. Remove it.")
         except InputError as error:
             found.append(str(error))
     return found

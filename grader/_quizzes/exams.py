@@ -10,14 +10,12 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.exc import SQLAlchemyError
 
-from assignments.internal import InputError
-from assignments.internal.exercises import blamed, mark
 from grader._access.identity import Identity, student_id
-from grader._access.refusals import Refused, say
+from grader._access.refusals import Refused
 from grader._access.site import Site
 from grader._course.folder import Course
 from grader._keys import Keys
-from grader._quizzes import asking, attempts, record, starting, withholding, written
+from grader._quizzes import asking, attempts, item_views, record, starting, withholding
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.items import ITEM_COLUMNS, Item
 from grader._quizzes.reports import AuditEntry
@@ -40,7 +38,8 @@ class Stale(Refused):
 
 def exams(site: Site, who: Identity) -> tuple[Exam, ...]:
     student_id(site, who)
-    return tuple(exam(site, who, name) for name, quiz in site.course.settings.quizzes.items() if quiz.online)
+    quizzes = site.course.settings.quizzes
+    return tuple(exam(site, who, name) for name, quiz in quizzes.items() if quiz.online and not quiz.is_homework)
 
 
 def exam(site: Site, who: Identity, name: str) -> Exam:
@@ -84,13 +83,13 @@ def attempt_with_questions(site: Site, who: Identity, attempt_id: int, lang: str
     with site.store.snapshot() as db:
         found = _own_attempt(db, site.course, site.now(), student_id(site, who), attempt_id)
         view = _view(db, site, found)
-    return view, [_shown(item, lang) for item in found.items]
+    return view, [item_views.shown(item, lang) for item in found.items]
 
 
 def question(site: Site, who: Identity, attempt_id: int, number: int, lang: str) -> Question:
     with site.store.reading() as db:
         item = _running_item(db, site.course, site.now(), student_id(site, who), attempt_id, number)
-    return _shown(item, lang)
+    return item_views.shown(item, lang)
 
 
 def save(
@@ -117,7 +116,7 @@ def save(
             sent = asking.checked(item.asked, answers)
             changes = {part: text for part, text in sent.items() if text != stored.get(part, "")}
             if replaces is not None and any(replaces[part] != versions.get(part, 0) for part in changes):
-                raise Stale(_shown(item, lang))
+                raise Stale(item_views.shown(item, lang))
             if changes:
                 if item.override is not None:
                     _drop_override(db, site, attempt_id, item, now)
@@ -125,7 +124,7 @@ def save(
     except SQLAlchemyError as error:
         _log.error("An answer of %s was not saved: %s", student, error)
         raise Refused("not-saved") from error
-    return _shown(item, lang)
+    return item_views.shown(item, lang)
 
 
 def submit(
@@ -137,7 +136,9 @@ def submit(
         found = _own_attempt(db, site.course, now, student, attempt_id)
         if found.finished_at is None:
             lang = site.course.settings.language
-            if versions is not None and versions != sum(sum(_shown(item, lang).versions) for item in found.items):
+            if versions is not None and versions != sum(
+                sum(item_views.shown(item, lang).versions) for item in found.items
+            ):
                 raise Refused("answers-changed")
             db.execute(tables.attempts.update().filter_by(id=attempt_id).values(sealed_at=now, submitted=True))
     return attempt(site, who, attempt_id)
@@ -162,7 +163,7 @@ def review(site: Site, who: Identity, attempt_id: int, lang: str | None = None) 
                 _seal(db, each)
             waiting = withholding.waiting_questions(Keys(course, now, student, db), found, len(made))
     usual = next((item.language for item in found.items if item.language), course.settings.language)
-    reviews = [(item.number, _reviewed(item, lang or item.language or usual)) for item in found.items]
+    reviews = [(item.number, item_views.reviewed(item, lang or item.language or usual)) for item in found.items]
     return tuple(withholding.without_result(each) if number in waiting else each for number, each in reviews)
 
 
@@ -200,6 +201,8 @@ def _exam_and_attempts(
     db: Connection, course: Course, now: datetime, name: str, student: str
 ) -> tuple[Exam, list[StoredAttempt]]:
     quiz = attempts.quiz_named(course, name)
+    if quiz.is_homework:
+        raise Refused("no-exam")
     granted = timing.granted(db, name, student).get(student, timing.NO_GRANT)
     times = timing.window(course, quiz, student, granted)
     made = attempts.of_student(db, course, now, name, student)
@@ -234,7 +237,7 @@ def _own_attempt(
     db: Connection, course: Course, now: datetime, student: str, id_: int, with_items: bool = True
 ) -> StoredAttempt:
     found = attempts.by_id(db, course, now, id_, with_items)
-    if found.student != student:
+    if found.student != student or course.settings.quizzes[found.quiz].is_homework:
         raise Refused("no-attempt")
     return found
 
@@ -247,32 +250,3 @@ def _running_item(db: Connection, course: Course, now: datetime, student: str, i
     if row is None:
         raise Refused("no-question")
     return Item(course.bank, False, *row)
-
-
-def _shown(item: Item, lang: str) -> Question:
-    """One exercise that is broken or gone must not stop the rest of the attempt from being answered and handed in."""
-    try:
-        with blamed(item.bank[item.exercise]):
-            shown = item.question(lang)
-    except InputError:
-        return _unavailable(item, lang)
-    by_part = item.version_by_part
-    versions = tuple(by_part.get(field.name, 0) for field in shown.fields)
-    return replace(shown, max_points=item.worth, number=item.number, saved_at=item.saved_at, versions=versions)
-
-
-def _reviewed(item: Item, lang: str) -> Review:
-    try:
-        if item.findings.fault:
-            raise InputError(item.findings.fault)
-        with blamed(item.bank[item.exercise]):
-            if item.asked.exercise.by_hand:
-                return written.review(item, _shown(item, lang), lang)
-            found = asking.review(item.asked, _shown(item, lang), mark(item.asked, item.typed, lang), lang)
-    except InputError:
-        found = Review(item.exercise, _unavailable(item, lang), 0, (), "")
-    return replace(found, points=item.points, voided=item.voided, overridden=item.override is not None)
-
-
-def _unavailable(item: Item, lang: str) -> Question:
-    return Question(item.exercise, say("unavailable", lang), (), item.worth, item.number, item.saved_at)

@@ -83,6 +83,8 @@ def preview(site: Site, who: Identity, quiz: str, student: str, minutes: float |
 def _apply(db: Connection, site: Site, name: str, student: str, minutes: float | None) -> Outcome:
     course, now = site.course, site.now()
     quiz = attempts.quiz_named(course, name)
+    if quiz.is_homework:
+        raise ChangeRefused("use-extend", quiz=name)
     if student not in course.roster:
         raise ChangeRefused("not-on-roster", student=student)
     made = attempts.of_student(db, course, now, name, student)

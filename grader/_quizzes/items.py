@@ -23,6 +23,7 @@ ITEM_COLUMNS = (
     "override",
     "versions",
     "marking",
+    "draft",
 )
 
 
@@ -51,6 +52,7 @@ class Item:
     override: float | None
     versions: str | None = None  # JSON
     marking: str | None = None  # JSON, from `written.mark_written`
+    draft: str | None = None  # JSON: typed in homework, and not checked
 
     @property
     def asked(self) -> Variant:

@@ -8,6 +8,18 @@ from grader._quizzes.views import Attempt
 
 
 @dataclass(frozen=True)
+class TryReport:
+    exercise: str
+    number: int
+    checked_at: datetime | None
+    draft: tuple[str, ...]  # plain: typed and not checked
+    points: float | None  # after the late penalty; None if the try is unspent or cannot be marked
+    worth: float
+    share_lost: float
+    counts: bool
+
+
+@dataclass(frozen=True)
 class Progress:
     student: str
     name: str
@@ -19,6 +31,8 @@ class Progress:
     note: str = ""  # what needs the instructor's eye
     ends: datetime | None = None  # of their latest attempt, or else their closing time
     revision: int = 0  # see `record.make_change`
+    so_far: float | None = None  # in homework
+    tries: tuple[TryReport, ...] = ()  # in homework, where these count and no one attempt does
 
 
 @dataclass(frozen=True)
@@ -70,6 +84,7 @@ class CommonMistake:
     in_exams: int
     in_practice: int
     in_notebooks: int
+    in_homework: int
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ from grader._course.site_settings import Quiz
 from grader._quizzes import attempts, item_analysis, record
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.exam_marks import mark_of
+from grader._quizzes.homework.progress import progress as homework_progress
+from grader._quizzes.homework.standing import Standing
 from grader._quizzes.item_analysis import MIN_FOR_CORRELATIONS, MIN_FOR_MEANS
 from grader._quizzes.items import Item
 from grader._quizzes.reports import ExamReport, OptionCount, Progress, QuestionReport
@@ -21,16 +23,29 @@ from grader._store.timing import NO_GRANT, Grant, granted, window
 
 
 def exam_report(site: Site, who: Identity, name: str, lang: str = "en", section: str | None = None) -> ExamReport:
-    """Statistics are over the attempt that counts for each student, overrides included and abandoned ones left out."""
+    """Statistics are over the attempt that counts for each student, overrides included and abandoned ones left out.
+
+    In homework they are over the best tries of the students whose marks are final.
+    """
     require_instructor(who)
     course = site.course.narrowed(section)
     quiz = attempts.quiz_named(course, name)
     with site.store.snapshot() as db:
         by_student, grants = attempts.of_class(db, course, site.now(), name), granted(db, name)
         voided, revisions = attempts.voided(db, name), record.revisions(db, name)
-    counting = [attempts.counting(quiz, made) for made in by_student.values()]
-    marked = [found for found in counting if found and not (found.abandoned or found.fault or found.waiting)]
-    percentages = [100 * (found.share or 0) for found in marked]
+    if quiz.is_homework:
+        standings = [Standing(course, name, id_, made, site.now()) for id_, made in by_student.items()]
+        progress = [homework_progress(each, revisions.get(each.student, 0), lang) for each in standings]
+        marked = [each.best_tries for each, row in zip(standings, progress, strict=True) if row.points is not None]
+        percentages = [100 * row.points / row.max_points for row in progress if row.points is not None]
+    else:
+        progress = [
+            _progress(course, quiz, id_, made, grants.get(id_, NO_GRANT), revisions.get(id_, 0), lang)
+            for id_, made in by_student.items()
+        ]
+        counting = [attempts.counting(quiz, made) for made in by_student.values()]
+        marked = [found for found in counting if found and not (found.abandoned or found.fault or found.waiting)]
+        percentages = [100 * (found.share or 0) for found in marked]
     enough = len(marked) >= MIN_FOR_MEANS
     reliability, note = _reliability(marked, lang)
     answers: dict[str, list[tuple[Item, float]]] = {exercise: [] for exercise in quiz.exercises}
@@ -43,10 +58,7 @@ def exam_report(site: Site, who: Identity, name: str, lang: str = "en", section:
     return ExamReport(
         name=name,
         title=quiz.title or name,
-        progress=tuple(
-            _progress(course, quiz, id_, made, grants.get(id_, NO_GRANT), revisions.get(id_, 0), lang)
-            for id_, made in by_student.items()
-        ),
+        progress=tuple(progress),
         percentages=tuple(percentages),
         histogram=item_analysis.histogram(percentages),
         mean=statistics.fmean(percentages) if enough else None,

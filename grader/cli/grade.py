@@ -1,11 +1,12 @@
 """`gabarito grade`, and the two commands that bear on one student's mark."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli._output import ByOption, JsonFlag, print_json, signature
+from grader.cli._output import ByOption, JsonFlag, print_json, print_warnings, signature
 
 if TYPE_CHECKING:
     from grader._course.folder import Course
@@ -67,7 +68,11 @@ def extend(
     from grader._homework.decision_log import Extend
 
     course, until = open_course(), read_deadline(date)
-    mark = _decide(course, assignment, student, Extend(until), note, by)
+    quiz = course.settings.quizzes.get(assignment)
+    if quiz and quiz.is_homework:
+        mark = _extend_homework(course, assignment, student, until, note, by)
+    else:
+        mark = _decide(course, assignment, student, Extend(until), note, by)
     print(f"The deadline of {student} is now {course.moment(until).astimezone(course.zone):%Y-%m-%d %H:%M:%S %Z}.")
     _tell(mark)
 
@@ -108,6 +113,17 @@ def _decide(course: "Course", assignment: str, student: str, change: "Change", w
     return decide(
         course, opened.name, student, change, who=signature(by), why=why, seen=opened.record(student).version()
     )
+
+
+def _extend_homework(course: "Course", name: str, student: str, until: datetime, why: str, by: str | None) -> "Mark":
+    from grader._course.folder import open_course
+    from grader._marks.assessments import named_assessments
+    from grader._quizzes.homework import extensions
+
+    named_assessments(course, [name])  # refuses a name that an assignment has too
+    closed = extensions.extend(course, name, student, until, who=signature(by), why=why)
+    print_warnings([f"{student} has seen the key of {exercise}, so that question stays closed." for exercise in closed])
+    return named_assessments(open_course(course.root), [name])[0].mark_of(student)
 
 
 def _name(assignment: str) -> str:

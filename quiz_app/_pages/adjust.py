@@ -21,8 +21,19 @@ def attempts(visit: Visit, report: ExamReport) -> None:
         notice(say(visit, "nobody-started"))
         return
     progress = started[staff.remembered_choice(visit, "student", {id_: _name(each) for id_, each in started.items()})]
+    if progress.tries:
+        _tries(visit, progress)
     attempt = _chosen_attempt(visit, progress)
     reviewed = exams.review(visit.site, visit.who, attempt.id, None)
+    if not progress.tries:
+        _attempt_heading(visit, progress, attempt)
+    changes = Changes.on(f"attempt/{attempt.id}")
+    with st.expander(say(visit, "override-title")):
+        _override(visit, changes, progress, attempt, [review.exercise for review in reviewed])
+    results.reviews(visit, attempt, reviewed)
+
+
+def _attempt_heading(visit: Visit, progress: Progress, attempt: Attempt) -> None:
     times = say(visit, "started", date=visit.date(attempt.started_at))
     if attempt.finished_at:
         times += " " + say(visit, "ended", date=visit.date(attempt.finished_at))
@@ -35,16 +46,31 @@ def attempts(visit: Visit, report: ExamReport) -> None:
     if len(progress.attempts) > 1 and attempt.finished_at:
         counts = visit.say("this-counts" if attempt.counts else "another-counts")
     heading(_name(progress), times, score, counts, progress.note if attempt.counts else "", level=3)
-    changes = Changes.on(f"attempt/{attempt.id}")
-    with st.expander(say(visit, "override-title")):
-        _override(visit, changes, progress, attempt, [review.exercise for review in reviewed])
-    results.reviews(visit, attempt, reviewed)
+
+
+def _tries(visit: Visit, progress: Progress) -> None:
+    score = "" if progress.so_far is None else visit.score(progress.so_far, progress.max_points)
+    if score and progress.points is None:
+        score = say(visit, "so-far", score=score)
+    heading(_name(progress), score, progress.note, level=3)
+    rows = []
+    for each in progress.tries:
+        when = say(visit, "not-checked", typed="; ".join(each.draft) or "—")
+        if each.checked_at:
+            when = visit.date(each.checked_at)
+        late = f"-{visit.number(100 * each.share_lost)}%" if each.share_lost else ""
+        points = "" if each.points is None else visit.score(each.points, each.worth)
+        rows.append((each.exercise, each.number, when, late, points, "✓" if each.counts else ""))
+    html(table([say(visit, key) for key in ("question", "try", "when", "late-loss", "points", "best-try")], rows))
 
 
 def adjustments_view(visit: Visit, report: ExamReport) -> None:
     changes = Changes.on(f"adjustments/{report.name}")
     with st.container(border=True):
-        _grant_time(visit, changes, report)
+        if visit.site.course.settings.quizzes[report.name].is_homework:
+            notice(record.say("use-extend", visit.lang, quiz=report.name))
+        else:
+            _grant_time(visit, changes, report)
     with st.container(border=True):
         _void(visit, changes, report)
     heading(say(visit, "record"), level=3)
@@ -68,8 +94,8 @@ def _chosen_attempt(visit: Visit, progress: Progress) -> Attempt:
     if len(made) == 1:
         return made[0]
     counting = next((i for i, each in enumerate(made) if each.counts), len(made) - 1)
-    numbers = [each.number for each in made]
-    return made[numbers.index(st.selectbox(say(visit, "attempt"), numbers, counting, key=f"attempt-of-{made[0].id}"))]
+    numbers, label = [each.number for each in made], say(visit, "try" if progress.tries else "attempt")
+    return made[numbers.index(st.selectbox(label, numbers, counting, key=f"attempt-of-{made[0].id}"))]
 
 
 def _override(visit: Visit, changes: Changes, progress: Progress, attempt: Attempt, exercises: list[str]) -> None:

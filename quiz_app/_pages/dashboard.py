@@ -82,10 +82,13 @@ def _overview(visit: Visit, report: ExamReport) -> None:
         heading(say(visit, "to-review"), say(visit, "to-review-intro"), level=3)
         html(table([say(visit, key) for key in ("name", "id", "why")], flagged))
     quiz = visit.site.course.settings.quizzes[report.name]
-    heading(say(visit, "students"), visit.say(f"keep-{quiz.keep}") if quiz.attempts > 1 else "", level=3)
+    several = quiz.attempts > 1 and not quiz.is_homework
+    heading(say(visit, "students"), visit.say(f"keep-{quiz.keep}") if several else "", level=3)
     columns = ["name", "id", "state", "answered", "points", "extra-time", "end"]
-    if quiz.attempts > 1:
+    if several:
         columns.insert(3, "attempt")
+    if quiz.is_homework:
+        columns.remove("extra-time")
     rows = [_student_row(visit, each) for each in report.progress]
     html(table([say(visit, key) for key in columns], [[row.get(key, "") for key in columns] for row in rows]))
 
@@ -97,7 +100,12 @@ def _student_row(visit: Visit, progress: Progress) -> dict[str, str]:
         row["extra-time"] = visit.say("exam-minutes", minutes=visit.number(progress.extra_minutes))
     if progress.ends:
         row["end"] = visit.date(progress.ends)
-    if progress.attempts:
+    if progress.tries:
+        answered = {each.exercise for each in progress.tries if each.checked_at}
+        row["answered"] = visit.score(len(answered), len({each.exercise for each in progress.tries}))
+        if progress.so_far is not None:
+            row["points"] = say(visit, "so-far", score=visit.score(progress.so_far, progress.max_points))
+    elif progress.attempts:
         shown = progress.attempts[-1]
         if shown.finished_at:
             shown = next(each for each in progress.attempts if each.counts)
@@ -172,6 +180,8 @@ def _mistakes(visit: Visit, section: str | None) -> None:
         with st.container(border=True):
             places = {"exams": each.in_exams, "practice": each.in_practice, "notebooks": each.in_notebooks}
             counts = say(visit, "mistake-counts", students=each.students, **places)
+            if each.in_homework:
+                counts += " · " + say(visit, "in-homework", count=each.in_homework)
             heading(f"{each.exercise}: {each.mistake}", counts, level=3)
             st.markdown(prose(each.description))
     if len(found) == mistakes.SHOWN:

@@ -8,14 +8,20 @@ from markupsafe import Markup
 from grader._access.refusals import Refused
 from grader._homework import own_marks, uploads
 from grader._homework.uploads import Homework, Receipt
-from quiz_app._pages import own_requests
+from grader._quizzes.homework import working
+from quiz_app._pages import online_homework, own_requests
 from quiz_app._show import heading, html, notice, table, tag
 from quiz_app._visit import Visit
 
 
 def page(visit: Visit) -> None:
-    found = uploads.assignments(visit.site, visit.who)
-    heading(visit.say("menu-assignments"), "" if found else visit.say("no-assignments"))
+    if name := st.query_params.get("homework"):
+        online_homework.page(visit, name)
+        return
+    found, online = uploads.assignments(visit.site, visit.who), working.standings(visit.site, visit.who)
+    heading(visit.say("menu-assignments"), "" if found or online else visit.say("no-assignments"))
+    for standing in online:
+        online_homework.entry(visit, standing)
     st.html(f'<style>:root {{ --choose-file: "{visit.say("choose-file")}" }}</style>')
     for work in found:
         with st.container(border=True, key=f"homework-{work.name}"):

@@ -9,9 +9,10 @@ import pytest
 
 from assignments._errors import InputError
 from grader._course.late import DAY, describe_lateness, penalty_rule, share_lost
+from grader._course.late_policy import LatePolicy
 from grader._course.marks import Mark
 from grader._course.nbconfig import Config
-from grader._course.settings import LatePolicy, Settings
+from grader._course.settings import Settings
 from grader._course.timestamps import ABBREVIATIONS, read_timestamp
 from grader._homework.calculation import CalculatedMark, Timing, calculate_mark, settled_mark
 from grader._judge.job import Note, Outcome, Score

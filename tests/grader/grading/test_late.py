@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from assignments._errors import InputError
 from grader._course.late import DAY, share_lost
-from grader._course.settings import LatePolicy
+from grader._course.late_policy import LatePolicy
 from grader._course.timestamps import read_timestamp
 from tests.grader.grading.helpers import DUE, by_hand, marks, page, points, sql, stock_totals
 

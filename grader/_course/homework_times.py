@@ -1,0 +1,56 @@
+"""When a student may work on an online homework, and what a late try loses."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from grader._course.folder import Course
+from grader._course.late import share_lost
+from grader._course.late_policy import LatePolicy
+
+MAX_LATE_DAYS = 10_000
+
+
+@dataclass(frozen=True)
+class Times:
+    opens: datetime | None
+    due: datetime | None
+    policy: LatePolicy
+
+    @property
+    def ends(self) -> datetime | None:
+        """The last moment at which a try earns anything.
+
+        A policy that never makes late work worthless takes none: else no mark would ever be final, and no key shown.
+        """
+        limits = [] if self.policy.cutoff_days is None else [self.policy.cutoff_days]
+        if self.policy.percent_per_day:
+            limits.append(math.ceil(min(100 / self.policy.percent_per_day, MAX_LATE_DAYS)) - 1)
+        late = max(timedelta(days=min(limits, default=0)), timedelta(minutes=self.policy.grace_minutes))
+        return self.due and self.due + late
+
+    def is_upcoming(self, now: datetime) -> bool:
+        return self.opens is not None and now < self.opens
+
+    def is_over(self, now: datetime) -> bool:
+        return self.ends is not None and now > self.ends
+
+    def share_lost(self, checked_at: datetime) -> float:
+        return share_lost(self.policy, (checked_at - self.due).total_seconds()) if self.due else 0.0
+
+
+def times_of(course: Course, name: str, student: str) -> Times:
+    """As in an assignment, moving the class's or the section's deadline past an extension moves that student's too."""
+    quiz = course.settings.quizzes[name]
+    opens, closes = quiz.dates(course.section_of(student))
+    due = closes and max(course.moment(closes), course.moment(quiz.extensions.get(student, closes)))
+    return Times(opens and course.moment(opens), due, quiz.late or course.settings.late)
+
+
+def last_end(course: Course, name: str) -> datetime | None:
+    """When nobody in the class can earn points any more, if that time ever comes."""
+    quiz = course.settings.quizzes[name]
+    if quiz.closes is None:
+        return None
+    dates = [quiz.closes, *quiz.extensions.values(), *(each.closes for each in quiz.sections.values())]
+    return Times(None, max(course.moment(date) for date in dates if date), quiz.late or course.settings.late).ends
