@@ -17,7 +17,7 @@ from grader._marks.assessments import assessments
 CHOOSE_PATH = "/lti/choose"
 CHOICE_SECONDS = 3600
 HOME = {"student": "/account", "assistant": "/marking", "instructor": "/dashboard"}
-STUDENT_PAGES = {"assignment": "/assignments", "exam": "/exams"}
+STUDENT_PAGES = {"assignment": "/assignments", "homework": "/assignments", "exam": "/exams"}
 
 
 @dataclass(frozen=True)

@@ -35,9 +35,12 @@ class HomeworkAssessment(QuizAssessment):
     def mark_of(self, student: str) -> Mark:
         if not Store.exists(self.course):
             return self._without_store(student)
-        with self._store() as store, store.snapshot() as db:
-            made = attempts.of_student(db, self.course, self.now, self.name, student)
-        return Standing(self.course, self.name, student, made, self.now).mark()
+        return self._standing(student).mark()
+
+    def handed_in(self, student: str) -> datetime | None:
+        """The latest of the tries that count."""
+        questions = self._standing(student).counted if Store.exists(self.course) else []
+        return max(filter(None, (each.best.item.saved_at for each in questions)), default=None)
 
     def deadline(self, student: str) -> datetime | None:
         return times_of(self.course, self.name, student).due
@@ -72,6 +75,11 @@ class HomeworkAssessment(QuizAssessment):
             if times.due < self.now <= times.ends:
                 state += f", late work until {local_time(times.ends)}"
         return state, self._next_step()
+
+    def _standing(self, student: str) -> Standing:
+        with self._store() as store, store.snapshot() as db:
+            made = attempts.of_student(db, self.course, self.now, self.name, student)
+        return Standing(self.course, self.name, student, made, self.now)
 
     def _without_store(self, student: str) -> Mark:
         """A clone of the course has no store, and that is no evidence that anyone did nothing."""

@@ -185,6 +185,7 @@ def test_each_try_bears_its_own_penalty_and_an_extension_lifts_it(either_databas
     clock.advance(2 * DAY)
     assert mark(site) == ("graded", 1.8) and homework(site).mark_of("ana").penalty == 0.2
     assert mark(site, BIA) == ("missing", None)
+    assert homework(site).handed_in("ana") == NINE + timedelta(minutes=75 + DAY)
     with refused("closed"):
         answer(site, ANA, "tiny")
     gabarito("extend", "hw", "ana", "2027-03-05", "--note", "ill", cwd=site.root)
