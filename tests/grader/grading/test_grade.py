@@ -28,7 +28,7 @@ def test_a_first_run_writes_everything_and_touches_no_submission(ungraded, gabar
     assert points(ungraded) == {"ana": "unmarked", "bo": "unmarked", "cy": "unmarked", "di": "missing"}
     (ungraded / "submitted/bo/hw/data").mkdir()
     (ungraded / "submitted/bo/hw/data/n.txt").write_text("the source's copy wins")
-    (ungraded / "submitted/bo/hw/notes.txt").write_text("kept")
+    (ungraded / "submitted/bo/hw/extra.csv").write_text("kept")
     before = snapshot(ungraded / "submitted")
     result = gabarito("grade", "hw", "--junit", "out/report.xml", cwd=ungraded)
     assert snapshot(ungraded / "submitted") == before
@@ -37,7 +37,7 @@ def test_a_first_run_writes_everything_and_touches_no_submission(ungraded, gabar
     assert "Ana Souza" in result.out and "8 / 10" in result.out and "2 graded, 1 unmarked, 1 missing" in result.out
     assert "4/4" in result.err
     assert (ungraded / "autograded/bo/hw/data/n.txt").read_text() == "21"
-    assert (ungraded / "autograded/bo/hw/notes.txt").read_text() == "kept"
+    assert (ungraded / "autograded/bo/hw/extra.csv").read_text() == "kept"
     for step in ("autograded", "feedback"):
         assert (ungraded / step / "bo/hw/submission_secret.txt").read_text() == "secret-of-bo"
         assert (ungraded / step / "bo/hw/timestamp.txt").exists()

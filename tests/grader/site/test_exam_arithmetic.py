@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from datetime import timedelta
-from types import SimpleNamespace
+from pathlib import Path
 
 import pytest
 
 from grader._course.folder import Course
 from grader._course.marks import Mark
 from grader._course.roster import write_roster
+from grader._course.settings import Settings
 from grader._course.site_settings import Quiz
 from grader._quizzes import adjustments, attempts, exams, extra_time
 from grader._quizzes.attempts import StoredAttempt
@@ -20,7 +21,7 @@ from grader._store.timing import Grant, Window, granted, last_close, window
 from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, configure, exam_table, make_course, reply, sit
 
 QUIZ = Quiz(questions=("a", "b"), pools=({"questions": ("c",), "points": 3},))
-UTC_COURSE = SimpleNamespace(moment=lambda moment: moment)
+UTC_COURSE = Course(Path("no such folder"), Settings())
 
 
 def at(minutes):

@@ -136,7 +136,9 @@ def test_an_extension_gives_no_new_attempt_to_someone_who_has_seen_the_keys(site
     assert exams.start(site, ANA, "exam").number == 2
 
 
-def test_a_guest_waits_for_the_last_section(site, clock):
+def test_everyone_waits_for_the_last_section(site, clock):
     configure(site, HOMEWORK + DUE + "sections.evening.due = 2027-03-02T10:00:00")
     clock.advance(61)
-    assert can_practise(site, ANA) and not can_practise(site, GUEST)
+    assert not can_practise(site, ANA) and not can_practise(site, GUEST)
+    clock.advance(24 * 60)
+    assert can_practise(site, ANA) and can_practise(site, GUEST)
