@@ -19,6 +19,7 @@ from grader._access.site import Site
 from grader._homework import uploads
 from grader._site.routes import routes
 from quiz_app._frame import draw
+from quiz_app._handin.routes import handin_routes
 from quiz_app._marking.routes import staff_route
 
 # Whatever a text in the bank links to, the browser loads nothing from another host.
@@ -63,7 +64,7 @@ def build_app(site: Site) -> st.App:
 
     assets = Mount("/site", StaticFiles(directory=Path(__file__).with_name("static")))
     font = Route("/site/math.ttf", _math_font)
-    own = [*routes(site), staff_route(site), font, assets]
+    own = [*routes(site), *handin_routes(site), staff_route(site), font, assets]
     return st.App(script, routes=own, middleware=[Middleware(OwnOriginOnly)])
 
 

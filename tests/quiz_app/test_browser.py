@@ -181,7 +181,7 @@ def test_a_student_hands_in_and_reaches_nothing_of_another(page, server, site, m
     settled(page)
     page.locator("input[type=file]").set_input_files(mine)
     expect(page.get_by_text("Received: version 2")).to_be_visible()
-    expect(page.get_by_role("cell", name=versions(site.course, "ze", "warm-up")[-1].digest)).to_be_visible()
+    expect(page.get_by_text(versions(site.course, "ze", "warm-up")[-1].digest)).to_be_visible()
     assert (site.course.submitted("ze", "warm-up") / "warm-up.ipynb").read_bytes() == mine.read_bytes()
     assert fits_the_phone(page)
     page.get_by_role("link", name="Read my feedback").click()

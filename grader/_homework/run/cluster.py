@@ -28,40 +28,49 @@ def run_on_cluster(setup: SandboxSetup, address: str, tasks: Iterable[Task]) -> 
     if (first := next(queue, None)) is None:
         return
     queue = chain([first], queue)
-    with _connect(address) as client:
-        from distributed import KilledWorker, wait
+    with connect(address) as client:
+        from distributed import wait
 
         running: dict[Any, Task] = {}
-        room = AHEAD * _threads(client, address)
+        room = AHEAD * threads(client, address)
         while True:
             for task in islice(queue, max(0, room - len(running))):
-                code = own_code(task.job.personal is not None)
-                # One opaque callable, since Dask searches arguments for tasks of its own.
-                running[client.submit(_RemoteTask(task, setup, code), key=f"grade-{uuid4().hex}")] = task
+                running[submit(client, task, setup)] = task
             if not running:
                 return
             try:
                 finished = wait(list(running), timeout=CONNECT_SECONDS, return_when="FIRST_COMPLETED").done
             except TimeoutError:
-                room = AHEAD * _threads(client, address)
+                room = AHEAD * threads(client, address)
                 continue
             for future in finished:
-                task = running.pop(future)
-                try:
-                    done = future.result()
-                except KilledWorker:
-                    done = lost(task, "the cluster's workers kept dying on it")
-                except InputError:
-                    raise
-                except Exception as error:
-                    raise InputError(
-                        f"The cluster at {address} failed with {type(error).__name__}: {error}. Check that it is up "
-                        "and that its workers have this Gabarito, then grade again: finished marks are kept."
-                    ) from error
-                yield done
+                yield result_of(future, running.pop(future), address)
 
 
-def _connect(address: str) -> "Client":
+def submit(client: "Client", task: Task, setup: SandboxSetup) -> Any:
+    """As one opaque callable, since Dask searches arguments for tasks of its own."""
+    remote = _RemoteTask(task, setup, own_code(task.job.personal is not None))
+    return client.submit(remote, key=f"grade-{uuid4().hex}")
+
+
+def result_of(future: Any, task: Task, address: str) -> Done:
+    from distributed import KilledWorker
+
+    try:
+        done: Done = future.result()
+    except KilledWorker:
+        return lost(task, "the cluster's workers kept dying on it")
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"The cluster at {address} failed with {type(error).__name__}: {error}. Check that it is up "
+            "and that its workers have this Gabarito, then grade again: finished marks are kept."
+        ) from error
+    return done
+
+
+def connect(address: str) -> "Client":
     try:
         from distributed import Client
     except ImportError as error:
@@ -72,7 +81,7 @@ def _connect(address: str) -> "Client":
         raise InputError(f"No Dask scheduler answers at {address} ({error}). Give one like tcp://HOST:8786.") from error
 
 
-def _threads(client: "Client", address: str) -> int:
+def threads(client: "Client", address: str) -> int:
     try:
         client.wait_for_workers(1, timeout=WORKER_SECONDS)
         return max(1, sum(client.nthreads().values()))

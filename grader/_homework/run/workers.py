@@ -18,7 +18,7 @@ TRIES = 2
 SECONDS_TO_LEAVE = 10
 
 
-class _Worker:
+class Worker:
     def __init__(self, setup: SandboxSetup) -> None:
         # Forking spares each worker a second of imports. It is safe only on Linux.
         context = (
@@ -44,17 +44,17 @@ def run_here(setup: SandboxSetup, count: int, tasks: Iterable[Task]) -> Generato
     """Keeps one task ready, so that a worker never waits while the last one's files are written."""
     queue = iter(tasks)
     ready = next(queue, None)
-    busy: dict[Connection, tuple[_Worker, Task, int]] = {}
-    idle: list[_Worker] = []
+    busy: dict[Connection, tuple[Worker, Task, int]] = {}
+    idle: list[Worker] = []
 
-    def start(worker: _Worker, task: Task, tries: int = 1) -> None:
+    def start(worker: Worker, task: Task, tries: int = 1) -> None:
         busy[worker.line] = worker, task, tries
         worker.give(task)
 
     try:
         while ready or busy:
             while ready and len(busy) < count:
-                start(_Worker(setup), ready)
+                start(Worker(setup), ready)
                 ready = next(queue, None)
             heard = wait(list(busy))
             line = next(line for line in busy if line in heard)
@@ -64,7 +64,7 @@ def run_here(setup: SandboxSetup, count: int, tasks: Iterable[Task]) -> Generato
             except (EOFError, OSError):
                 worker.end(0)
                 if tries < TRIES:
-                    start(_Worker(setup), task, tries + 1)
+                    start(Worker(setup), task, tries + 1)
                 else:
                     yield lost(task, f"its worker died {TRIES} times, last with exit code {worker.process.exitcode}")
                 continue

@@ -1,0 +1,1 @@
+"""Handing in on the site: the routes that `static/hand-in.js` calls, and what they draw."""
