@@ -7,6 +7,7 @@ from grader._course.folder import Course
 from grader._course.handins import versions
 from grader._feedback import holds_keys
 from grader._keys import Keys, Source, shown, telling
+from grader._nbgrader.deadlines import Deadlines
 
 
 def allowed(keys: Keys, name: str, student: str) -> tuple[bool, tuple[str, ...]]:
@@ -43,7 +44,24 @@ def warnings(keys: Keys, name: str, students: list[str]) -> list[str]:
         *telling.held_by_others(keys, source, students),
         *_still_in_files(keys, name, students),
         *_had_them_early(keys, source, students),
+        *_of_marks_on_upload(keys, source),
     ]
+
+
+def _of_marks_on_upload(keys: Keys, source: Source) -> list[str]:
+    name, settings = source.name, keys.course.settings.assignment(source.name)
+    if not settings.instant_feedback:
+        return []
+    found = [
+        f"{name} tells students at once whether their answer to {exercise} is right, and the {other.kind} "
+        f"{other.name} asks the same question. Use it in only one of them."
+        for exercise in keys.exercises(source)
+        for other in keys.set_in(exercise)
+        if other != source and keys.is_shared(exercise)
+    ]
+    if settings.publish_feedback and Deadlines.read(keys.course, name, keys.only).due is None:
+        found.append(f"{name} has no `due` date, so the mark of a version past `instant_feedback` is never shown.")
+    return found
 
 
 def _not_due(keys: Keys, source: Source, students: list[str]) -> list[str]:

@@ -76,18 +76,6 @@ class ExamReport:
 
 
 @dataclass(frozen=True)
-class CommonMistake:
-    exercise: str
-    mistake: str
-    description: str  # Markdown
-    students: int
-    in_exams: int
-    in_practice: int
-    in_notebooks: int
-    in_homework: int
-
-
-@dataclass(frozen=True)
 class AuditEntry:
     at: datetime
     actor: str

@@ -4,7 +4,6 @@ import logging
 from asyncio import Semaphore
 from collections.abc import Callable
 from functools import partial
-from typing import cast
 
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -12,7 +11,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from assignments.internal import LANGUAGES, Language
+from assignments.internal import LANGUAGES
 from grader._access import sessions
 from grader._access.refusals import Refused
 from grader._access.site import Site
@@ -32,7 +31,7 @@ def handin_routes(site: Site) -> list[Route]:
 
 async def _serve(site: Site, turns: Semaphore, request: Request) -> Response:
     name, asked = request.path_params["name"], request.query_params.get("lang")
-    lang = cast(Language, asked if asked in LANGUAGES else site.course.settings.language)
+    lang = asked if asked in LANGUAGES else site.course.settings.language
 
     async def run(job: Callable[[Visit], object]) -> object:
         def as_visitor() -> object:

@@ -4,12 +4,12 @@ from datetime import timedelta
 
 import streamlit as st
 
-from grader._marks import mistakes
+from grader._homework.stoppages import read_stoppages
 from grader._quizzes import setup, statistics
 from grader._quizzes.reports import ExamReport, Progress, QuestionReport
 from quiz_app._pages import adjust, lms, totals
 from quiz_app._pages.staff import remembered_choice, say
-from quiz_app._show import cell, figures, heading, html, notice, prose, table, tag
+from quiz_app._show import cell, figures, heading, html, notice, table, tag
 from quiz_app._visit import Visit
 
 STATES = ("not-started", "running", "finished")
@@ -22,6 +22,8 @@ def page(visit: Visit) -> None:
     with st.container():  # always there, so that what follows keeps its place
         for problem in setup.problems(visit.site, visit.who):
             notice(problem, "warn")
+        for assignment, why in read_stoppages(visit.site.course).items():
+            notice(f"{say(visit, 'uploads-not-marked', name=assignment)}\n{why}", "warn")
         slow_at = visit.site.slow_at
         if slow_at and visit.site.now() - slow_at < SLOWNESS_SHOWN_FOR:
             notice(say(visit, "was-slow", date=visit.date(slow_at)), "warn")
@@ -32,7 +34,7 @@ def page(visit: Visit) -> None:
         "attempts": adjust.attempts,
         "adjustments": adjust.adjustments_view,
     }
-    class_views = {"mistakes": _mistakes}
+    class_views = {"mistakes": mistakes.view}
     if visit.site.course.settings.grades:
         class_views["totals"] = totals.class_view
     labels = {name: say(visit, f"view-{name}") for name in (*exam_views, *class_views)} | lms.label(visit)
@@ -170,19 +172,3 @@ def _options(visit: Visit, question: QuestionReport) -> None:
     if rows:
         head = " | ".join(say(visit, column) for column in ("students", "key", "answer"))
         st.markdown("\n".join([f"| {head} |", "|--:|:-:|:--|", *rows]))
-
-
-def _mistakes(visit: Visit, section: str | None) -> None:
-    found = mistakes.common_mistakes(visit.site, visit.who, visit.lang, section)
-    if not found:
-        notice(say(visit, "no-mistakes"))
-    for each in found:
-        with st.container(border=True):
-            places = {"exams": each.in_exams, "practice": each.in_practice, "notebooks": each.in_notebooks}
-            counts = say(visit, "mistake-counts", students=each.students, **places)
-            if each.in_homework:
-                counts += " · " + say(visit, "in-homework", count=each.in_homework)
-            heading(f"{each.exercise}: {each.mistake}", counts, level=3)
-            st.markdown(prose(each.description))
-    if len(found) == mistakes.SHOWN:
-        notice(say(visit, "most-common", count=mistakes.SHOWN))

@@ -28,7 +28,7 @@ pytestmark = [pytest.mark.slow, needs_sandbox]
 
 @pytest.fixture
 def site(tmp_path):
-    table = '[assignments.hw]\ntitle = "First"\nexercises = ["product", "tiny"]\ninstant_feedback = 2\n'
+    table = '[assignments.hw]\ntitle = "First"\nexercises = ["product", "f1"]\ninstant_feedback = 2\n'
     with Site(make_course(tmp_path / "course", table)) as opened:
         release(opened.course, "hw")
         codes.issue(opened)

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -91,7 +92,12 @@ def test_common_mistakes_count_each_student_once_across_places(either_database, 
     sit(site, ANA, right=lambda number: False)
     for ticket in ("product.1", "product.2"):
         practice.answer(site, BIA, ticket, reply(practice.question(site, BIA, ticket, "en"), right=False), "en")
-    assert [tuple(vars(row).values()) for row in mistakes.common_mistakes(site, TEACHER)] == [
+    adds, green = mistakes.common_mistakes(site, TEACHER)
+    assert (adds.title, adds.makers) == ("Product", (ANA.name, "Bia", "Simulated 0"))
+    factor = int(re.search(r"Multiply (\d+)", adds.example.prompt)[1])
+    assert adds.example.typed == f"x = {factor + 37.5}" and f"{factor * 37.5:.1f}" in adds.example.key
+    assert (green.title, green.example.chosen, green.example.is_real) == ("Fact", ("Green",), True)
+    assert [tuple(vars(row).values())[:8] for row in (adds, green)] == [
         ("product", "adds", "You added.", 3, 1, 1, 2),
         ("f1", "green", "Green it is not.", 1, 1, 0, 0),
     ]

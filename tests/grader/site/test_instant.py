@@ -228,3 +228,11 @@ def test_a_cluster_marks_uploads(site):
         upload(site, f"x = {key(site)}")
         catch_up(site, UploadMarker(workers, print))
     assert rows(site) == [("automatic", 1)]
+
+
+def test_the_instructor_is_warned_of_a_question_that_an_exam_shares_and_of_no_deadline(site):
+    table = '[assignments.two]\nexercises = ["product", "f1"]\ninstant_feedback = 1\npublish_feedback = true\n'
+    configure(site, table + '[quizzes.exam]\nquestions = ["product", "f1"]')
+    release(site.course, "two")
+    shared, undated = grade(site.course, "two").warnings
+    assert "answer to f1 is right, and the exam exam" in shared and "no `due` date" in undated
