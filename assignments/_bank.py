@@ -21,9 +21,13 @@ _load_built_in = cache(load)
 
 
 class Bank:
-    """Loads each exercise when it is first used. One in the course's `exercises/` replaces a built-in namesake."""
+    """Loads each exercise when it is first used. One in the course's `exercises/` replaces a built-in namesake.
 
-    def __init__(self, course_root: Path | None = None) -> None:
+    Unless it `lists_built_in`, the built-in exercises are found only when they are asked for by name.
+    """
+
+    def __init__(self, course_root: Path | None = None, lists_built_in: bool = True) -> None:
+        self.lists_built_in = lists_built_in
         self.course_root = course_root
         self._loaded: dict[str, LoadedExercise] = {}
 
@@ -34,7 +38,7 @@ class Bank:
 
     @property
     def ids(self) -> tuple[str, ...]:
-        return tuple(sorted(self._folders))
+        return tuple(sorted(name for name in self._folders if self.lists_built_in or self.is_own(name)))
 
     def is_own(self, exercise: str) -> bool:
         return self.folder(exercise).parent != BUILT_IN
@@ -62,7 +66,7 @@ class Bank:
 
     def folder(self, exercise: str) -> Path:
         if exercise not in self:
-            near = difflib.get_close_matches(exercise, self.ids, n=1)
+            near = difflib.get_close_matches(exercise, self._folders, n=1)
             advice = f"Did you mean {near[0]}?" if near else "`gabarito list` shows them all."
             raise InputError(f"There is no exercise {exercise!r}. {advice}")
         return self._folders[exercise]

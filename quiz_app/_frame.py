@@ -42,6 +42,10 @@ PAGES = (
     Page("som", explorers.map_training, EVERYONE),
     Page("account", account.page, (*EVERYONE, "assistant")),
 )
+WITHOUT_THE_UNIT = (
+    Page("quiz", practice.topics, ()),  # the front page
+    *(page for page in PAGES if page.path not in ("quiz", "gradients", "som")),
+)
 
 
 def draw(site: Site) -> None:
@@ -50,14 +54,15 @@ def draw(site: Site) -> None:
     if st.session_state.setdefault("who", who.id) != who.id:
         st.session_state.clear()
 
+    pages = PAGES if site.course.settings.built_in_unit else WITHOUT_THE_UNIT
     links = [
-        st.Page(_nothing, title=_title(visit, page), url_path=page.path, default=page is PAGES[0]) for page in PAGES
+        st.Page(_nothing, title=_title(visit, page), url_path=page.path, default=page is pages[0]) for page in pages
     ]
-    current = PAGES[links.index(st.navigation(links, position="hidden"))]
+    current = pages[links.index(st.navigation(links, position="hidden"))]
     st.set_page_config(page_title=site.course.settings.title, page_icon=ICON)
     _header(visit)
     with st.container(horizontal=True, gap="xsmall", key="menu"):
-        for page, link in zip(PAGES, links, strict=True):
+        for page, link in zip(pages, links, strict=True):
             if who.role in page.listed_for and (page.path != "marks" or site.course.settings.grades):
                 st.page_link(link, query_params={"lang": visit.lang})
     if guarded(visit, lambda: current.draw(visit)) and who.role == "guest":

@@ -99,7 +99,7 @@ def test_each_exercise_is_short_and_holds(exercise):
 
 def test_the_guide_teaches_from_these_files():
     guide = GUIDE.read_text("utf-8")
-    for name in ("ridge/exercise.py", "classifier/exercise.py"):
+    for name in (f"{each}/exercise.py" for each in ("k-means-step", "best-shop", "ridge", "classifier")):
         lines = set((EXAMPLE / "exercises" / name).read_text("utf-8").splitlines())
         quoted = guide.partition(f"exercises/{name}")[2].partition("```python\n")[2].partition("```")[0]
         assert quoted and set(quoted.splitlines()) <= lines

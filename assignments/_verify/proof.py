@@ -40,7 +40,7 @@ class Proof:
 
 
 def verify(course_root: Path | None, ids: Sequence[str], seeds: int, jobs: int = 1) -> list[Proof]:
-    if jobs == 1 or len(ids) == 1:
+    if jobs == 1 or len(ids) <= 1:
         return [prove(course_root, exercise, seeds) for exercise in ids]
     with ProcessPoolExecutor(min(jobs, len(ids))) as pool:
         return list(pool.map(prove, repeat(course_root), ids, repeat(seeds)))

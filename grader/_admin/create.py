@@ -15,7 +15,7 @@ from grader._course.settings import known_zone
 _STARTER = Path(__file__).with_name("starter")
 
 
-def create_course(root: Path, lang: str = "en", timezone: str = "UTC") -> Course:
+def create_course(root: Path, lang: str = "en", timezone: str = "UTC", empty: bool = False) -> Course:
     """Overwrites nothing, so it is safe in a folder that already holds other files."""
     root = root.resolve()
     if (root / "course.toml").exists():
@@ -31,7 +31,7 @@ def create_course(root: Path, lang: str = "en", timezone: str = "UTC") -> Course
     if not (root / SECRET_FILE).exists() and not os.environ.get("GABARITO_SECRET"):
         with open(root / SECRET_FILE, "x", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             file.write(secrets.token_hex(32) + "\n")
-    settings = tomlkit.parse((_STARTER / "course.toml").read_text("utf-8"))
+    settings = tomlkit.parse((_STARTER / ("empty-course.toml" if empty else "course.toml")).read_text("utf-8"))
     settings["title"], settings["language"], settings["timezone"] = root.name, lang, timezone
     write_whole(root / "course.toml", tomlkit.dumps(settings))
     return Course.open(root)

@@ -87,7 +87,7 @@ class Course:
     def bank(self) -> "Bank":
         from assignments.internal.exercises import Bank
 
-        return Bank(self.root)
+        return Bank(self.root, self.settings.built_in_unit)
 
     @property
     def has_secret(self) -> bool:

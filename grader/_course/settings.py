@@ -70,6 +70,7 @@ class Settings(Section):
     language: Language = "en"
     timezone: Annotated[str, AfterValidator(known_zone)] = "UTC"
     install_url: str = ""
+    built_in_unit: bool = True
     anonymous_marking: bool = True
     late: LatePolicy = Field(default_factory=LatePolicy)
     limits: Limits = Field(default_factory=Limits)

@@ -117,14 +117,20 @@ def _refuse_too_large(name: str, handout: Notebook) -> None:
 
 def releasable(course: Course) -> list[str]:
     listed = [name for name, settings in course.settings.assignments.items() if settings.exercises]
-    return sorted({*lesson_folders(course.root), *listed})
+    lessons = [
+        name
+        for name, folder in lesson_folders(course.root).items()
+        if course.settings.built_in_unit or name in course.settings.assignments or folder.parent.parent == course.root
+    ]
+    return sorted({*lessons, *listed})
 
 
 def _current_plan(course: Course, name: str) -> Plan:
     if name not in releasable(course):
+        known = ", ".join(releasable(course))
+        advice = f"Choose from {known}, or list" if known else "List"
         raise InputError(
-            f"There is no assignment {name!r}. Choose from {', '.join(releasable(course))}, "
-            f"or list its exercises under [assignments.{name}] in course.toml."
+            f"There is no assignment {name!r}. {advice} its exercises under [assignments.{name}] in course.toml."
         )
     settings, lang = course.settings.assignment(name), course.settings.language
     if settings.exercises:

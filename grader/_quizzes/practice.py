@@ -29,7 +29,8 @@ History = Sequence[tuple[str, float]]  # exercise and share of its points, oldes
 
 
 def chapter_quiz(site: Site, who: Identity) -> tuple[str, ...]:
-    return tuple(filter(None, (_ticket(site, who, name) for name in CHAPTER_QUIZ)))
+    names = CHAPTER_QUIZ if site.course.settings.built_in_unit else ()
+    return tuple(filter(None, (_ticket(site, who, name) for name in names)))
 
 
 def topics(site: Site, who: Identity, lang: str) -> tuple[Topic, ...]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from grader.cli._output import JsonFlag, print_json, print_table
+from grader.cli._output import JsonFlag, print_json, print_table, print_warnings
 
 if TYPE_CHECKING:
     from assignments.internal.exercises import Bank
@@ -18,6 +18,7 @@ Language = Annotated[Literal["en", "pt", "zh"] | None, typer.Option(help="By def
 def register(app: typer.Typer) -> None:
     app.command("list")(list_exercises)
     app.command()(show)
+    app.command()(preview)
     app.command()(verify)
     new = typer.Typer(help="Start an exercise of your own.", no_args_is_help=True)
     new.command()(exercise)
@@ -46,6 +47,8 @@ def list_exercises(as_json: JsonFlag = False) -> None:
     ]
     print_table(("Exercise", "Kind", "Topic", "Points", "Mistakes", "Languages", "Title"), rows)
     _tell_of_drafts(bank.drafts)
+    if not bank.lists_built_in:
+        print("Built-in exercises can still be set by name: `gabarito list` outside the course folder shows them.")
 
 
 def _tell_of_drafts(drafts: frozenset[str]) -> None:
@@ -71,6 +74,27 @@ def show(
     with blamed(variant.exercise):
         data = sheet(variant.words_only, lang or course_lang)
     print_json(data) if as_json else print(sheet_text(data))
+
+
+def preview(
+    exercise: str,
+    output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The HTML file to write.")],
+    variants: Annotated[int, typer.Option(min=1, max=100, help="How many to show.")] = 4,
+    lang: Language = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a page with several variants as a student sees them, each with its key, mistakes and solution."""
+    from assignments.internal.tools import preview_page, proof
+    from grader._course.files import write_whole
+
+    bank, course_lang = _here()
+    write_whole(output, preview_page(bank, exercise, variants, lang or course_lang))
+    fault = proof.first_fault(bank, exercise)
+    warnings = [f"{exercise} fails `gabarito verify`: {fault}"] if fault else []
+    print_warnings(warnings)
+    if as_json:
+        return print_json({"exercise": exercise, "output": output, "warnings": warnings})
+    print(f"Wrote {output}. Open it in a browser. It shows the keys, so keep it from students.")
 
 
 def verify(

@@ -64,11 +64,15 @@ def questions(
 
 def _chosen(bank: "Bank", only: list[str] | None) -> tuple[list[str], list[str]]:
     """The exercises to export, and the drafts to leave out. A draft that is asked for by name is an error."""
+    from assignments.internal import InputError
+
     ids: list[str] = []
     for name in only or ():
         bank.refuse_draft(name)
         ids += [name] if name in bank else [entry.id for entry in bank if entry.topic == name] or [bank[name].id]
     ids = list(dict.fromkeys(ids or bank.ids))
+    if not ids:
+        raise InputError("This course has no exercise yet. Start one with `gabarito new exercise NAME`.")
     drafts = [name for name in ids if name in bank.drafts]
     if drafts == ids:
         bank.refuse_draft(drafts[0])
