@@ -7,7 +7,7 @@ import streamlit as st
 from grader._homework.stoppages import read_stoppages
 from grader._quizzes import setup, statistics
 from grader._quizzes.reports import ExamReport, Progress, QuestionReport
-from quiz_app._pages import adjust, lms, totals
+from quiz_app._pages import adjust, lms, mistakes, totals
 from quiz_app._pages.staff import remembered_choice, say
 from quiz_app._show import cell, figures, heading, html, notice, table, tag
 from quiz_app._visit import Visit
