@@ -30,7 +30,8 @@ def draw(rng: np.random.Generator) -> Given | None:
 def prototypes(g: Given, shape: str) -> Array:
     x, y = (R.T - (SIDE - 1) / 2) / (SIDE / 2)
     shapes = {"ordered": (x, y), "mirrored": (-x, y), "twisted": (x, y * np.tanh(5 * x)), "shrunk": (x / 2, y / 2)}
-    return np.column_stack(shapes[shape]) + np.array(g.jitter)
+    W: Array = np.column_stack(shapes[shape]) + np.array(g.jitter)
+    return W
 
 
 def topographic(X: Array, W: Array) -> float:
