@@ -110,7 +110,9 @@ class HandIn {
       if (list?.html && list.html !== this.shown) this.versions.innerHTML = this.shown = list.html;
       if (!list?.html && (list || !this.shown)) {
         this.shown = "";
-        this.versions.replaceChildren(element("p", "gb-note gb-warn", list?.message ?? this.settings.words["list-failed"]));
+        this.versions.replaceChildren(
+          element("p", "gb-note gb-warn", list?.message ?? this.settings.words["list-failed"]),
+        );
       }
       if (list && !list.marking) return;
       await new Promise((resolve) => setTimeout(resolve, pause));
