@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from assignments._diagnosis.findings import Diagnosis
 from assignments._messages import Messages
@@ -40,6 +41,18 @@ class CallsToMake:
     definition: str = ""  # Python to run first among the student's names, if `function` is not their own
 
 
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """A value as a flat list, with how far each entry of an equal one may be."""
+
+    values: NDArray[np.float64]
+    tolerance: NDArray[np.float64]
+
+    def accepts(self, other: ArrayLike) -> bool:
+        entries = np.asarray(other, dtype=float)
+        return entries.shape == self.values.shape and bool((abs(self.values - entries) <= self.tolerance).all())
+
+
 class Kind(ABC):
     """One kind of answer: how it is drawn, marked, read and shown. The defaults suit one line of text.
 
@@ -51,6 +64,7 @@ class Kind(ABC):
     by_hand: ClassVar[bool] = False  # a person marks it, with a rubric, and it has no key
     runs_code: ClassVar[bool] = False  # the student's code is called; the key is a solution.jinja, not a value to show
     worked_out: ClassVar[bool] = False  # it is calculated, so its mistakes can serve as wrong options
+    compared: ClassVar[bool] = False  # the copy report looks a wrong answer up among classmates' keys
     control: ClassVar[Control | None] = "line"  # on the site; None if it needs a notebook
     max_length: ClassVar[int] = 2000  # of an answer on the site
     lms_type: ClassVar[LmsType | None] = None  # None if an LMS cannot take it as it is
@@ -124,6 +138,10 @@ class Kind(ABC):
     def spellings(self, value: Any) -> tuple[str, ...]:
         """The texts that an LMS should take for this value."""
         return (self.show(value, "en"),)
+
+    def as_numbers(self, value: Any) -> Numbers:
+        """For a kind that is `compared`."""
+        raise TypeError(f"a {self.name} answer is not compared by its numbers")
 
     # Diagnosing
 

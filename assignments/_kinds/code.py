@@ -6,15 +6,15 @@ import copy
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from assignments._blame import written_at
 from assignments._diagnosis.findings import Diagnosis
-from assignments._kinds.base import Arguments, CallsToMake, Drawn, Kind, say, share
+from assignments._kinds.base import Arguments, CallsToMake, Drawn, Kind, Numbers, say, share
 from assignments._kinds.code_cells import data_check, example_check, portable_source, stub_source, tried_name
-from assignments._kinds.data import ALLOWED, as_plain, is_table, restored_data, stored_data
+from assignments._kinds.data import ALLOWED, as_plain, is_table, numbers_in, restored_data, stored_data
 from assignments._kinds.numeric import real_array
 from assignments._kinds.shared_rules import allowed_error, same_data
 
@@ -48,6 +48,7 @@ class Code(Kind):
     name = "code"
     effort = 3
     runs_code = True
+    compared: ClassVar[bool] = True
     control = None
     cases: Callable[[Any, np.random.Generator], Sequence[Arguments]]
     outputs: tuple[str, ...] = ()
@@ -120,6 +121,15 @@ class Code(Kind):
 
     def trivial(self, key: Results) -> bool:
         return all(_zero(wanted) for _, wanted in _pairs(key, key))
+
+    def as_numbers(self, value: Results) -> Numbers:
+        """One number for all the outputs: their sum with uneven weights, which is small enough to store."""
+        entries = np.array(numbers_in(stored_data(value)))
+        weighted = entries * np.cos(np.arange(len(entries)))
+        size = 10 ** np.floor(np.log10(np.linalg.norm(entries) + 1))
+        if not np.isfinite(size):
+            raise ValueError("the outputs are too large to add up")
+        return Numbers(np.array([weighted.sum()]), np.array([1e-6 * size]))
 
     def known_mistakes(self, part: Asked, answer: Results) -> Diagnosis:
         """Stops comparing at the first output that differs."""

@@ -1,6 +1,7 @@
 """The plain data that code is given and may return, and how it is stored. pandas is imported only for a table."""
 
 import math
+import zlib
 from collections.abc import Mapping
 from datetime import date, datetime
 from typing import Any
@@ -46,6 +47,16 @@ def stored_data(value: Any) -> Any:
     if isinstance(value, date):
         return {"time" if isinstance(value, datetime) else "date": value.isoformat()}
     raise TypeError(f"a {type(value).__name__} is not plain data. Use only {ALLOWED}")
+
+
+def numbers_in(stored: Any) -> list[float]:
+    """Those in stored data, in order. A text gives a number from 0 to 1 that depends on it."""
+    if isinstance(stored, dict | list):
+        entries = stored.values() if isinstance(stored, dict) else stored
+        return [number for entry in entries for number in numbers_in(entry)]
+    if isinstance(stored, int | float):
+        return [float(stored)]
+    return [zlib.crc32(ascii(stored).encode()) / 2**32]
 
 
 def restored_data(stored: Any) -> Any:

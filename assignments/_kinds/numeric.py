@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from assignments._diagnosis.findings import Diagnosis
 from assignments._display import Shown
-from assignments._kinds.base import Kind, say, share
+from assignments._kinds.base import Kind, Numbers, say, share
 from assignments.answers._numbers import parse_matrix, parse_number, parse_vector
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ class Numeric(Kind):
     name = "numeric"
     effort = 1
     worked_out = True
+    compared = True
     lms_type = "numbers"
     decimals: int | None = None
     significant: int | None = None
@@ -86,6 +87,11 @@ class Numeric(Kind):
 
     def apart(self, a: Array, b: Array) -> bool:
         return a.shape != b.shape or bool((abs(a - b) > self.tolerance(a) + self.tolerance(b)).any())
+
+    def as_numbers(self, value: Array) -> Numbers:
+        if not np.isfinite(value).all():
+            raise ValueError("no key is infinite")
+        return Numbers(value.ravel(), self.tolerance(value).ravel())
 
     def trivial(self, key: Array) -> bool:
         return bool((abs(key) <= self.tolerance(key)).all())

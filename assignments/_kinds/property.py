@@ -61,6 +61,7 @@ class Property(Code):
     The last `withheld` entries of each case, such as the true labels, go to `check` and never to the student's code.
     """
 
+    compared = False  # many results are right, so there is no one key to look up
     check: Callable[..., Any] = field(kw_only=True)
     withheld: int = field(default=0, kw_only=True)
 

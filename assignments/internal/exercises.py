@@ -1,11 +1,18 @@
 """Drawing, showing and marking exercises, and building notebooks from them."""
 
+from assignments._across_variants import (
+    answer_numbers,
+    differences_that_matter,
+    key_numbers,
+    on_common_inputs,
+    ordinary_answers,
+)
 from assignments._bank import CHAPTER_QUIZ, Bank, blamed
 from assignments._data_files import joined, read_files, write_files
 from assignments._diagnosis.findings import Diagnosis
 from assignments._diagnosis.telling import diagnosis_text
 from assignments._html import mathml, to_html
-from assignments._kinds.base import KEY, Control
+from assignments._kinds.base import KEY, Control, Numbers
 from assignments._kinds.code import Failed
 from assignments._lesson import Lesson, lesson_file, lesson_folders, read_lesson
 from assignments._loading import LoadedExercise
@@ -30,13 +37,17 @@ __all__ = [
     "Lesson",
     "LoadedExercise",
     "Marked",
+    "Numbers",
     "PartMark",
     "Variant",
     "answer_code",
+    "answer_numbers",
     "blamed",
     "diagnosis_text",
+    "differences_that_matter",
     "exercise_cells",
     "joined",
+    "key_numbers",
     "lesson_file",
     "lesson_folders",
     "mark",
@@ -44,6 +55,8 @@ __all__ = [
     "notebook",
     "notebook_text",
     "notebook_words",
+    "on_common_inputs",
+    "ordinary_answers",
     "read_files",
     "read_lesson",
     "to_html",

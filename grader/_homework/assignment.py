@@ -155,7 +155,7 @@ class Assignment:
         outcome, worth, timing = result.outcome, self.listing.max_points, self.timing(record)
         found = calculate_mark(record.student, outcome, record.rows, worth, timing, self.late_rule, result.outdated)
         mark = lost_gradebook.held_if_marks_were_lost(found.mark, result, record.rows, self.listing)
-        if owner := outcome.carried_variant and self._variant_owners.get(outcome.carried_variant):
+        if owner := outcome.carried_variant and self.variant_owners.get(outcome.carried_variant):
             mark = replace(mark, reason=f"{mark.reason} It belongs to {owner}.")
         return replace(found, mark=mark)
 
@@ -226,5 +226,5 @@ class Assignment:
         return self.result_path(student).with_suffix(".unfinished")
 
     @cached_property
-    def _variant_owners(self) -> dict[str, str]:
+    def variant_owners(self) -> dict[str, str]:
         return owners(self.course.root, self.name)

@@ -1,10 +1,11 @@
 """The outside judge: the student's process gives plain values, and they are compared with the key here."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from assignments.internal.exercises import Asked, Diagnosis, Failed, mark
+from assignments.internal.exercises import Asked, Diagnosis, Failed, answer_numbers, mark, on_common_inputs
 from grader._judge.example_errors import error_on_example, run_visible_check
 from grader._judge.issued_notebook import Exercise, IssuedNotebook
 from grader._judge.job import Score
@@ -16,6 +17,7 @@ from grader._judge.writing import Outputs, autograded
 from grader._sandbox import CellResult, Session, Value
 
 NOT_PLAIN_DATA = object()  # no kind accepts it, so it is marked as malformed
+WRONG = ("wrong", "partial")  # the verdicts of answers that the copy report looks at
 
 
 @dataclass
@@ -67,6 +69,7 @@ def judge(issued: IssuedNotebook, repaired: Repaired, session: Session, skipped:
             causes["answer-not-found"].append(exercise.variant.id)
             points, mistakes, details = None, (), {}
         elif found:
+            _add_numbers(details, exercise, found, session, issued.record.language)
             check = repaired.piece(exercise.scored)
             outputs[check] = [*outputs.get(check, ()), _verdicts(details)]
         slot, name = exercise.scored, issued.template.name
@@ -138,6 +141,20 @@ def _marks(
             told["diagnosis"] = diagnosis.stored()
         parts.append({**told, "mistake": part.mistake})
     return marked.out_of(exercise.points), marked.mistakes, {"parts": parts}
+
+
+def _add_numbers(details: dict[str, Any], exercise: Exercise, found: Answers, session: Session, lang: str) -> None:
+    """Records each wrong answer's value for the copy report, once the marks are settled."""
+    for part, told in zip(exercise.variant.parts, details["parts"], strict=True):
+        if told["verdict"] not in WRONG:
+            continue
+        told["numbers"] = None
+        if part.form.compared and not found.failures:
+            with suppress(Exception):  # an exercise whose textbook variant is broken can still be marked
+                common, answer = on_common_inputs(exercise.variant, part), found.values[part.name]
+                if part.kind.runs_code:
+                    answer = [_returned(call) for call in _calls(common, found.checkpoint, session)]
+                told["numbers"] = answer_numbers(common, answer, lang)
 
 
 def _verdicts(details: dict[str, Any]) -> dict[str, str]:

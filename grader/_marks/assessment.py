@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from grader._course.folder import Course
 from grader._course.marks import Mark
+from grader._marks.papers import Paper
 
 EXPORT = "gabarito export grades --output grades.csv"
 ENROL = "gabarito roster import FILE"
@@ -60,6 +61,10 @@ class Assessment(ABC):
     def reason_against_zero(self, mark: Mark) -> str:
         """The same for one student's mark; "" if there is none."""
         return self.reasons_against_zero().get(mark.student, "")
+
+    def papers(self) -> list[Paper]:
+        """What each student was asked and what they answered, where Gabarito has that."""
+        return []
 
     def warnings(self) -> list[str]:
         """What an instructor should know before using these marks."""

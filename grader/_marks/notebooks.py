@@ -11,6 +11,7 @@ from grader._homework.assignment import Assignment
 from grader._homework.staleness import stale
 from grader._keys import Keys
 from grader._marks.assessment import EXPORT, Assessment
+from grader._marks.papers import Paper, notebook_papers
 from grader._nbgrader.deadlines import Deadlines, opens_later
 
 
@@ -49,6 +50,9 @@ class NotebookAssessment(Assessment):
     def reason_against_zero(self, mark: Mark) -> str:
         assignment = Assignment.open(self.course, self.name, only=mark.student)
         return zeros.reasons_against_zero(assignment, [mark], self.now).get(mark.student, "")
+
+    def papers(self) -> list[Paper]:
+        return list(notebook_papers(self._assignment))
 
     def warnings(self) -> list[str]:
         if old := stale(self._assignment).marks:

@@ -14,6 +14,7 @@ from grader._course.marks import Mark
 from grader._course.site_settings import Quiz
 from grader._keys import Keys
 from grader._marks.assessment import ENROL, EXPORT, Assessment
+from grader._marks.papers import Paper, attempt_paper
 from grader._quizzes import attempts, draw, exams, withholding
 from grader._quizzes.exam_marks import exam_marks, student_mark
 from grader._store.store import Store
@@ -61,6 +62,13 @@ class QuizAssessment(Assessment):
         if exam.attempts:
             return exam.results_visible
         return exam.state == "closed" and results_due(self._quiz, exam.results_at, self.now)
+
+    def papers(self) -> list[Paper]:
+        if not Store.exists(self.course):
+            raise InputError(f"This copy of the course has no answers to {self.name}. Run this on the site's server.")
+        with self._store() as store, store.snapshot() as db:
+            by_student = attempts.of_class(db, self.course, self.now, self.name)
+        return [attempt_paper(attempt) for made in by_student.values() for attempt in made]
 
     def key_warnings(self) -> list[str]:
         return withholding.warnings(Keys(self.course, self.now), self.name)

@@ -7,7 +7,7 @@ import streamlit as st
 from grader._homework.stoppages import read_stoppages
 from grader._quizzes import setup, statistics
 from grader._quizzes.reports import ExamReport, Progress, QuestionReport
-from quiz_app._pages import adjust, lms, mistakes, totals
+from quiz_app._pages import adjust, lms, mistakes, similarity, totals
 from quiz_app._pages.staff import remembered_choice, say
 from quiz_app._show import cell, figures, heading, html, notice, table, tag
 from quiz_app._visit import Visit
@@ -34,7 +34,7 @@ def page(visit: Visit) -> None:
         "attempts": adjust.attempts,
         "adjustments": adjust.adjustments_view,
     }
-    class_views = {"mistakes": mistakes.view}
+    class_views = {"mistakes": mistakes.view, "similarity": similarity.view}
     if visit.site.course.settings.grades:
         class_views["totals"] = totals.class_view
     labels = {name: say(visit, f"view-{name}") for name in (*exam_views, *class_views)} | lms.label(visit)

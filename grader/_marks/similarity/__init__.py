@@ -1,0 +1,1 @@
+"""The copy report. It reads what was marked, runs no student's code and writes nothing."""
