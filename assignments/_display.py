@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from assignments._messages import with_decimal_mark
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -23,9 +25,8 @@ class Shown:
         return hasattr(self.value, "free_symbols")
 
     def text(self, lang: str) -> str:
-        if lang == "pt":
-            return self._nested(lambda x: self._digits(x).replace(".", ","), "; ", "()")
-        return self._nested(self._digits, ", ", "()")
+        separator = "; " if lang == "pt" else ", "
+        return self._nested(lambda x: with_decimal_mark(self._digits(x), lang), separator, "()")
 
     def code(self) -> str:
         return str(self.value) if self.is_formula else self._nested(self._digits, ", ", "[]")
@@ -66,7 +67,8 @@ class Shown:
 
     def _tex_digits(self, x: float, lang: str) -> str:
         digits, _, exponent = self._digits(x).partition("e")
-        digits = digits.replace("inf", r"\infty").replace(".", "{,}" if lang == "pt" else ".")
+        # Without braces, TeX leaves a space after a decimal comma.
+        digits = with_decimal_mark(digits, lang).replace(",", "{,}").replace("inf", r"\infty")
         return rf"{digits} \times 10^{{{exponent}}}" if exponent else digits
 
 

@@ -9,6 +9,16 @@ Language = Literal["en", "pt", "zh"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 
+def with_decimal_mark(text: str, lang: str) -> str:
+    """Numbers written with a decimal point, as that language writes them: Portuguese has a decimal comma."""
+    return text.replace(".", ",") if lang.startswith("pt") else text
+
+
+def short_number(value: float, lang: str) -> str:
+    """Points, hours and the like, to at most two decimals."""
+    return with_decimal_mark(f"{value:z.2f}".rstrip("0").removesuffix("."), lang)
+
+
 class Messages:
     """A catalogue of tables `[key]`, each with `en`, `pt` and `zh` texts holding `{placeholders}`."""
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from assignments.internal import Language, Messages
+from assignments.internal import Language, Messages, short_number, with_decimal_mark
 from grader._access.identity import Identity
 from grader._access.site import Site
 
@@ -19,9 +19,8 @@ class Visit:
     def say(self, key: str, /, **values: object) -> str:
         return _messages(key, self.lang, **values)
 
-    def number(self, value: float, form: str = "g") -> str:
-        text = format(round(value, 2) if form == "g" else value, form)
-        return text.replace(".", ",") if self.lang == "pt" else text
+    def number(self, value: float, form: str | None = None) -> str:
+        return with_decimal_mark(format(value, form), self.lang) if form else short_number(value, self.lang)
 
     def score(self, points: float, out_of: float) -> str:
         return f"{self.number(points)}\N{NBSP}/\N{NBSP}{self.number(out_of)}"

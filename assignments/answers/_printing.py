@@ -2,6 +2,7 @@
 
 import sympy
 
+from assignments._messages import with_decimal_mark
 from assignments.answers._sampling import FUNCTIONS
 
 _NAMES = {function: name for name, (function, _) in FUNCTIONS.items()}
@@ -10,8 +11,7 @@ _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 
 def format_formula(expr: sympy.Expr, lang: str) -> str:
     """Text that `parse_formula` reads back as the same formula."""
-    text = _written(expr)[0]
-    return text.replace(".", ",") if lang.startswith("pt") else text
+    return with_decimal_mark(_written(expr)[0], lang)
 
 
 def _within(expr: sympy.Expr, level: int) -> str:

@@ -5,7 +5,7 @@ This module is quick to import. `exercises` loads the exercise model; `tools` an
 
 from assignments._encoding import guess_encoding
 from assignments._errors import InputError, invalid
-from assignments._messages import LANGUAGES, Language, Messages
+from assignments._messages import LANGUAGES, Language, Messages, short_number, with_decimal_mark
 from assignments._notebook.cells import (
     SETUP,
     TEXTBOOK_ID,
@@ -32,4 +32,6 @@ __all__ = [
     "marked_ids",
     "marker",
     "only_illustrates",
+    "short_number",
+    "with_decimal_mark",
 ]

@@ -7,9 +7,10 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
+from assignments.internal import short_number
 from grader._course.marks import total
 from grader._feedback.plain import plain_sections
-from grader._feedback.view import Section, number, points_for, say
+from grader._feedback.view import Section, points_for, say
 from grader._judge.job import Job, Outcome, Review
 
 HTML_LANGUAGES = {"pt": "pt-BR", "zh": "zh-Hans"}
@@ -24,7 +25,7 @@ def feedback_page(job: Job, outcome: Outcome, review: Review) -> str:
     mark = total([earned], review.penalty) if review.settled is None else review.settled
     return _template().render(
         say=lambda key, **values: say(key, lang, **values),
-        number=partial(number, lang=lang),
+        number=partial(short_number, lang=lang),
         language=HTML_LANGUAGES.get(lang, lang),
         review=review,
         title=review.title or job.assignment,

@@ -70,8 +70,3 @@ def points_for(score: Score, outcome: Outcome, review: Review) -> Points:
 def comments(review: Review, notebook: str, cell: str) -> list[Item]:
     comment = review.comments.get((notebook, cell))
     return [Item("box", Markup(to_html(comment)), "comment")] if comment else []
-
-
-def number(value: float, lang: str) -> str:
-    written = f"{value + 0.0:.2f}".rstrip("0").removesuffix(".")
-    return written.replace(".", ",") if lang == "pt" else written

@@ -12,28 +12,14 @@ import sys
 import typer
 from typer.core import TyperGroup
 
-# `--help` lists these first, in the order of use, and any other command after them.
-TERM = (
-    "demo",
-    "init",
-    "status",
-    "roster",
-    "release",
-    "collect",
-    "grade",
-    "extend",
-    "settle",
-    "codes",
-    "quiz",
-    "export",
-)
-AUTHORING = ("list", "show", "new", "verify", "import", "check")
+from grader.cli._help import CommandsByStage
 
 
 def build() -> TyperGroup:
     """The command tree."""
     app = typer.Typer(
         help="Personal, autograded notebooks, quizzes and exams. Start with `gabarito demo` or `gabarito init DIR`.",
+        cls=CommandsByStage,
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,
@@ -46,8 +32,6 @@ def build() -> TyperGroup:
             module.register(export if found.name.startswith("export_") else app)
     app.add_typer(export, name="export")
     tree = typer.main.get_group(app)
-    first = {name: tree.commands[name] for name in (*TERM, *AUTHORING)}
-    tree.commands = {**first, **tree.commands}
     _summarise(tree)
     return tree
 

@@ -4,10 +4,13 @@ import getpass
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+# Repeats `assignments`' own list, whose import would load NumPy for `--help`.
+Language = Literal["en", "pt", "zh"]
+LanguageOption = Annotated[Language | None, typer.Option(help="By default, the course's.")]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 SectionOption = Annotated[str | None, typer.Option(metavar="NAME", help="Just the students of this section.")]
 ByOption = Annotated[str | None, typer.Option(metavar="NAME", help="Who decided; by default, your login name.")]

@@ -3,16 +3,14 @@
 import os
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli._output import JsonFlag, print_json, print_table, print_warnings
+from grader.cli._output import JsonFlag, LanguageOption, print_json, print_table, print_warnings
 
 if TYPE_CHECKING:
     from assignments.internal.exercises import Bank
-
-Language = Annotated[Literal["en", "pt", "zh"] | None, typer.Option(help="By default, the course's.")]
 
 
 def register(app: typer.Typer) -> None:
@@ -60,7 +58,7 @@ def show(
     exercise: str,
     seed: Annotated[int | None, typer.Option(min=0, help="Which variant to draw; 0 by default.")] = None,
     textbook: Annotated[bool, typer.Option("--textbook", help="The book's own numbers.")] = False,
-    lang: Language = None,
+    lang: LanguageOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show one variant of an exercise, with its key and worked solution."""
@@ -80,7 +78,7 @@ def preview(
     exercise: str,
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The HTML file to write.")],
     variants: Annotated[int, typer.Option(min=1, max=100, help="How many to show.")] = 4,
-    lang: Language = None,
+    lang: LanguageOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Write a page with several variants as a student sees them, each with its key, mistakes and solution."""
@@ -125,7 +123,7 @@ def verify(
     raise typer.Exit(1 if failed else 0)
 
 
-def exercise(name: str, lang: Language = None) -> None:
+def exercise(name: str, lang: LanguageOption = None) -> None:
     """Start an exercise from a working example, or copy a built-in one to change it."""
     from datetime import UTC, datetime
 

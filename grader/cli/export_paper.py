@@ -1,11 +1,11 @@
 """`gabarito export paper`: a quiz as a PDF for each student, with the marker's keys."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from grader.cli._output import JsonFlag, SectionOption, print_json
+from grader.cli._output import JsonFlag, LanguageOption, SectionOption, print_json
 
 BATCH = 25  # students for each run of pandoc, which bounds the memory used
 
@@ -19,7 +19,7 @@ def paper(
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder that gets papers/ and keys/.")],
     student: Annotated[list[str] | None, typer.Option(metavar="ID", help="Just this student.")] = None,
     section: SectionOption = None,
-    lang: Annotated[Literal["en", "pt", "zh"] | None, typer.Option(help="By default the course's.")] = None,
+    lang: LanguageOption = None,
     fonts: Annotated[Path | None, typer.Option(exists=True, file_okay=False, help="A folder of more fonts.")] = None,
     as_json: JsonFlag = False,
 ) -> None:

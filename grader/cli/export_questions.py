@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from grader.cli._lists import print_list
-from grader.cli._output import JsonFlag, print_json, print_warnings
+from grader.cli._output import JsonFlag, LanguageOption, print_json, print_warnings
 
 if TYPE_CHECKING:
     from assignments.internal.exercises import Bank
@@ -23,7 +23,7 @@ def questions(
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help=".xml for Moodle, .zip for Canvas.")],
     variants: Annotated[int, typer.Option(min=1, max=MAX_VARIANTS, help="For each exercise.")] = 10,
     only: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Just this exercise or topic.")] = None,
-    lang: Annotated[Literal["en", "pt", "zh"] | None, typer.Option(help="By default the course's.")] = None,
+    lang: LanguageOption = None,
     typed_entries: Annotated[
         bool, typer.Option("--typed-entries", help="In Moodle, a box for each entry, at the cost of more points.")
     ] = False,

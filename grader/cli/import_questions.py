@@ -1,11 +1,11 @@
 """`gabarito import questions`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from grader.cli._output import JsonFlag, print_json, print_table
+from grader.cli._output import JsonFlag, Language, print_json, print_table
 
 
 def register(app: typer.Typer) -> None:
@@ -18,9 +18,7 @@ def questions(
     file: Annotated[Path, typer.Argument(help="Plain text: questions with their options, then an answer key.")],
     name: Annotated[str | None, typer.Option(help="Ids become NAME-01, NAME-02... Default: the file's name.")] = None,
     topic: Annotated[str | None, typer.Option(help="The questions' topic. Default: NAME.")] = None,
-    lang: Annotated[
-        Literal["en", "pt", "zh"] | None, typer.Option(help="Default: the language of the key's heading.")
-    ] = None,
+    lang: Annotated[Language | None, typer.Option(help="Default: the language of the key's heading.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Overwrite questions that differ from the file's.")] = False,
     as_json: JsonFlag = False,
 ) -> None:

@@ -1,14 +1,16 @@
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
+
+from grader.cli._output import Language
 
 
 def register(app: typer.Typer) -> None:
     @app.command()
     def init(
         directory: Annotated[Path, typer.Argument(metavar="DIR")],
-        lang: Annotated[Literal["en", "pt", "zh"], typer.Option(help="The language that students read.")] = "en",
+        lang: Annotated[Language, typer.Option(help="The language that students read.")] = "en",
         timezone: Annotated[str, typer.Option(help="Of every deadline, such as America/Sao_Paulo.")] = "UTC",
         empty: Annotated[bool, typer.Option("--empty", help="Without the built-in unit on RNNs and SOMs.")] = False,
     ) -> None:

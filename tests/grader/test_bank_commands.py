@@ -1,8 +1,10 @@
+import re
 import subprocess
 import sys
 
 import pytest
 
+from grader.cli import build
 from tests.assignments.authoring import PRODUCT, write
 
 
@@ -51,4 +53,10 @@ def test_verify_exits_1_with_the_exercise_and_seed(gabarito, tmp_path):
 
 def test_help_cuts_no_summary_short(gabarito):
     for group in ([], ["export"], ["codes"]):
-        assert "..." not in gabarito(*group, "--help").out.partition("Commands:")[2]
+        assert "..." not in gabarito(*group, "--help").out.partition("Options:")[2]
+
+
+def test_help_lists_every_command_once_by_the_stage_of_the_term(gabarito):
+    stages = gabarito("--help").out.partition("Start a course:")[2]
+    assert sorted(re.findall(r"^  ([a-z-]+)  ", stages, re.MULTILINE)) == sorted(build().commands)
+    assert stages.index("  release") < stages.index("Mark it:") < stages.index("  grade") < stages.index("  export")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from assignments.internal import InputError
+from assignments.internal import InputError, short_number
 from grader._ci.check import run_checks, say
 from grader._ci.gradescope.bundle import MANIFEST
 from grader._ci.gradescope.container import PRACTICE_SHARE, OutOfTime, best_sandbox, deadline
@@ -17,7 +17,6 @@ from grader._course.marks import total
 from grader._course.roster import Directory, Student
 from grader._course.settings import Limits
 from grader._feedback.diagnosis import recorded_diagnosis
-from grader._feedback.view import number
 from grader._homework.run.inputs import read_instructor_files
 from grader._judge.issued_notebook import IssuedNotebook, issued_notebook_of
 from grader._judge.job import Job, Outcome, Personal
@@ -112,7 +111,7 @@ def _marks(outcome: Outcome, issued: IssuedNotebook, lang: str) -> Iterator[Test
         title = variant.text("title", lang)
         if score.manual:
             yield _test(
-                title, say("gradescope-by-hand", lang, points=number(score.max_points, lang)), "after_published"
+                title, say("gradescope-by-hand", lang, points=short_number(score.max_points, lang)), "after_published"
             )
         elif score.points is None:
             yield _test(title, say("gradescope-held", lang), "after_published", status="failed")
