@@ -11,7 +11,7 @@ from assignments.internal import LANGUAGES, Language
 from grader._access import sessions
 from grader._access.identity import STAFF
 from grader._access.site import Site
-from quiz_app._pages import account, dashboard, exams, explorers, homework, marking, practice, totals
+from quiz_app._pages import account, dashboard, exams, explorers, guide, homework, marking, practice, totals
 from quiz_app._regions import guarded, region
 from quiz_app._show import tag
 from quiz_app._visit import Visit
@@ -40,6 +40,7 @@ PAGES = (
     Page("reviews", marking.reviews, ("instructor",)),
     Page("gradients", explorers.gradients, EVERYONE),
     Page("som", explorers.map_training, EVERYONE),
+    Page("guide", guide.page, EVERYONE),
     Page("account", account.page, (*EVERYONE, "assistant")),
 )
 WITHOUT_THE_UNIT = (

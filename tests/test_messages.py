@@ -1,3 +1,4 @@
+import re
 import tomllib
 from pathlib import Path
 from string import Formatter
@@ -16,3 +17,13 @@ def test_every_message_has_three_languages_with_the_same_placeholders(path):
         assert set(texts) == set(LANGUAGES) and all(texts.values()), key
         fields = {frozenset(name for _, name, _, _ in Formatter().parse(text) if name) for text in texts.values()}
         assert len(fields) == 1, key
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_the_students_guide_names_buttons_and_pages_as_the_site_does(lang):
+    catalogues = [tomllib.loads(path.read_text("utf-8")) for path in CATALOGUES]
+    labels = {re.sub(r" ?\{\w+\} ?|…", "", texts[lang]) for each in catalogues for texts in each.values()}
+    guide = (ROOT / f"quiz_app/guide/{lang}.md").read_text("utf-8")
+    in_bold = {words.replace("…", "") for words in re.findall(r"\*\*(.+?)\*\*", guide)}
+    assert {words for words in in_bold - labels if not words.endswith((".", "。"))} == set()
+    assert len(in_bold) > 8

@@ -8,6 +8,7 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from assignments._bank import CHAPTER_QUIZ
+from assignments._messages import LANGUAGES
 from grader._access import codes
 from grader._access.identity import Identity
 from grader._course.files import write_whole
@@ -265,3 +266,12 @@ def test_an_instructor_reads_the_class_and_adjusts_an_exam(page, server, site):
 
     view("Mistakes", page.get_by_text(re.compile("Students: |No mistakes")).first)
     expect(page.locator(".st-key-exam-en")).to_have_count(0)
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_a_guest_reads_the_guide_in_their_language(page, server, lang):
+    page.goto(f"{server.url}/guide?lang={lang}")
+    title = {"en": "Student's guide", "pt": "Guia do estudante", "zh": "学生指南"}[lang]
+    expect(page.get_by_role("heading", name=title)).to_be_visible()
+    expect(page.get_by_role("row")).to_have_count(10)
+    assert fits_the_phone(page)

@@ -67,7 +67,7 @@ def test_each_page_shows_the_figure_on_a_phone(site):
         page, url = context.new_page(), server.url.rstrip("/")
         page.goto(url)
         expect(page.get_by_role("heading", name="clustering")).to_be_visible()
-        expect(page.locator(".st-key-menu a")).to_have_count(2)  # topics, and signing in
+        expect(page.locator(".st-key-menu a")).to_have_count(3)  # topics, the guide, and signing in
         page.get_by_role("button", name="Practise").click()
         shows_figure(page, "Dots at")
 
