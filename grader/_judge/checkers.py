@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 
 from grader._judge.repair.template import IssuedCell
 
@@ -29,12 +28,13 @@ class Checkers:
 
     @property
     def opening(self) -> str:
-        return f"{_inside()}\nGUARD = Guard(shell, {dict(self.paths)!r})"
+        return f"GUARD = Guard(shell, {dict(self.paths)!r})"
 
-
-@lru_cache(maxsize=1)
-def _inside() -> str:
-    return Path(__file__).with_name("checkers_inside.py").read_text("utf-8")
+    def before(self, slot: IssuedCell | None) -> str:
+        """What the sandbox runs just before this cell."""
+        if slot is not None and slot in self.used:
+            return f"GUARD.arm({self.used[slot]!r})"
+        return "GUARD.disarm()" if self.used else ""
 
 
 @lru_cache(maxsize=64)

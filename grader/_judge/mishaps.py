@@ -72,20 +72,26 @@ def hold_doubtful_losses(
 
 
 def _mishaps(repaired: Repaired, results: Results) -> Iterator[_Mishap]:
-    from_student: set[str] = set()  # names whose values depend on the student's code
-    answered = False
-    for piece in repaired.pieces:
-        provided = _is_provided(piece)
-        answered |= piece.slot is not None and piece.slot.answer
-        depends = not provided or not from_student.isdisjoint(_words(piece.source))
-        if depends and piece.kind == "code":
-            from_student |= _names_set(piece) - _EVERYWHERE
+    for place, piece in enumerate(repaired.pieces):
         if (result := results.get(piece)) is None:
             continue
         if result.cause:
             yield _Mishap(_REASON_OF_CAUSE[result.cause], _summary(result), None if result.cause == "disk" else piece)
-        elif result.status != "ok" and not depends and not (answered and result.error == "NameError"):
-            yield _Mishap("provided-cell-failed", _summary(result), piece)
+        elif result.status != "ok" and _is_provided(piece):
+            above = repaired.pieces[:place]
+            answered = any(other.slot and other.slot.answer for other in above)
+            depends = not _names_from_student(above).isdisjoint(_words(piece.source))
+            if not depends and not (answered and result.error == "NameError"):
+                yield _Mishap("provided-cell-failed", _summary(result), piece)
+
+
+def _names_from_student(pieces: Iterable[RepairedCell]) -> set[str]:
+    """The names whose values depend on the student's code, once these cells have run."""
+    names: set[str] = set()
+    for piece in pieces:
+        if piece.kind == "code" and not (_is_provided(piece) and names.isdisjoint(_words(piece.source))):
+            names |= _names_set(piece) - _EVERYWHERE
+    return names
 
 
 def _touching(score: Score, mishaps: list[_Mishap], repaired: Repaired, results: Results) -> list[_Mishap]:

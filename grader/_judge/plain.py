@@ -71,17 +71,12 @@ def _run(repaired: Repaired, session: Session) -> Iterator[tuple[RepairedCell, C
     checkers = checkers_of(repaired.template.slots)
     if checkers.used:
         session.execute(checkers.opening)
-    armed = False
     for piece in repaired.pieces:
         if not piece.runs:
             continue
         slot = piece.slot
-        if slot is not None and slot in checkers.used:
-            session.execute(f"GUARD.arm({checkers.used[slot]!r})")
-        elif armed:
-            session.execute("GUARD.disarm()")
-        armed = slot in checkers.used
-        result = session.run(piece.source, history=not (slot and slot.test and slot.source != slot.shown))
+        hidden = slot is not None and slot.test and slot.source != slot.shown
+        result = session.run(piece.source, history=not hidden, before=checkers.before(slot))
         if session.out_of_time and result.status == "timeout":
             return
         if slot is not None and slot in checkers.provided and piece.as_issued:

@@ -3,7 +3,7 @@
 import builtins
 from collections.abc import Sequence
 
-from grader._judge.accounting.statements import WORD, GlobalNames, global_names
+from grader._judge.accounting.statements import WORD, GlobalNames, global_names, without_stamp
 from grader._judge.repair.repairing import RepairedCell
 
 LIGHT_SETUP = "shell.user_ns['np'] = __import__('numpy')"
@@ -23,7 +23,7 @@ def left_out(pieces: Sequence[RepairedCell]) -> set[RepairedCell]:
     needed = 0
     for count, piece in enumerate(issued, 1):
         if not wanted.isdisjoint(WORD.findall(piece.source)):
-            names = _names(piece.source)
+            names = _names(without_stamp(piece.source))
             objects |= wanted & names.assigned
             if objects & (names.read | names.assigned) or wanted & names.imported:
                 needed = count
@@ -32,5 +32,7 @@ def left_out(pieces: Sequence[RepairedCell]) -> set[RepairedCell]:
 
 def _names(source: str) -> GlobalNames:
     """In a cell that cannot be parsed, any word may be a name."""
+    if names := global_names(source):
+        return names
     words = frozenset(WORD.findall(source))
-    return global_names(source) or GlobalNames(words, words, words)
+    return GlobalNames(words, words, words)

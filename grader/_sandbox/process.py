@@ -1,7 +1,9 @@
 """The grader's end of the connection to one student process."""
 
+import os
 import socket
 import time
+import weakref
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from pathlib import Path
@@ -27,11 +29,16 @@ class Process(ABC):
         self._channel, self._pid = channel, pid
         self._buffer = bytearray()
         self._queued = 0.0
+        self._schedstat: int | None = None  # kept open, since the clock is read several times for each request
+        with suppress(OSError):
+            self._schedstat = os.open(f"/proc/{pid}/schedstat", os.O_RDONLY)
+            weakref.finalize(self, os.close, self._schedstat)
 
     def clock(self) -> float:
         """On Linux it stands still while the process waits for a processor, so a busy machine costs no points."""
-        with suppress(OSError, IndexError), open(f"/proc/{self._pid}/schedstat", "rb", 0) as figures:  # noqa: PTH123
-            self._queued = max(self._queued, int(figures.read(100).split()[1]) / 1e9)
+        if self._schedstat is not None:
+            with suppress(OSError, IndexError):
+                self._queued = max(self._queued, int(os.pread(self._schedstat, 100, 0).split()[1]) / 1e9)
         return time.monotonic() - self._queued
 
     def send(self, line: bytes, seconds: float) -> None:

@@ -56,11 +56,11 @@ class Session:
         """From now on every request answers "timeout" without running."""
         return self._seconds_left <= 0
 
-    def run(self, source: str, seconds: float | None = None, history: bool = True) -> CellResult:
-        """Without `history`, the cell stays out of IPython's `In` and `_i`."""
+    def run(self, source: str, seconds: float | None = None, history: bool = True, before: str = "") -> CellResult:
+        """Without `history`, the cell stays out of IPython's `In` and `_i`. `before` runs first, as by `execute`."""
         self._cells += 1
         self._forget_hidden_input()
-        request = {"do": "run", "source": source, "history": history}
+        request = {"do": "run", "source": source, "history": history, "before": before}
         reply, stop = self._request(request, CellReply, seconds)
         brief = self._output_left <= 0
         outputs = reply.notebook_outputs(self._cells, brief) if reply else []
@@ -81,7 +81,7 @@ class Session:
         return CellResult("ok", outputs, cause=reply.cause)
 
     def execute(self, source: str) -> bool:
-        """Runs the grader's own code between cells, in a namespace of its own that holds IPython's `shell`."""
+        """Runs the grader's own code between cells, in a namespace that holds IPython's `shell`, and `Guard`."""
         return self._remember({"do": "execute", "source": source})
 
     def checkpoint(self) -> int:

@@ -4,6 +4,8 @@ Each module of this package adds its commands in `register(app)` and imports wha
 `--help` loads none of it.
 """
 
+import atexit
+import gc
 import importlib
 import io
 import pkgutil
@@ -48,6 +50,9 @@ def main(arguments: list[str] | None = None) -> None:
     """Runs one command and exits: 0 when done, 1 when a check failed, 2 on bad usage or input."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to stop
+    # Commands make many lasting objects and few cycles, so looking for garbage often, or at the exit, is wasted time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         build()(arguments, prog_name="gabarito")
     except (ValueError, OSError) as error:

@@ -14,9 +14,11 @@ from grader._judge.repair.template import defined_names
 MAX_PARSED = 20_000  # characters of one cell; a longer one counts as a single statement that could not be parsed
 WORD = re.compile(r"[^\W\d]\w*")
 _MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
+_STAMP = re.compile(r"# gabarito-variant: \w+")
 _TIMED = re.compile(r"^([ \t]*)%time +", re.MULTILINE)
 _STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+_SIMPLE = (ast.Pass, ast.Expr, ast.Return, ast.Raise)
 _DOES_NOTHING = re.compile(r"pass|\.\.\.|return( None)?|raise NotImplementedError.*|['\"].*", re.DOTALL)
 
 
@@ -53,6 +55,11 @@ def statements(source: str) -> tuple[Statement, ...]:
     for span in map(range, starts, [*starts[1:], len(lines)]):
         found += _parsed(lines, span) or [_unparsed("\n".join(lines[span.start : span.stop]), span)]
     return tuple(found)
+
+
+def without_stamp(source: str) -> str:
+    """A set-up cell less its variant id. It is then the same for the whole class, and is analysed only once."""
+    return _STAMP.sub("#", source)
 
 
 def names_set(found: Iterable[Statement]) -> frozenset[str]:
@@ -141,4 +148,4 @@ def _is_placeholder(node: ast.stmt) -> bool:
     if isinstance(node, ast.Assign):
         return isinstance(node.value, ast.Constant) and node.value.value in (None, ...)
     body = node.body if isinstance(node, ast.FunctionDef) else [node]
-    return all(_DOES_NOTHING.fullmatch(ast.unparse(line)) for line in body)
+    return all(isinstance(line, _SIMPLE) and _DOES_NOTHING.fullmatch(ast.unparse(line)) for line in body)

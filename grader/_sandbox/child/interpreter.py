@@ -24,6 +24,7 @@ from IPython.core.error import StdinNotImplementedError
 
 from . import values
 from .blame import CELL_PREFIX, cause_in_text, cause_of
+from .guard import Guard
 from .outputs import Stream
 from .reach import PACKAGES
 from .shell import describe, new_shell, outputs
@@ -64,7 +65,7 @@ class Interpreter:
         self._store = type(self._shell.db)
         self._busy = False
         self._work_folder = str(Path.cwd())
-        self._private = {"shell": self._shell}
+        self._private = {"shell": self._shell, "Guard": Guard}
         self._checkpoints: dict[int, dict[str, Any]] = {}
         sys.stdout, sys.stderr = Stream(outputs, "stdout"), Stream(outputs, "stderr")
         builtins.input = getpass.getpass = _no_input
@@ -83,7 +84,7 @@ class Interpreter:
 
     def warm_up(self, plots: bool) -> None:
         for source in _WARM_UP + (_WARM_UP_PLOTS if plots else ()):
-            self._answer({"do": "run", "source": source, "history": True})
+            self._answer({"do": "run", "source": source, "history": True, "before": ""})
         self._shell.reset()
         self._shell.user_ns.update(__spec__=None, __package__=None, __loader__=None, __doc__=None)  # `reset` drops them
         for name, module in sys.modules.items():
@@ -122,6 +123,8 @@ class Interpreter:
             try:
                 self._busy = True
                 if request["do"] == "run":
+                    with suppress(Exception):
+                        exec(request["before"], self._private)
                     error = self._run(request["source"], request["history"])
                 else:
                     reply = self._shell.call(lambda: self._quietly(request))

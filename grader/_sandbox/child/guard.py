@@ -1,4 +1,4 @@
-"""Sent as text into the student's process, so it imports nothing of ours.
+"""Keeps a student from replacing the functions that a plain nbgrader notebook's tests judge with.
 
 While a locked cell runs, its calls to `assert_allclose` and kin go to the functions that were there before the
 student's code ran. The student's own names are left as they are.
