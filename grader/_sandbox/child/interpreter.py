@@ -4,7 +4,6 @@
 
 import builtins
 import getpass
-import importlib
 import json
 import os
 import shutil
@@ -99,8 +98,7 @@ class Interpreter:
         # As in Jupyter, a file beside the notebook comes after the standard library and before installed packages.
         sys.path.insert(next((n for n, entry in enumerate(sys.path) if entry.endswith("-packages")), 0), "")
         sys.dont_write_bytecode = True
-        importlib.invalidate_caches()
-        numpy.random.seed()  # or every fork would draw the same "random" numbers
+        numpy.random.seed(int.from_bytes(os.urandom(4)))  # or every fork would draw the same "random" numbers
         outputs.attach(int(output_kb) << 10)
 
     def serve(self, requests: Iterable[bytes], replies: BinaryIO) -> None:
