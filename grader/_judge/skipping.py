@@ -22,11 +22,10 @@ def left_out(pieces: Sequence[RepairedCell]) -> set[RepairedCell]:
     objects: set[str] = set()
     needed = 0
     for count, piece in enumerate(issued, 1):
-        if not wanted.isdisjoint(WORD.findall(piece.source)):
-            names = _names(without_stamp(piece.source))
-            objects |= wanted & names.assigned
-            if objects & (names.read | names.assigned) or wanted & names.imported:
-                needed = count
+        names = _names(without_stamp(piece.source))
+        objects |= wanted & names.assigned
+        if objects & (names.read | names.assigned) or wanted & names.imported:
+            needed = count
     return set(issued[needed:])
 
 

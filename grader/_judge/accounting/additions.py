@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from grader._course.folders import CLUTTER, Files
@@ -45,7 +46,7 @@ class Addition:
 
 def cell_additions(file: str, found: Located, questions: Sequence[Question]) -> Iterator[Addition]:
     slots = found.template.slots
-    issued_lines = {_bare(line) for slot in slots if not slot.answer for line in slot.source.splitlines()}
+    issued_lines = _lines_of(slot.source for slot in slots if not slot.answer)
     issued_comments = {without_spacing(comment) for slot in slots for comment in _COMMENT.findall(slot.source)}
     for position, (cell, near) in enumerate(zip(found.cells, _nearby(found, questions), strict=True)):
         slot = found.slots.get(position)
@@ -96,7 +97,7 @@ def _filled_in(owners: list[list[Question] | None]) -> list[list[Question]]:
 
 def file_additions(files: Files, support: Files, known_sources: Iterable[str]) -> Iterator[Addition]:
     """Leaves out data, the instructor's own files, and copies that say nothing more than `known_sources`."""
-    known = {_bare(line) for source in known_sources for line in source.splitlines()} | {""}
+    known = _lines_of(known_sources) | {""} if files else set()
     for name, content in files.items():
         path = PurePosixPath(name.lower())
         clutter = any(part.startswith(".") or part in map(str.lower, CLUTTER) for part in path.parts)
@@ -120,6 +121,15 @@ def _text_of(name: str, content: bytes) -> str | None:
         return content.decode("utf-8-sig").replace("\r\n", "\n")
     except (Unreadable, UnicodeDecodeError):
         return None
+
+
+def _lines_of(sources: Iterable[str]) -> set[str]:
+    return set().union(*map(_bare_lines, sources))
+
+
+@lru_cache(maxsize=256)  # most of a handout is the same for the whole class
+def _bare_lines(source: str) -> frozenset[str]:
+    return frozenset(map(_bare, source.splitlines()))
 
 
 def _bare(line: str) -> str:

@@ -19,14 +19,18 @@ IN_CODE_ELSEWHERE = 5
 IN_A_FUNCTION = 15
 FULL_ANSWER = 6  # an answer cell with less may only point to the answer, as in "see below"
 
+_KEYWORDS = frozenset(keyword.kwlist)
+_PHRASE = re.compile(r"(?<![^\W_])[^\W_]++(?: [^\W_]+)+")  # two words or more
+_CHINESE = re.compile(r"[\u4e00-\u9fff]")
+
 
 def wordiness(text: str, in_code: bool = True) -> int:
     """Counts pairs of words with only a space between them. Python has such pairs only around its keywords."""
-    ignored = frozenset(keyword.kwlist if in_code else ())
+    ignored = _KEYWORDS if in_code else frozenset()
     pairs = 0
-    for phrase in re.findall(r"[^\W_]+(?: [^\W_]+)*", text):
+    for phrase in _PHRASE.findall(text):
         pairs += sum(ignored.isdisjoint(pair) for pair in pairwise(phrase.split()))
-    chinese_characters = len(re.findall(r"[\u4e00-\u9fff]", text))
+    chinese_characters = len(_CHINESE.findall(text))
     return pairs + chinese_characters // 2
 
 

@@ -114,6 +114,8 @@ def _test_place(found: Located, slot: IssuedCell) -> int:
 
 def _by_unique_text(found: Located) -> None:
     """Stubs are left for later: a filled-in copy may stand beside one."""
+    if not found.open_slots():
+        return
     issued = defaultdict(list)
     for slot in found.template.slots:
         issued[slot.unspaced].append(slot)

@@ -20,6 +20,7 @@ from .outputs import Outputs
 
 T = TypeVar("T")
 _OWN_FOLDER = __file__.removesuffix("shell.py")
+_NEVER_A_COMMAND = ("import ", "from ", "assert ", "print(")
 outputs = Outputs()
 
 
@@ -91,7 +92,8 @@ class Shell(InteractiveShell):
 
     def transform_cell(self, raw_cell: str) -> str:
         # Looking for IPython's syntax is most of a cell's cost, and valid Python has none. One line may be `ls`.
-        if "\n" in raw_cell.strip() and not self.input_transformers_post:
+        surely_python = "\n" in raw_cell.strip() or raw_cell.startswith(_NEVER_A_COMMAND)
+        if surely_python and not self.input_transformers_post:
             with suppress(SyntaxError, ValueError):
                 ast.parse(raw_cell)
                 return raw_cell.rstrip("\n") + "\n"

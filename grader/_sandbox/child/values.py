@@ -47,6 +47,8 @@ def _encode(value: Any, budget: _Budget, depth: int) -> Any:
     budget.spend(depth, 3 * len(value) if isinstance(value, str) else 12)
     if value is None or value is ...:
         return None
+    if type(value) is np.ndarray:  # the commonest value is spared the tests below
+        return _array(value, budget, depth)
     if isinstance(value, bool | np.bool_):
         return bool(value)
     if isinstance(value, str):
@@ -84,17 +86,24 @@ def _encode(value: Any, budget: _Budget, depth: int) -> Any:
         table = value.to_dict("tight")
         return {"table": each([table[part] for part in _TABLE_PARTS])}
     if hasattr(value, "__array__"):
-        array = np.asarray(value)
-        if array.dtype.kind in "fc" and array.dtype.name not in _DTYPES:
-            array = array.astype(float if array.dtype.kind == "f" else complex)
-        budget.spend(depth, array.nbytes)
-        if array.dtype.name not in _DTYPES:
-            return each([array.tolist()])[0]
-        data = base64.b64encode(array.astype(np.dtype(array.dtype.name)).tobytes()).decode()
-        return {"dtype": array.dtype.name, "shape": list(array.shape), "data": data}
+        return _array(np.asarray(value), budget, depth)
     if type(value).__module__.startswith("sympy."):
         return float(value) if getattr(value, "is_number", False) and value.is_real else each([str(value)])[0]
     raise NotPlain(type(value).__name__)
+
+
+def _array(array: Any, budget: _Budget, depth: int) -> Any:
+    dtype = array.dtype.name
+    if dtype not in _DTYPES and array.dtype.kind in "fc":
+        return _array(array.astype(float if array.dtype.kind == "f" else complex), budget, depth)
+    budget.spend(depth, array.nbytes)
+    if dtype not in _DTYPES:
+        return _encode(array.tolist(), budget, depth + 1)
+    return {
+        "dtype": dtype,
+        "shape": list(array.shape),
+        "data": base64.b64encode(array.astype(dtype).tobytes()).decode(),
+    }
 
 
 def decode(data: Any) -> Any:
