@@ -23,6 +23,7 @@ from assignments._question import read_question
 from assignments._words import sections
 
 MAX_DRAWS = 500
+SCRIPT_PREFIX = "_gabarito_exercise_"  # starts the name of each exercise's module
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,7 +178,7 @@ def _words(path: Path) -> dict[str, str]:
 
 def _script(path: Path) -> Exercise[Any]:
     # Compiled from source each time: cached bytecode can miss an edit made within the same second.
-    module = ModuleType(f"_gabarito_exercise_{hashlib.sha256(bytes(path)).hexdigest()[:16]}")
+    module = ModuleType(f"{SCRIPT_PREFIX}{hashlib.sha256(bytes(path)).hexdigest()[:16]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     exec(compile(path.read_bytes(), path, "exec"), vars(module))

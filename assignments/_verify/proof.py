@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import repeat
+from functools import partial
 from pathlib import Path
 
 from assignments import _drawing
@@ -16,6 +16,7 @@ from assignments._lesson import lesson_folders, read_lesson
 from assignments._loading import LoadedExercise
 from assignments._variant import Variant
 from assignments._verify import answering, wording
+from assignments._verify.cache import Cache, digest_folder, opened_files
 
 ENOUGH_VARIANTS = 200
 COUNTING_SEEDS = 3000
@@ -37,23 +38,62 @@ class Proof:
     variants: int = 0
     few_variants: str = ""
     faults: tuple[Fault, ...] = ()
+    skipped: bool = False  # it passed before, and has not changed
 
 
-def verify(course_root: Path | None, ids: Sequence[str], seeds: int, jobs: int = 1) -> list[Proof]:
+def verify(
+    course_root: Path | None,
+    ids: Sequence[str],
+    seeds: int,
+    jobs: int = 1,
+    cache_folder: Path | None = None,
+    force: bool = False,
+) -> list[Proof]:
+    """With a `cache_folder`, skips the exercises that have not changed since they passed, unless `force` is set."""
+    one = partial(prove, course_root, seeds=seeds)
+    if cache_folder:
+        one = partial(_prove_if_changed, Cache.open(cache_folder.resolve()), force, course_root, seeds=seeds)
     if jobs == 1 or len(ids) <= 1:
-        return [prove(course_root, exercise, seeds) for exercise in ids]
+        return list(map(one, ids))
     with ProcessPoolExecutor(min(jobs, len(ids))) as pool:
-        return list(pool.map(prove, repeat(course_root), ids, repeat(seeds)))
+        return list(pool.map(one, ids))
+
+
+def _prove_if_changed(cache: Cache, force: bool, course_root: Path | None, exercise: str, seeds: int) -> Proof:
+    bank = Bank(course_root and course_root.resolve())
+    try:
+        folder = bank.folder(exercise)
+        contents = digest_folder(folder)  # before loading, so that an edit made meanwhile never counts as checked
+        with opened_files() as opened_to_load:
+            entry = bank[exercise]
+        shared_files = _shared_files(bank, entry)
+    except (InputError, OSError):
+        return prove(course_root, exercise, seeds)
+    key = cache.key(contents, shared_files, seeds)
+    variants = None if force else cache.variants(exercise, key)
+    if variants is not None:
+        return Proof(exercise, variants, entry.logic.few_variants, skipped=True)
+    cache.forget(exercise)
+    with opened_files() as opened:
+        proof = _prove(entry, shared_files, seeds)
+    if not proof.faults and (not bank.is_own(exercise) or cache.covers(folder, opened_to_load | opened)):
+        cache.remember(exercise, key, proof.variants)
+    return proof
 
 
 def prove(course_root: Path | None, exercise: str, seeds: int) -> Proof:
-    """Stops at the first seed with a fault, since later ones mostly repeat it."""
     bank = Bank(course_root and course_root.resolve())
     try:
         entry = bank[exercise]
-        seen = _Seen(entry, _shared_files(bank, entry))
+        shared_files = _shared_files(bank, entry)
     except InputError as error:
         return Proof(exercise, faults=(Fault(None, str(error)),))
+    return _prove(entry, shared_files, seeds)
+
+
+def _prove(entry: LoadedExercise, shared_files: dict[str, bytes], seeds: int) -> Proof:
+    """Stops at the first seed with a fault, since later ones mostly repeat it."""
+    exercise, seen = entry.id, _Seen(entry, shared_files)
     if faults := tuple(Fault(None, message) for message in _faults_in_words(entry)):
         return Proof(exercise, faults=faults)
     wanted = ENOUGH_VARIANTS if entry.parametrized else 0

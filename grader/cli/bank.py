@@ -98,6 +98,7 @@ def preview(
 def verify(
     exercises: Annotated[list[str] | None, typer.Argument(help="By default, all.")] = None,
     seeds: Annotated[int, typer.Option(min=1, max=100_000, help="How many variants of each to try.")] = 50,
+    force: Annotated[bool, typer.Option("--force", help="Also check those that passed and have not changed.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Prove that every exercise marks as it should."""
@@ -105,7 +106,7 @@ def verify(
 
     bank, _ = _here()
     ids = [bank.folder(name).name for name in exercises or bank.ids]
-    proofs = proof.verify(bank.course_root, ids, seeds, os.cpu_count() or 1)
+    proofs = proof.verify(bank.course_root, ids, seeds, os.cpu_count() or 1, Path(".gabarito-cache"), force)
     failed, enough = [each for each in proofs if each.faults], proof.ENOUGH_VARIANTS
     if as_json:
         print_json([{**asdict(each), "ok": not each.faults} for each in proofs])
@@ -118,6 +119,8 @@ def verify(
         for each in failed:
             for fault in each.faults:
                 print(f"{each.id}, {'every seed' if fault.seed is None else f'seed {fault.seed}'}: {fault.message}")
+        if skipped := sum(each.skipped for each in proofs):
+            print(f"Skipped {skipped} that passed before and did not change. Add --force to check everything.")
         print(f"{len(proofs) - len(failed)} of {len(proofs)} exercises hold over {seeds} seeds.")
         _tell_of_drafts(bank.drafts & set(ids))
     raise typer.Exit(1 if failed else 0)

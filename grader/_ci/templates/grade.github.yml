@@ -20,6 +20,12 @@ jobs:
         run: bash .ci/grade.sh install
         env:
           VISIBILITY: ${{ github.event.repository.visibility }}
+      - name: Remember which exercises passed
+        uses: actions/cache@v4
+        with:
+          path: .gabarito-cache
+          key: verify-${{ github.sha }}
+          restore-keys: verify-
       - name: Verify the exercises
         run: bash .ci/grade.sh verify
       - name: Collect, grade and export

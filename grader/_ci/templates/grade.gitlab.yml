@@ -4,6 +4,10 @@ grade:
   timeout: 2h
   variables:
     VISIBILITY: $CI_PROJECT_VISIBILITY
+  cache:
+    key: verify
+    paths:
+      - .gabarito-cache/
   script:
     - bash .ci/grade.sh install
     - bash .ci/grade.sh verify
