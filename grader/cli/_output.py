@@ -4,9 +4,12 @@ import getpass
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+
+if TYPE_CHECKING:
+    from grader._course.folder import Course
 
 # Repeats `assignments`' own list, whose import would load NumPy for `--help`.
 Language = Literal["en", "pt", "zh"]
@@ -31,6 +34,13 @@ def print_json(value: object) -> None:
 def print_warnings(warnings: Iterable[str]) -> None:
     for warning in warnings:
         print(f"Warning: {_printable(warning)}", file=sys.stderr)
+
+
+def warn_of_replaced_secret(course: "Course") -> None:
+    from grader._course.secret_check import secret_problem
+
+    if course.has_secret and (problem := secret_problem(course)):
+        print_warnings([problem])
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:

@@ -1,11 +1,12 @@
 """`gabarito backup`, `restore` and `copy-store`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from grader.cli._output import JsonFlag, print_json, print_table
+from grader.cli._output import JsonFlag, print_json, print_table, warn_of_replaced_secret
 
 
 def register(app: typer.Typer) -> None:
@@ -16,10 +17,14 @@ def register(app: typer.Typer) -> None:
 
 def backup(file: Path, as_json: JsonFlag = False) -> None:
     """Write the whole course, with its secret and store, to a zip. The site may keep running."""
+    from assignments.internal import InputError
     from grader._admin.backup import back_up
     from grader._course.folder import Course
 
-    made = back_up(Course.open(), file)
+    course = Course.open()
+    made = back_up(course, file)
+    with suppress(InputError):  # a damaged course is worth backing up too
+        warn_of_replaced_secret(course)
     if as_json:
         return print_json(vars(made))
     print(f"Wrote {made.files} files to {file}. Exam attempts in it: {made.rows.get('attempts', 0)}.")

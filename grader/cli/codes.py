@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli._output import JsonFlag, print_json, print_table
+from grader.cli._output import JsonFlag, print_json, print_table, warn_of_replaced_secret
 
 if TYPE_CHECKING:
     from grader._access.identity import StaffRole
@@ -87,6 +87,7 @@ def _staff_code(role: "StaffRole", name: str, remove: bool, as_json: bool) -> No
 
 
 def _show(site: "Site", codes: dict[str, str], output: Path | None, as_json: bool, if_none: str = "") -> None:
+    warn_of_replaced_secret(site.course)
     columns = ("id", "name", "email", "code")
     roster = site.course.roster
     rows = [(student, roster[student].name, roster[student].email, code) for student, code in codes.items()]

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from grader.cli._output import warn_of_replaced_secret
+
 
 def register(app: typer.Typer) -> None:
     @app.command()
@@ -18,4 +20,6 @@ def register(app: typer.Typer) -> None:
         from grader._admin.serve import serve
         from grader._course.folder import Course
 
-        serve(Course.open(), port, host, scheduler)
+        course = Course.open()
+        warn_of_replaced_secret(course)
+        serve(course, port, host, scheduler)

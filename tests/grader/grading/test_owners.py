@@ -293,5 +293,7 @@ class TestAReleasedCourse:
         (root / ".gabarito-secret").write_text("another secret, long enough")
         assert "secret is not the one" in self.next_step(gabarito, root)
         assert "secret is not the one" in gabarito("release", "hw", cwd=root, expect=2).err
+        for command in ("codes", "issue"), ("backup", root.with_suffix(".zip")):
+            assert "secret is not the one" in gabarito(*command, cwd=root).err
         gabarito("release", "hw", "--new-secret", cwd=root)
         assert "secret" not in self.next_step(gabarito, root)
