@@ -1,14 +1,11 @@
 """When a student may work on an online homework, and what a late try loses."""
 
-import math
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from grader._course.folder import Course
-from grader._course.late import share_lost
+from grader._course.late import earns_points_for, share_lost
 from grader._course.late_policy import LatePolicy
-
-MAX_LATE_DAYS = 10_000
 
 
 @dataclass(frozen=True)
@@ -23,10 +20,7 @@ class Times:
 
         A policy that never makes late work worthless takes none: else no mark would ever be final, and no key shown.
         """
-        limits = [] if self.policy.cutoff_days is None else [self.policy.cutoff_days]
-        if self.policy.percent_per_day:
-            limits.append(math.ceil(min(100 / self.policy.percent_per_day, MAX_LATE_DAYS)) - 1)
-        late = max(timedelta(days=min(limits, default=0)), timedelta(minutes=self.policy.grace_minutes))
+        late = earns_points_for(self.policy) or timedelta(minutes=self.policy.grace_minutes)
         return self.due and self.due + late
 
     def is_upcoming(self, now: datetime) -> bool:

@@ -11,6 +11,7 @@ from grader._course.late_policy import LatePolicy
 from grader._course.nbconfig import Config, importing_from
 
 DAY = 86400
+MAX_LATE_DAYS = 10_000
 STOCK_PLUGINS = ("nbgrader.plugins.LateSubmissionPlugin", "nbgrader.plugins.latesubmission.LateSubmissionPlugin")
 
 # (student, one notebook's points, seconds late) -> points to take off: the contract of nbgrader's plugins
@@ -24,6 +25,14 @@ def share_lost(policy: LatePolicy, seconds_late: float) -> float:
     if policy.cutoff_days is not None and seconds_late > policy.cutoff_days * DAY:
         return 1.0
     return min(1.0, math.ceil(seconds_late / DAY) * policy.percent_per_day / 100)
+
+
+def earns_points_for(policy: LatePolicy) -> timedelta | None:
+    """How long after the deadline late work still earns something. None if it always does."""
+    days = [] if policy.cutoff_days is None else [policy.cutoff_days]
+    if policy.percent_per_day:
+        days.append(math.ceil(min(100 / policy.percent_per_day, MAX_LATE_DAYS)) - 1)
+    return max(timedelta(days=min(days)), timedelta(minutes=policy.grace_minutes)) if days else None
 
 
 def penalty_rule(course: Course, name: str, config: Config) -> Penalty | None:

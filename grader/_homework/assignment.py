@@ -16,7 +16,7 @@ from grader._course.marks import Mark, Status
 from grader._course.nbconfig import AUTOGRADE
 from grader._course.roster import MAX_ID_BYTES, Student
 from grader._course.timestamps import TIMESTAMP, read_timestamp
-from grader._homework import lost_gradebook
+from grader._homework import lost_gradebook, solutions
 from grader._homework.autograded import made_from, read_notebooks
 from grader._homework.calculation import CalculatedMark, Timing, calculate_mark, settled_mark, with_penalty
 from grader._homework.decision_log import DecisionLog
@@ -155,6 +155,7 @@ class Assignment:
         outcome, worth, timing = result.outcome, self.listing.max_points, self.timing(record)
         found = calculate_mark(record.student, outcome, record.rows, worth, timing, self.late_rule, result.outdated)
         mark = lost_gradebook.held_if_marks_were_lost(found.mark, result, record.rows, self.listing)
+        mark = solutions.held_if_after_keys(self.course, self.name, mark, record.digest, timing.handed_in)
         if owner := outcome.carried_variant and self.variant_owners.get(outcome.carried_variant):
             mark = replace(mark, reason=f"{mark.reason} It belongs to {owner}.")
         return replace(found, mark=mark)
@@ -171,7 +172,8 @@ class Assignment:
         if not self.late_rule and rows.penalty and timing.seconds_late:
             penalties = {name: row.late_submission_penalty or 0.0 for name, row in rows.notebooks.items()}
             found = replace(found, mark=with_penalty(found.mark, rows.penalty), penalties=penalties)
-        return replace(found, scores=None)
+        mark = solutions.held_if_after_keys(self.course, self.name, found.mark, record.digest, timing.handed_in)
+        return replace(found, mark=mark, scores=None)
 
     def timing(self, record: StudentRecord) -> Timing:
         deadline = self.deadlines.of(record.student)

@@ -20,7 +20,7 @@ from grader._homework.run.feedback import draw_again
 from grader._homework.stoppages import read_stoppages
 from grader._homework.uploads import Download, Receipt
 from grader._homework.version_marks import VersionMark
-from grader._keys import Keys, shown
+from grader._keys import Keys
 
 # "automatic" points leave out marks by hand and the late penalty. "hidden" is past the limit of `instant_feedback`.
 State = Literal["final", "so-far", "automatic", "held", "marking", "waiting", "hidden", "none"]
@@ -85,7 +85,7 @@ def feedback(site: Site, who: Identity, name: str) -> Download:
             raise Refused("no-feedback")
         page = drawn[1]
     if holds_keys(page):
-        shown.note_shown(course.root, name, student, now)
+        solutions.note_given(course, name, student, now)
     return Download(f"{name}.html", with_notice(page, _which_version(course, about, receipts)) if about else page)
 
 

@@ -1,10 +1,13 @@
 """Feedback pages that hold keys. One on disk was right when it was drawn, so it is judged again before it leaves."""
 
 from collections import defaultdict
+from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 
 from grader._course.folder import Course
-from grader._course.handins import versions
+from grader._course.handins import read_handin
+from grader._course.marks import Mark
 from grader._feedback import holds_keys
 from grader._keys import Keys, Source, shown, telling
 from grader._nbgrader.deadlines import Deadlines
@@ -96,15 +99,34 @@ def page_of(course: Course, name: str, student: str) -> bytes:
     return found[0].read_bytes() if found else b""
 
 
+def note_given(course: Course, name: str, student: str, now: datetime) -> None:
+    handin = read_handin(course, student, name)
+    shown.note_shown(course.root, name, student, now, handin.digest if handin else "")
+
+
+def held_if_after_keys(course: Course, name: str, mark: Mark, handin: str, handed_in: datetime | None) -> Mark:
+    """The site refuses such work, but it can still come by `collect` or be put in submitted/."""
+    given = shown.shown_before(course.root, name, mark.student, handin, handed_in)
+    if not given:
+        return mark
+    reason = (
+        f"This work came after the student was given the keys on {course.local_time(given)}. "
+        f"Settle the mark, or delete {_record_name(course, name, mark.student)} to accept the work."
+    )
+    provisional = mark.provisional if mark.points is None else mark.points
+    reason = f"{reason} {mark.reason}".strip()
+    return replace(mark, status="needs-review", points=None, provisional=provisional, reason=reason)
+
+
 def _had_them_early(keys: Keys, source: Source, students: list[str]) -> list[str]:
-    course, name, found = keys.course, source.name, []
-    given = shown.shown_to(course.root, name)
-    for student in sorted(given.keys() & set(students)):
-        had = f"{student} was given the keys of {name} on {course.local_time(given[student])}"
-        last = versions(course, student, name)[-1:]
-        if last and last[0].when and last[0].when > given[student]:
-            found.append(f"{had}, and handed in after that. Look at the work before you use its mark.")
-        elif (wait := keys.wait(student, None, source)) and wait.until:
-            record = shown.record_path(course.root, name, student).relative_to(course.root)
-            found.append(f"{had}, so the site refuses their uploads. To allow them, delete {record}.")
-    return found
+    course, name = keys.course, source.name
+    return [
+        f"{student} was given the keys of {name}, so the site refuses their uploads. "
+        f"To allow them, delete {_record_name(course, name, student)}."
+        for student in sorted(set(shown.shown_to(course.root, name)).intersection(students))
+        if (wait := keys.wait(student, None, source)) and wait.until
+    ]
+
+
+def _record_name(course: Course, name: str, student: str) -> Path:
+    return shown.record_path(course.root, name, student).relative_to(course.root)

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -12,6 +12,7 @@ from assignments.internal import InputError
 from assignments.internal.exercises import Variant
 from grader._course.folder import Course
 from grader._course.issued import read_plan
+from grader._course.late import earns_points_for
 from grader._course.site_settings import Quiz
 from grader._keys import variants
 from grader._nbgrader.deadlines import Deadlines
@@ -63,7 +64,7 @@ class AssignmentKeys:
         return None
 
     def needs(self, key: Key, asked_by: Source | None) -> Wait | None:
-        """Until it publishes the key itself, or is over. With no deadline it is never over."""
+        """Until it publishes the key itself, or late work earns nothing. That time may never come."""
         if not key.shared:
             return None
         try:
@@ -72,8 +73,8 @@ class AssignmentKeys:
             due = self._due(key.student)
         except InputError:  # the gradebook, which may hold an extension, cannot be read
             due = None
-        late_days = self.course.settings.late_policy(self.source.name).cutoff_days or 0
-        over = due and due + max(self._deadlines.grace, timedelta(days=late_days))
+        late = earns_points_for(self.course.settings.late_policy(self.source.name))
+        over = due + late if due and late is not None else None
         return None if over and self.now > over else Wait("in-use", self.source, over)
 
     def _due(self, student: str | None) -> datetime | None:

@@ -14,7 +14,6 @@ from grader._feedback import holds_keys
 from grader._homework import solutions
 from grader._homework.assignment import Assignment
 from grader._homework.staleness import stale
-from grader._keys import shown
 from grader._lms.participants import Participants, read_worksheet
 from grader._lms.systems.moodle import feedback_folder
 
@@ -54,7 +53,7 @@ def zip_feedback(course: Course, assignment: str, worksheet: Path | None) -> tup
     content, bundle = _zip(course, assignment, named, worksheet)
     for student in bundle.students:
         if holds_keys(files[student]):
-            shown.note_shown(course.root, assignment, student, opened.keys.now)
+            solutions.note_given(course, assignment, student, opened.keys.now)
     return content, bundle
 
 

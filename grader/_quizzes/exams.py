@@ -161,7 +161,7 @@ def review(site: Site, who: Identity, attempt_id: int, lang: str | None = None) 
                 raise Refused("results-hidden")
             for each in made:  # whoever has seen a key cannot be given more time
                 _seal(db, each)
-            waiting = withholding.waiting_questions(Keys(course, now, student, db), found, len(made))
+            waiting = withholding.waiting_questions(Keys(course, now, student, db), found)
     usual = next((item.language for item in found.items if item.language), course.settings.language)
     reviews = [(item.number, item_views.reviewed(item, lang or item.language or usual)) for item in found.items]
     return tuple(withholding.without_result(each) if number in waiting else each for number, each in reviews)

@@ -8,11 +8,10 @@ from grader._quizzes.items import Item
 from grader._quizzes.views import Review
 
 
-def waiting_questions(keys: Keys, attempt: StoredAttempt, attempts_made: int) -> set[int]:
-    """By number. The others are about to be shown, which is noted if a later extension could bring one back."""
+def waiting_questions(keys: Keys, attempt: StoredAttempt) -> set[int]:
+    """By number. The others are about to be shown, which is noted in case another attempt is granted."""
     waiting = {item.number for item in attempt.items if _must_wait(keys, attempt, item)}
-    gives_away = any(keys.is_shared(item.exercise) for item in attempt.items if item.number not in waiting)
-    if gives_away and attempts_made < keys.course.settings.quizzes[attempt.quiz].attempts:
+    if any(keys.is_shared(item.exercise) for item in attempt.items if item.number not in waiting):
         shown.note_shown(keys.course.root, _folder(attempt.quiz), attempt.student, keys.now)
     return waiting
 

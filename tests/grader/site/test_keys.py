@@ -12,6 +12,7 @@ from tests.grader.site.helpers import ANA, BIA, configure, exam_table, factor, o
 DAY = 24 * 60
 HOMEWORK = '[assignments.hw]\nexercises = ["f1", "product"]\n'
 DUE = "due = 2027-03-01T10:00:00\n"  # an hour from now
+NO_LATE_WORK = "late.cutoff_days = 0\n"
 AT_ONCE = 'results = "after-attempt"\n'
 
 
@@ -34,7 +35,8 @@ def withheld(site, who, attempt):
 
 
 def test_an_assignments_fixed_question_waits_for_each_deadline_and_a_guest_for_the_last(site, clock):
-    configure(site, HOMEWORK + DUE + "extensions.bia = 2027-03-02T10:00:00\nlate.grace_minutes = 15")
+    late = "late = { grace_minutes = 15, cutoff_days = 0 }"
+    configure(site, HOMEWORK + DUE + "extensions.bia = 2027-03-02T10:00:00\n" + late)
     assert can_practise(site, GUEST, "product") and can_practise(site, GUEST, "f2")
     for minutes, expected in ((74, []), (2, [ANA]), (DAY, [GUEST, ANA, BIA])):
         clock.advance(minutes)
@@ -51,6 +53,25 @@ def test_it_also_waits_for_the_cutoff_unless_the_keys_are_published(site, clock)
     assert not can_practise(site, GUEST)
     clock.advance(2 * DAY)
     assert can_practise(site, GUEST)
+
+
+@pytest.mark.parametrize(("late", "offered"), [("late.percent_per_day = 25", True), ("", False)])
+def test_it_waits_for_as_long_as_late_work_earns_points(site, clock, late, offered):
+    configure(site, HOMEWORK + DUE + late)
+    clock.advance(3 * DAY)
+    assert not can_practise(site, GUEST)
+    clock.advance(DAY)
+    assert can_practise(site, GUEST) == offered
+
+
+def test_raising_the_attempts_gives_none_to_a_student_who_has_seen_a_fixed_key(site):
+    configure(site, exam_table(AT_ONCE, ["f1"]))
+    attempt = sit(site, ANA)
+    sit(site, BIA)
+    assert withheld(site, ANA, attempt) == [False]
+    configure(site, exam_table(AT_ONCE + "attempts = 2", ["f1"]))
+    assert outcome(exams.start, site, ANA, "exam") == "keys-seen"
+    assert exams.start(site, BIA, "exam").number == 2
 
 
 def test_a_released_assignment_with_no_deadline_keeps_its_keys_until_they_are_published(site):
@@ -113,7 +134,7 @@ def test_a_question_shared_by_two_exams_waits_for_both(site, clock):
 
 
 def test_exam_results_keep_the_key_of_an_open_assignment(site, clock):
-    configure(site, exam_table(AT_ONCE, ["f1", "product"]) + "\n" + HOMEWORK + DUE)
+    configure(site, exam_table(AT_ONCE, ["f1", "product"]) + "\n" + HOMEWORK + DUE + NO_LATE_WORK)
     attempt = sit(site, ANA)
     assert withheld(site, ANA, attempt) == [True, False]
     clock.advance(61)
@@ -137,7 +158,7 @@ def test_an_extension_gives_no_new_attempt_to_someone_who_has_seen_the_keys(site
 
 
 def test_everyone_waits_for_the_last_section(site, clock):
-    configure(site, HOMEWORK + DUE + "sections.evening.due = 2027-03-02T10:00:00")
+    configure(site, HOMEWORK + DUE + NO_LATE_WORK + "sections.evening.due = 2027-03-02T10:00:00")
     clock.advance(61)
     assert not can_practise(site, ANA) and not can_practise(site, GUEST)
     clock.advance(24 * 60)

@@ -88,8 +88,22 @@ def test_keys_are_withdrawn_at_once_and_whoever_had_them_cannot_upload(site, gra
     assert not [path for path in site.root.glob("feedback/*/hw/*.html") if KEY in path.read_bytes()]
     assert outcome(upload, site, ANA, "copied") == "solutions-published"
     assert upload(site, BIA, "never saw them").version == 2
-    store_handin(site.course, "ana", "hw", {"hw.ipynb": notebook(site, ANA, "copied")}, datetime.now(UTC), "lms")
-    assert "ana was given the keys" in told(gabarito) and "handed in after that" in told(gabarito)
+
+
+@pytest.mark.parametrize("when", [datetime(2999, 1, 1, tzinfo=UTC), None])
+def test_work_that_is_collected_after_the_keys_were_given_is_held(site, grade, gabarito, when):
+    def marks():
+        return gabarito("grade", "hw", "--no-sandbox", "--jobs", 1, "--json").json["students"]
+
+    grade(PUBLISHED)
+    gabarito(*EXPORT)
+    assert [mark["status"] for mark in marks()] == ["graded", "graded"]
+    store_handin(site.course, "ana", "hw", {"hw.ipynb": notebook(site, ANA, "copied")}, when, "lms")
+    ana, bia = marks()
+    assert (ana["status"], ana["points"], bia["status"]) == ("needs-review", None, "graded")
+    assert "delete keys-shown/hw/ana.json" in ana["reason"]
+    (site.root / "keys-shown/hw/ana.json").unlink()
+    assert marks()[0]["status"] == "graded"
 
 
 def test_exported_keys_count_as_given(site, grade, gabarito):
