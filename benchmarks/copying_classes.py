@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+import re
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from datetime import UTC, datetime
@@ -45,6 +46,17 @@ OUTLINE = (
     ("anywhere else.", "later too.", "at other steps.", "everywhere."),
 )
 WORDS = sorted({word.strip(",.").lower() for choices in OUTLINE for choice in choices for word in choice.split()})
+# The local names of the model solution of FUNCTIONS, and what simulated students call them.
+NAMES = {
+    "B": ("B", "batch", "n", "N", "size", "rows"),
+    "T": ("T", "steps", "length", "n_steps", "L"),
+    "h": ("h", "state", "hidden", "h_t", "h_prev", "s"),
+    "H": ("H", "states", "hs", "all_h", "history"),
+    "t": ("t", "i", "step", "k"),
+    "z": ("z", "a", "pre", "net", "z_t", "total"),
+    "o": ("o", "out", "logits", "scores", "O"),
+    "Y_hat": ("Y_hat", "Y", "y", "outputs", "preds"),
+}
 
 
 def student_id(number: int) -> str:
@@ -59,6 +71,12 @@ def explanation(rng: random.Random) -> str:
 def reworded(text: str) -> str:
     words = text.upper().split()
     return " ".join("indeed" if position % 12 == 5 else word for position, word in enumerate(words))
+
+
+def in_own_names(code: str, rng: random.Random) -> str:
+    """Simulated students all write the model solution's steps, and differ only in their names."""
+    chosen = {name: rng.choice(choices) for name, choices in NAMES.items()}
+    return re.sub(r"(?<![\w.])\w+", lambda word: chosen.get(word[0], word[0]), code)
 
 
 def misread(course: Course, variant: Variant, rng: random.Random) -> Variant:
@@ -148,9 +166,10 @@ def notebook_class(root: Path, size: int, copies: Copies, seed: int = 0) -> Cour
 def _answer_cell(course: Course, variant: Variant, right: bool, rng: random.Random) -> str:
     if variant.id == WRITTEN:
         return explanation(rng)
+    if variant.exercise.runs_code:
+        solved = misread(course, variant, rng) if not right and rng.random() < 1 / 3 else variant
+        return in_own_names(answer_code(solved, "en", "solution"), rng)
     if right:
         return answer_code(variant, "en", "solution")
-    if variant.exercise.runs_code:
-        return answer_code(misread(course, variant, rng) if rng.random() < 1 / 3 else variant, "en", "solution")
     values = honest_values(course, variant, rng)
     return "\n".join(part.answer_line(values[part.name]) for part in variant.parts)

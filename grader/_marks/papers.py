@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from assignments.internal import cell_id
-from assignments.internal.exercises import Variant, answer_numbers, mark
+from assignments.internal.exercises import Variant, answer_code, answer_numbers, mark
 from grader._course.issued import read_issued
 from grader._homework.assignment import Assignment
 from grader._homework.autograded import read_notebooks
@@ -15,20 +15,20 @@ from grader._quizzes.attempts import StoredAttempt
 
 
 @dataclass(frozen=True)
+class Text:
+    """A written answer, or code. Words that it shares with `given`, such as the question, are not the student's own."""
+
+    answer: str = ""
+    given: str = ""
+
+
+@dataclass(frozen=True)
 class Response:
     """To one question with numbers of its own."""
 
     variant: Variant
     wrong: Mapping[str, Sequence[float]] = field(default_factory=dict)  # by part, as `answer_numbers` gives them
-    source: str = ""  # the answer cell, in a notebook
-
-
-@dataclass(frozen=True)
-class Text:
-    """A written answer. Words that it repeats from the `question` are not the student's own."""
-
-    answer: str
-    question: str
+    code: Text = Text()  # the answer cell, if a function was asked for
 
 
 @dataclass
@@ -61,11 +61,15 @@ def _notebook_paper(assignment: Assignment, record: StudentRecord) -> Paper:
     sources = {cell.grade_id: cell.source for cell in cells}
     marked = {score.exercise: score.details.get("parts", ()) for score in (result.outcome.scores if result else ())}
     variants = [course.bank.restore(stored) for stored in (issued.variants if issued else ())]
+    lang = issued.language if issued else "en"
     for variant in variants:
         parts = [part for part in marked.get(variant.id, ()) if part["verdict"] in WRONG]
         paper.unread |= any("numbers" not in part for part in parts)  # an earlier version graded it
         wrong = {part["name"]: part["numbers"] for part in parts if part.get("numbers")}
-        paper.responses[variant.id] = Response(variant, wrong, sources.get(cell_id(variant.id, "answer"), ""))
+        code = Text()
+        if variant.exercise.runs_code and (source := sources.get(cell_id(variant.id, "answer"))):
+            code = Text(source, answer_code(variant, lang, "handout") + "\n" + answer_code(variant, lang, "solution"))
+        paper.responses[variant.id] = Response(variant, wrong, code)
 
     names = {cell_id(variant.id, "answer"): variant.id for variant in variants}
     blank = {cell for _, cell in result.outcome.unanswered} if result else set()

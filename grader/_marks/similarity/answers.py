@@ -2,6 +2,7 @@
 
 Variants are drawn independently, so an honest student's wrong answers say nothing about any classmate's keys.
 Each wrong answer is looked up in an index of the keys, and only the few classmates whom that finds are examined.
+Several classmates may have one specification, so for a function the wording of the code counts too.
 """
 
 import math
@@ -13,6 +14,7 @@ import numpy as np
 
 from assignments.internal.exercises import Bank, differences_that_matter, ordinary_answers
 from grader._marks.papers import Paper, Response
+from grader._marks.similarity import texts
 from grader._marks.similarity.evidence import LISTED_BELOW, Evidence, Finding
 from grader._marks.similarity.keys import Answers, ExerciseKeys
 
@@ -20,6 +22,9 @@ MOST_MATCHES = 100  # an answer that is the key of more classmates than this poi
 MOST_EXAMINED = 8  # classmates for each paper
 # A slip can turn a function into another valid one, as tanh for arctan does. This is the assumed chance of one slip.
 CHANCE_OF_SLIP = 0.01
+# Honest code is more alike than prose, and one choice of a name repeats in many phrases. So it counts for less.
+CODE_ALIKE = 0.95
+LEAST_CHANCE_OF_CODE = 1e-4
 MAX_SOURCE = 20_000  # characters
 
 
@@ -36,6 +41,14 @@ class Lookup:
             exercise: ExerciseKeys(bank, [papers[index].responses[exercise].variant for index in owners])
             for exercise, owners in self.owners.items()
         }
+        # By exercise and student: the papers with nearly the same code, and the chance of that.
+        self.alike: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
+        for exercise, owners in self.owners.items():
+            codes = [papers[index].responses[exercise].code for index in owners]
+            for a, b, of_phrases in texts.alike(codes, CODE_ALIKE):
+                chance = max(of_phrases, LEAST_CHANCE_OF_CODE)
+                self.alike[exercise, papers[owners[a]].student][owners[b]] = chance
+                self.alike[exercise, papers[owners[b]].student][owners[a]] = chance
 
     def findings(self) -> Iterator[Finding]:
         for paper in self.papers:
@@ -58,7 +71,7 @@ class Lookup:
             wrong = {exercise: answers for exercise, answers in wrong.items() if exercise not in used}
 
     def _nominees(self, paper: Paper, wrong: Mapping[str, Answers]) -> list[int]:
-        """The papers whose keys fit the most, and the rarest, of these answers."""
+        """The papers whose keys fit the most, and the rarest, of these answers, and those with nearly the same code."""
         weights: dict[int, float] = defaultdict(float)
         for exercise, answers in wrong.items():
             for part, answer in answers.items():
@@ -66,7 +79,9 @@ class Lookup:
                 for row in rows:
                     weights[self.owners[exercise][row]] += math.log(1 + len(self.papers) / len(rows))
         others = [index for index in weights if self.papers[index].student != paper.student]
-        return sorted(others, key=lambda index: -weights[index])[:MOST_EXAMINED]
+        by_keys = sorted(others, key=lambda index: -weights[index])[:MOST_EXAMINED]
+        by_code = [index for exercise in wrong for index in self.alike[exercise, paper.student]]
+        return list(dict.fromkeys(by_keys + by_code[:MOST_EXAMINED]))
 
     def _finding(self, paper: Paper, wrong: Mapping[str, Answers], index: int) -> Finding | None:
         by_question = []
@@ -75,7 +90,8 @@ class Lookup:
                 keys, row = self.keys[exercise], np.array([self.rows[exercise, index]])
                 fitting = {part: each for part, each in answers.items() if keys.of_class(part).hits(each, row).all()}
                 if fitting:
-                    by_question.append(_evidence(paper, self.papers[index], exercise, fitting, keys.chance(fitting)))
+                    chance = keys.chance(fitting) * self.alike[exercise, paper.student].get(index, 1.0)
+                    by_question.append(_evidence(paper, self.papers[index], exercise, fitting, chance))
         chance = chance_of_matches([each[0].chance for each in by_question], len(wrong))
         if chance * len(self.papers) * (len(self.papers) - 1) > LISTED_BELOW:
             return None
@@ -120,7 +136,7 @@ def _evidence(author: Paper, classmate: Paper, exercise: str, fitting: Answers, 
             fields = differences[mine.name].items()
             asked_of_author = "\n".join(f"{field} = {value}" for field, (value, _) in fields)
             asked_of_classmate = "\n".join(f"{field} = {value}" for field, (_, value) in fields)
-            sources = own.source[:MAX_SOURCE], other.source[:MAX_SOURCE]
+            sources = own.code.answer[:MAX_SOURCE], other.code.answer[:MAX_SOURCE]
             found.append(Evidence("function", *about, *sources, asked_of_author, asked_of_classmate))
         else:
             answer = mine.kind.show(np.resize(fitting[mine.name], np.shape(theirs.key)), "en")

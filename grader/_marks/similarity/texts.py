@@ -1,4 +1,4 @@
-"""Near-identical written answers, found through an index of the phrases that few students use."""
+"""Near-identical written answers or code, found through an index of the phrases that few students use."""
 
 import math
 import re
@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from grader._marks.papers import Paper
+from grader._marks.papers import Paper, Text
 from grader._marks.similarity.evidence import LISTED_BELOW, Evidence, Finding
 
 Phrase = tuple[str, ...]
@@ -25,16 +25,20 @@ _NOT_PROSE = re.compile(r"<!--.{0,200}?-->|!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\)"
 
 def findings(papers: Sequence[Paper]) -> Iterator[Finding]:
     for question in dict.fromkeys(question for paper in papers for question in paper.texts):
-        yield from _alike([paper for paper in papers if question in paper.texts], question)
+        writers = [paper.student for paper in papers if question in paper.texts]
+        texts = [paper.texts[question] for paper in papers if question in paper.texts]
+        for a, b, chance in alike(texts):
+            if writers[a] != writers[b] and chance * math.comb(len(texts), 2) <= LISTED_BELOW:
+                answers = _prose(texts[a].answer), _prose(texts[b].answer)
+                yield Finding((Evidence("text", question, "", writers[a], writers[b], chance, *answers),), chance)
 
 
-def _alike(papers: Sequence[Paper], question: str) -> Iterator[Finding]:
-    texts = [paper.texts[question] for paper in papers]
-    answers = [_prose(text.answer) for text in texts]
-    words = [_words(answer) for answer in answers]
-    given = {prompt: set(_phrases(_words(prompt))) for prompt in {text.question for text in texts}}
+def alike(texts: Sequence[Text], least: float = ALIKE) -> Iterator[tuple[int, int, float]]:
+    """The positions of two texts that are nearly the same, and the chance of the rare phrases that they share."""
+    words = [_words(_prose(text.answer)) for text in texts]
+    given = {each: set(_phrases(_words(each))) for each in {text.given for text in texts}}
     phrases = [
-        [phrase for phrase in dict.fromkeys(_phrases(own)) if phrase not in given[text.question]]
+        [phrase for phrase in dict.fromkeys(_phrases(own)) if phrase not in given[text.given]]
         for own, text in zip(words, texts, strict=True)
     ]
     users: dict[Phrase, list[int]] = defaultdict(list)
@@ -46,14 +50,11 @@ def _alike(papers: Sequence[Paper], question: str) -> Iterator[Finding]:
         rare = [phrase for phrase in own_phrases if len(users[phrase]) <= MOST_USERS]
         shared = Counter(b for phrase in rare for b in users[phrase] if b > a)
         for b, count in shared.items():
-            if count < max(FEWEST_PHRASES, len(own_phrases) / 4) or papers[a].student == papers[b].student:
+            if count < max(FEWEST_PHRASES, len(own_phrases) / 4) or _likeness(words[a], words[b]) < least:
                 continue
             in_both = [phrase for phrase in rare if b in users[phrase]]
             apart = in_both[:: len(in_both[0])]  # overlapping phrases are not separate coincidences
-            chance = math.prod((len(users[phrase]) - 1) / max(len(papers), FEWEST_WRITERS) for phrase in apart)
-            if chance * math.comb(len(papers), 2) <= LISTED_BELOW and _likeness(words[a], words[b]) >= ALIKE:
-                students = papers[a].student, papers[b].student
-                yield Finding((Evidence("text", question, "", *students, chance, answers[a], answers[b]),), chance)
+            yield a, b, math.prod((len(users[phrase]) - 1) / max(len(texts), FEWEST_WRITERS) for phrase in apart)
 
 
 def _prose(answer: str) -> str:
@@ -76,4 +77,4 @@ def _likeness(first: Sequence[str], second: Sequence[str]) -> float:
     """Words in order survive changed words, and phrases survive moved or added sentences. The higher share counts."""
     ours, theirs = set(_phrases(first)), set(_phrases(second))
     by_phrases = len(ours & theirs) / min(len(ours), len(theirs))
-    return by_phrases if by_phrases >= ALIKE else SequenceMatcher(None, first, second).ratio()
+    return max(by_phrases, SequenceMatcher(None, first, second).ratio())

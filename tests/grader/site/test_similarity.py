@@ -3,12 +3,13 @@
 import json
 import random
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from assignments.internal.exercises import Bank, Numbers
-from benchmarks.copying_classes import NAME, QUESTIONS, WRITTEN, notebook_class, quiz_class, student_id
+from assignments.internal.exercises import Bank, Numbers, answer_code, key_numbers
+from benchmarks.copying_classes import NAME, QUESTIONS, WRITTEN, in_own_names, notebook_class, quiz_class, student_id
 from grader._access.site import Site
 from grader._course.folders import read_folder
 from grader._marks.papers import Paper, Response, Text
@@ -58,8 +59,8 @@ def test_copies_in_notebooks_are_found_and_nothing_is_written(tmp_path, gabarito
     }
     course = notebook_class(tmp_path, 9, copies)
     shutil.copytree(course.submitted(S[7], NAME), course.submitted(S[6], NAME), dirs_exist_ok=True)
-    # Neither an expression nor other names hide a copy.
-    for student, old, new in [(S[0], "n_parameters = ", "n_parameters = 0 + "), (S[2], " h ", " h  ")]:
+    # Neither an expression nor an added comment hides a copy.
+    for student, old, new in [(S[0], "n_parameters = ", "n_parameters = 0 + "), (S[2], "):\n", "):  # mine\n")]:
         path = course.submitted(student, NAME) / f"{NAME}.ipynb"
         notebook = json.loads(path.read_text("utf-8"))
         for cell in notebook["cells"]:
@@ -110,6 +111,24 @@ def test_a_key_that_two_classmates_share_points_at_neither():
     assert [pair.students for pair in report.compare(bank, papers).pairs] == [("a", "b")]
     assert not report.compare(bank, [*papers, Paper("c", papers[1].responses)]).pairs
     assert not report.compare(bank, [papers[0], Paper("a", papers[1].responses)]).pairs  # their own earlier attempt
+
+
+@pytest.mark.slow
+def test_among_classmates_with_one_specification_the_wording_of_the_code_decides():
+    bank, rng = Bank(), random.Random(0)
+    own = bank.draw("rnn-forward", 1)
+    theirs = replace(own, given=replace(own.given, start=own.given.start + 0.1))  # one slip away
+    model = answer_code(theirs, "en", "solution")
+    wrong = {part.name: list(key_numbers(theirs, part).values) for part in theirs.parts}
+    codes = [model, *(in_own_names(model, rng) for _ in range(20))]
+    classmates = [Paper(f"s{n}", {own.id: Response(theirs, {}, Text(code, model))}) for n, code in enumerate(codes)]
+
+    def listed(code):
+        author = Paper("a", {own.id: Response(own, wrong, Text(code, answer_code(own, "en", "solution")))})
+        return [pair.students for pair in report.compare(bank, [author, *classmates]).pairs]
+
+    assert listed(codes[7]) == [("a", "s7")]
+    assert not any(map(listed, [model, *(in_own_names(model, rng) for _ in range(5))]))
 
 
 def texts_listed(answers, question=""):
