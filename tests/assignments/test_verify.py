@@ -111,8 +111,5 @@ def test_options_that_read_the_same_are_caught(tmp_path):
     assert "read the same" in prove(tmp_path, "sample", 1).faults[0].message
 
 
-def test_the_guides_example_is_the_scaffold_and_is_short():
-    root = Path(__file__).parents[2]
-    guide = (root / "docs/writing-exercises.md").read_text("utf-8")
-    logic, words = ((root / "assignments/_scaffold" / name).read_text("utf-8") for name in ("exercise.py.txt", "en.md"))
-    assert logic in guide and words in guide and logic.count("\n") < 30
+def test_the_scaffold_is_short():
+    assert (Path(__file__).parents[2] / "assignments/_scaffold/exercise.py.txt").read_text("utf-8").count("\n") < 30

@@ -163,6 +163,16 @@ def unigram(g):
     return [geometric_mean(len(smoothed) / smoothed.count(letter) for letter in g.held_out)]
 
 
+def truncated_network(g):
+    window = next(steps for start in range(1, g.T + 1, g.K) if g.t in (steps := range(start, start + g.K)))
+    return g.t, sum(step <= g.t for step in window)
+
+
+def loss_curves(g):
+    loss, epoch = min((loss, epoch) for epoch, loss in enumerate(g.held_out, 1))
+    return epoch, math.exp(loss)
+
+
 IN_STAGES = {
     "rnn-step": step,
     "rnn-binary-output": binary_output,
@@ -190,6 +200,9 @@ BY_HAND = {
     "lm-shifted-labels": shifted_labels,
     "lm-perplexity-limits": lambda g: (1, g.V, 10 ** (g.digits / g.n), "infinite"),
     "lm-unigram-baseline": unigram,
+    "reading-a-truncation": truncated_network,
+    "reading-gradient-norms": lambda g: [math.exp(math.log(10.0**g.power) / g.T)],
+    "reading-loss-curves": loss_curves,
 }
 
 

@@ -24,6 +24,7 @@ def test_every_private_method_that_our_shell_replaces_still_exists():
 def test_ipython_names_cells_and_exit_codes_as_we_expect():
     assert CachingCompiler().cache("x = 1").startswith(CELL_PREFIX)
     assert "_exit_code" in inspect.getsource(InteractiveShell.system_piped)
+    assert '["_dh"] = self.history_manager.dir_hist' in inspect.getsource(InteractiveShell.init_user_ns)
 
 
 def test_the_checkers_guard_watches_the_module_that_holds_allclose():
