@@ -20,7 +20,7 @@ from grader._homework import uploads
 from grader._site.routes import routes
 from quiz_app._frame import draw
 from quiz_app._handin.routes import handin_routes
-from quiz_app._marking.routes import staff_route
+from quiz_app._marking.routes import marks_route, staff_route
 
 # Whatever a text in the bank links to, the browser loads nothing from another host.
 POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'none'"
@@ -64,7 +64,7 @@ def build_app(site: Site) -> st.App:
 
     assets = Mount("/site", StaticFiles(directory=Path(__file__).with_name("static")))
     font = Route("/site/math.ttf", _math_font)
-    own = [*routes(site), *handin_routes(site), staff_route(site), font, assets]
+    own = [*routes(site), *handin_routes(site), staff_route(site), marks_route(site), font, assets]
     return st.App(script, routes=own, middleware=[Middleware(OwnOriginOnly)])
 
 

@@ -37,9 +37,10 @@ def hand_in_homework(course: Course, efforts: dict[str, Effort], now: datetime) 
         cells = {cell["metadata"]["nbgrader"]["grade_id"]: cell for cell in notebook["cells"]}
         essay, count = cells[cell_id(ESSAY, "answer")], cells[cell_id(COUNT, "answer")]
         essay["source"] = _first_line(essay["source"]) + _essay_of(student)
-        if student == HELD:  # the right answer is in a cell of its own, and a wrong one in the answer cell
-            right = count["source"].partition("\n")[2]
+        right = count["source"].partition("\n")[2]
+        if student in (HELD, ASKING):
             count["source"] = f"{_first_line(count['source'])}{right.partition('=')[0]}= 100"
+        if student == HELD:  # the right answer is in a cell of its own
             added = {"cell_type": "markdown", "id": "second-thoughts", "metadata": {}, "source": f"Or rather: {right}"}
             notebook["cells"].insert(notebook["cells"].index(count) + 1, added)
         files = {f"{HOMEWORK}.ipynb": notebook_text(notebook).encode()}

@@ -18,7 +18,7 @@ from grader._homework.run.grade import sandbox_setup
 from grader._homework.run.on_upload import UploadMarker
 from grader._homework.run.warm_workers import ClusterWorkers, LocalWorkers, Workers
 from grader._homework.run.workers import cores
-from grader._homework.stoppages import write_stoppages
+from grader._homework.stoppages import Stoppage, write_stoppages
 from grader._sandbox import SandboxUnavailable
 
 FEWEST_WORKERS, MOST_WORKERS = 2, 8  # with two, one endless loop does not stop the class
@@ -36,7 +36,7 @@ def run(site: Site, scheduler: str | None) -> None:
                     _mark(site, workers)
             except InputError as error:
                 tell(f"Uploads are kept, but not marked. {error}")
-                write_stoppages(site.course, dict.fromkeys(site.course.settings.assignments, str(error)))
+                write_stoppages(site.course, [Stoppage(name, str(error)) for name in site.course.settings.assignments])
                 time.sleep(RETRY_SECONDS)
 
 
@@ -57,14 +57,13 @@ def _workers(course: Course, scheduler: str | None) -> Workers:
 
 def _mark(site: Site, workers: Workers) -> None:
     marker = UploadMarker(workers, tell)
-    written: dict[str, str] | None = None
+    written: list[Stoppage] | None = None
     print("Uploads are marked as they arrive.", file=sys.stderr, flush=True)
     while True:
         marker.step(site.course)
-        reasons = {name: f"{student}: {failure.why}" for (name, student), failure in marker.failures.items()}
-        if reasons != written:
-            write_stoppages(site.course, reasons)
-            written = reasons
+        if (stoppages := marker.stoppages) != written:
+            write_stoppages(site.course, stoppages)
+            written = stoppages
 
 
 @cache

@@ -27,11 +27,11 @@ def decide(course: Course, name: str, student: str, change: Change, *, who: str,
     `seen` is the `StudentRecord.version` that the person decided on: the cell's, for a mark by hand. If it is no
     longer current, `Outdated` is raised and nothing changes.
     """
-    Assignment.open(course, name, only=student).require(student)
+    assignment = Assignment.open(course, name, only=student)
+    assignment.require(student)
     if len(why) > MAX_TEXT:
         raise InputError(f"The reason is over {MAX_TEXT:,} characters. Shorten it.")
     with locked(course.paths.results(name), name):
-        assignment = Assignment.open(course, name, only=student)
         before = assignment.record(student)
         if seen != before.version(change.cell if isinstance(change, MarkByHand) else None):
             raise Outdated

@@ -17,7 +17,7 @@ from grader._homework import solutions, uploads, version_marks
 from grader._homework.assignment import Assignment
 from grader._homework.results import read_result
 from grader._homework.run.feedback import draw_again
-from grader._homework.stoppages import read_stoppages
+from grader._homework.stoppages import is_stopped
 from grader._homework.uploads import Download, Receipt
 from grader._homework.version_marks import VersionMark
 from grader._keys import Keys
@@ -48,7 +48,7 @@ def standing(site: Site, who: Identity, name: str) -> Standing:
     course, student = site.course, uploads.student_with(site, who, name)
     receipts, keys = uploads.assignment(site, who, name).receipts, Keys(course, site.now(), student)
     tries, left = course.settings.assignment(name).instant_feedback, version_marks.tries_left(course, student, name)
-    stopped = bool(left and name in read_stoppages(course))
+    stopped = bool(left and is_stopped(course, name, student))
     everything = version_marks.all_published(keys, name, student)
     marks = {mark.version: mark for mark in version_marks.read_marks(course, student, name)}
     rows = []

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._course.handins import read_handin
 from grader._course.marks import Mark
@@ -60,11 +61,18 @@ def _of_marks_on_upload(keys: Keys, source: Source) -> list[str]:
         f"{other.name} asks the same question. Use it in only one of them."
         for exercise in keys.exercises(source)
         for other in keys.set_in(exercise)
-        if other != source and keys.is_shared(exercise)
+        if other != source and keys.is_shared(exercise) and not _is_marked_by_hand(keys.course, exercise)
     ]
     if settings.publish_feedback and Deadlines.read(keys.course, name, keys.only).due is None:
         found.append(f"{name} has no `due` date, so the mark of a version past `instant_feedback` is never shown.")
     return found
+
+
+def _is_marked_by_hand(course: Course, exercise: str) -> bool:
+    try:
+        return course.bank[exercise].by_hand
+    except InputError:
+        return False
 
 
 def _not_due(keys: Keys, source: Source, students: list[str]) -> list[str]:

@@ -1,24 +1,35 @@
 """Why marking on upload has stopped. The worker writes it down, and the site, which is another process, shows it."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from grader._course.files import read_record, write_record
 from grader._course.folder import Course
 
 
-def read_stoppages(course: Course) -> dict[str, str]:
-    """By assignment."""
+@dataclass(frozen=True)
+class Stoppage:
+    assignment: str
+    why: str
+    student: str = ""  # empty if nobody's hand-in is being marked
+
+
+def read_stoppages(course: Course) -> list[Stoppage]:
     try:
-        reasons: dict[str, str] = read_record(_path(course))["reasons"]
+        found = [Stoppage(**row) for row in read_record(_path(course))["stoppages"]]
     except FileNotFoundError:
-        return {}
-    return {name: why for name, why in reasons.items() if course.settings.assignment(name).instant_feedback}
+        return []
+    return [each for each in found if course.settings.assignment(each.assignment).instant_feedback]
 
 
-def write_stoppages(course: Course, reasons: Mapping[str, str]) -> None:
-    if reasons:
-        write_record(_path(course), {"reasons": dict(reasons)})
+def is_stopped(course: Course, name: str, student: str) -> bool:
+    return any(each.assignment == name and each.student in ("", student) for each in read_stoppages(course))
+
+
+def write_stoppages(course: Course, stoppages: Sequence[Stoppage]) -> None:
+    if stoppages:
+        write_record(_path(course), {"stoppages": [asdict(each) for each in stoppages]})
     else:
         _path(course).unlink(missing_ok=True)
 

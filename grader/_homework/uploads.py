@@ -68,7 +68,7 @@ def handout(site: Site, who: Identity, name: str) -> Download:
 def hand_in(
     site: Site, who: Identity, name: str, content: bytes, confirmed: bool = False, arrived: datetime | None = None
 ) -> Receipt:
-    """An untouched handout replaces work only once the student has `confirmed` it.
+    """An untouched handout replaces work, or uses up a try, only once the student has `confirmed` it.
 
     The deadline is compared with when the file `arrived`: waiting for a busy server costs the student no time.
     """
@@ -87,8 +87,11 @@ def hand_in(
     recent = [each for each in versions(course, student, name) if each.when and each.when > now - timedelta(days=1)]
     if len(recent) >= VERSIONS_A_DAY:
         raise Refused("too-many-uploads", limit=VERSIONS_A_DAY)
-    if not confirmed and _is_untouched(content, issued) and _has_handed_in_work(course, issued):
-        raise Refused("untouched", version=len(versions_on_disk(course, student, name)))
+    if not confirmed and _is_untouched(content, issued):
+        if _has_handed_in_work(course, issued):
+            raise Refused("untouched", version=len(versions_on_disk(course, student, name)))
+        if version_marks.tries_left(course, student, name):
+            raise Refused("untouched-uses-a-try")
     stored = store_handin(course, student, name, {f"{name}.ipynb": content}, now, "site")
     return _receipt(deadlines, student, name, stored.number, stored.version)
 

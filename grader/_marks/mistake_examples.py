@@ -83,7 +83,7 @@ def _in_quiz(site: Site, exercise: str, mistake: str, occasion: Occasion, lang: 
 def _gives(variant: Variant, part: Asked, mistake: str, lang: str) -> str:
     """The answer that the mistake leads to in this part, if the exercise says."""
     for option in part.options:
-        if option.name == mistake:
+        if option.name == mistake or (part.kind.named_options and option.name == part.mistakes.get(mistake)):
             return variant.option_text(part, option, lang)
     if part.kind.runs_code or mistake not in part.mistakes:
         return ""

@@ -196,7 +196,7 @@ class Pile:
         if opened.answer == answer and (cause == "rubric" or not opened.blocked):
             with suppress(Outdated):
                 self.source.give(self.question, opened, marking, cause)
-                return self.source.open(self.question, answer.key).version != opened.version
+                return True
         return False
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from assignments.internal import InputError, cell_id
 from grader._course.folders import digest
 from grader._course.issued import read_issued
+from grader._course.marks import Outdated
 from grader._feedback.view import Item
 from grader._homework.assignment import Assignment
 from grader._homework.autograded import made_from
@@ -114,7 +115,7 @@ class NotebookAnswers(Source):
         if cause == "rubric" and opened.answer.waiting:
             record = self.assignment.record(student)
             if record.result and cell in awaiting_another_look(record.result.outdated, record.rows):
-                return  # new points would confirm ticks that were given to an earlier answer
+                raise Outdated  # new points would confirm ticks that were given to an earlier answer
         change = MarkByHand(cell, marking.points, marking.comment, marking.ticks, marking.extra, cause)
         decide(self.course, self.name, student, change, who=marking.marker, why="", seen=opened.version)
 

@@ -1,7 +1,11 @@
 """The instructor's view of an assignment: who is held, unmarked or missing, and what can be done about each."""
 
+import json
+import statistics
 import subprocess
 import sys
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -11,12 +15,14 @@ from assignments.internal import InputError
 from grader._access.identity import Identity, require_instructor
 from grader._access.site import Site
 from grader._course.editing import set_setting
-from grader._course.marks import Mark
+from grader._course.marks import Mark, Status
 from grader._course.section import Name, read_deadline
 from grader._homework.assignment import assignment_names
 from grader._homework.decision_log import Change, Extend, MarkByHand, Settle
 from grader._homework.decisions import decide
 from grader._homework.record import StudentRecord
+from grader._homework.run.report import Change as MarkChange
+from grader._homework.run.workers import cores
 from grader._review.answers import Question, ReviewRefused, say
 from grader._review.marking import checked_text
 from grader._review.notebook_answers import NotebookAnswers, cell_of
@@ -39,6 +45,28 @@ class StudentReview:
     held_questions: tuple[Question, ...]  # the grader could not give them points, though it was meant to
     may_accept: bool  # the notebook was issued to someone else
     needs_grading: bool
+
+
+@dataclass(frozen=True)
+class Summary:
+    name: str
+    title: str
+    counts: Mapping[Status, int]
+    mean: float | None = None  # of the final marks
+    out_of: float = 0.0
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class ClassGraded:
+    graded: int
+    unchanged: int
+    changes: tuple[MarkChange, ...]  # of those who had points before
+    warnings: tuple[str, ...]
+
+
+def summaries(site: Site, who: Identity) -> list[Summary]:
+    return [_summary(source) for source in assignments(site, who)]
 
 
 def assignments(site: Site, who: Identity) -> list[NotebookAnswers]:
@@ -129,12 +157,37 @@ def publish(site: Site, who: Identity, name: str, feedback: bool, requests: bool
 
 
 def grade_now(site: Site, who: Identity, name: str, student: str) -> None:
-    """In a process of its own, since the sandbox forks and the server has threads."""
     _record(assignment_named(site, who, name), student)
-    command = [sys.executable, "-P", "-m", "grader", "grade", "--jobs=1", f"--student={student}", "--", name]
+    _run_grade(site, name, "--jobs=1", f"--student={student}")
+
+
+def grade_class(site: Site, who: Identity, name: str) -> ClassGraded:
+    """It leaves a core to the site, where an exam may be running."""
+    assignment_named(site, who, name)
+    report = json.loads(_run_grade(site, name, f"--jobs={max(1, cores() - 1)}"))
+    changes = [MarkChange(**row) for row in report["changes"]]
+    moved = tuple(change for change in changes if change.before is not None and change.before != change.after)
+    return ClassGraded(report["graded"], report["skipped"], moved, tuple(report["warnings"]))
+
+
+def _run_grade(site: Site, name: str, *options: str) -> str:
+    """Gives the report as JSON. In a process of its own, since the sandbox forks and the server has threads."""
+    command = [sys.executable, "-P", "-m", "grader", "grade", "--json", *options, "--", name]
     run = subprocess.run(command, cwd=site.root, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
-    if run.returncode not in (0, 1):  # 1 says that someone is held
+    if run.returncode:
         raise ReviewRefused("grading-failed", error=run.stderr.strip()[-1000:])
+    return run.stdout
+
+
+def _summary(source: NotebookAnswers) -> Summary:
+    """One assignment that cannot be read must not hide the others."""
+    try:
+        marks = source.assignment.marks()
+        final = [mark.points for mark in marks if mark.points is not None]
+        counts, mean = Counter(mark.status for mark in marks), statistics.mean(final) if final else None
+        return Summary(source.name, source.title, counts, mean, source.assignment.max_points)
+    except InputError as error:
+        return Summary(source.name, source.name, {}, problem=str(error))
 
 
 def _decide(source: NotebookAnswers, who: Identity, student: str, change: Change, why: str, seen: str) -> None:

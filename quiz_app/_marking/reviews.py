@@ -1,24 +1,23 @@
 """The instructor's pages: all assignments, one assignment's students, and one student's notebook."""
 
-from collections import Counter
-
 from assignments.internal import InputError
-from grader._course.marks import Outdated
+from grader._course.marks import Outdated, Status
 from grader._homework.decision_log import Change, Extend, Settle
 from grader._review import held_notebook, students
-from grader._review.notebook_answers import NotebookAnswers, cell_of
+from grader._review.notebook_answers import cell_of
 from quiz_app._marking.screen import Drawn, Screen
 
-STATUSES = ("needs-review", "unmarked", "missing", "graded")
+STATUSES: tuple[Status, ...] = ("needs-review", "unmarked", "missing", "graded")
 
 
 def page(screen: Screen) -> Drawn:
     visit, name, student = screen.visit, screen.at("name"), screen.at("student")
     if not name:
-        rows = [_summary(source) for source in students.assignments(visit.site, visit.who)]
-        return screen.draw("assignments", {}, rows=rows, statuses=STATUSES)
+        return screen.draw("assignments", {}, rows=students.summaries(visit.site, visit.who), statuses=STATUSES)
     students.assignment_named(visit.site, visit.who, name)  # refuses before a form is read
-    if screen.form:
+    if screen.sent("form") == "grade-class":
+        _grade_class(screen, name)
+    elif screen.form:
         try:
             _change(screen, name, student)
             screen.notices.append((screen.say("done"), "good"))
@@ -40,13 +39,16 @@ def page(screen: Screen) -> Drawn:
     )
 
 
-def _summary(source: NotebookAnswers) -> dict[str, object]:
-    """One assignment that cannot be read must not hide the others."""
-    try:
-        counts = Counter(mark.status for mark in source.assignment.marks())
-        return {"name": source.name, "title": source.title, "counts": counts, "problem": ""}
-    except InputError as error:
-        return {"name": source.name, "title": source.name, "counts": {}, "problem": str(error)}
+def _grade_class(screen: Screen, name: str) -> None:
+    report = students.grade_class(screen.visit.site, screen.visit.who, name)
+    screen.notices.append((screen.say("class-graded", graded=report.graded, unchanged=report.unchanged), "good"))
+    if report.changes:
+        changes = "; ".join(
+            f"{each.student}: {screen.typed(each.before)} → {screen.typed(each.after) or '—'}"
+            for each in report.changes
+        )
+        screen.notices.append((screen.say("marks-changed", changes=changes), "info"))
+    screen.notices += [(warning, "warn") for warning in report.warnings]
 
 
 def _change(screen: Screen, name: str, student: str) -> None:

@@ -1,4 +1,4 @@
-"""The one route behind the staff pages. It is always a POST, since even opening an answer takes it from the pile."""
+"""The routes behind the staff pages. A page is always a POST, since even opening an answer takes it from the pile."""
 
 import json
 import logging
@@ -9,14 +9,19 @@ from pydantic import BaseModel, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from assignments.internal import InputError, Language
 from grader._access import sessions
-from grader._access.identity import require_staff
+from grader._access.identity import require_instructor, require_staff
 from grader._access.refusals import Refused
 from grader._access.site import Site
+from grader._homework.assignment import enrolled
+from grader._lms.grades import as_xlsx, table
+from grader._marks.assessments import assessments, by_name
+from grader._marks.totals import class_totals
+from grader._marks.zeros import ExportedMarks
 from grader._review import claims
 from grader._site.guards import PRIVATE, own_body
 from quiz_app._marking import answers, requests, reviews
@@ -24,6 +29,7 @@ from quiz_app._marking.screen import Drawn, Screen
 from quiz_app._visit import Visit
 
 MAX_BODY_BYTES = 512 * 1024
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 class Call(BaseModel):
@@ -34,6 +40,25 @@ class Call(BaseModel):
 
 def staff_route(site: Site) -> Route:
     return Route("/api/staff/{page}", partial(_serve, site), methods=["POST"])
+
+
+def marks_route(site: Site) -> Route:
+    return Route("/files/marks.xlsx", partial(_all_marks, site), methods=["GET"])
+
+
+def _all_marks(site: Site, request: Request) -> Response:
+    """The workbook that `gabarito export grades` writes."""
+    course, now = site.course, site.now()
+    try:
+        require_instructor(sessions.identify(site, request.cookies))
+        listed = list(by_name(assessments(course, now, site)).values())
+        totals = class_totals(course, now, listed) if course.settings.grades else None
+        rows = table(enrolled(course), [ExportedMarks.of(each, "none") for each in listed], totals)
+    except Refused as refusal:
+        return PlainTextResponse(refusal.text(course.settings.language), 403, PRIVATE)
+    except InputError as error:
+        return PlainTextResponse(str(error), 422, PRIVATE)
+    return Response(as_xlsx(rows), 200, {**PRIVATE, "Content-Disposition": "attachment"}, XLSX)
 
 
 def _still_marking(screen: Screen) -> Drawn:

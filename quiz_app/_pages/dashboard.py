@@ -1,12 +1,17 @@
 """The instructor's view of the class."""
 
+from collections import defaultdict
 from datetime import timedelta
+from urllib.parse import urlencode
 
 import streamlit as st
 
 from grader._homework.stoppages import read_stoppages
 from grader._quizzes import setup, statistics
 from grader._quizzes.reports import ExamReport, Progress, QuestionReport
+from grader._review import students
+from quiz_app._marking.reviews import STATUSES
+from quiz_app._marking.screen import words as staff_words
 from quiz_app._pages import adjust, lms, mistakes, similarity, totals
 from quiz_app._pages.staff import remembered_choice, say
 from quiz_app._show import cell, figures, heading, html, notice, table, tag
@@ -22,8 +27,7 @@ def page(visit: Visit) -> None:
     with st.container():  # always there, so that what follows keeps its place
         for problem in setup.problems(visit.site, visit.who):
             notice(problem, "warn")
-        for assignment, why in read_stoppages(visit.site.course).items():
-            notice(f"{say(visit, 'uploads-not-marked', name=assignment)}\n{why}", "warn")
+        _warn_of_unmarked_uploads(visit)
         slow_at = visit.site.slow_at
         if slow_at and visit.site.now() - slow_at < SLOWNESS_SHOWN_FOR:
             notice(say(visit, "was-slow", date=visit.date(slow_at)), "warn")
@@ -37,12 +41,16 @@ def page(visit: Visit) -> None:
     class_views = {"mistakes": mistakes.view, "similarity": similarity.view}
     if visit.site.course.settings.grades:
         class_views["totals"] = totals.class_view
-    labels = {name: say(visit, f"view-{name}") for name in (*exam_views, *class_views)} | lms.label(visit)
+    # The first is shown at the start.
+    names = (*exam_views, "assignments", *class_views) if quizzes else ("assignments", *class_views, *exam_views)
+    labels = {name: say(visit, f"view-{name}") for name in names} | lms.label(visit)
     view = remembered_choice(visit, "view", labels, pills=True)
     if view not in ("attempts", "adjustments"):
         st.session_state.pop("changes", None)
     if view in class_views:
         class_views[view](visit, _section(visit))
+    elif view == "assignments":
+        _assignments(visit)
     elif view == "lms":
         lms.view(visit)
     elif not quizzes:
@@ -54,6 +62,32 @@ def page(visit: Visit) -> None:
             section = None if view == "adjustments" else _section(visit)
             st.button(say(visit, "refresh"))
         exam_views[view](visit, statistics.exam_report(visit.site, visit.who, name, visit.lang, section))
+
+
+def _warn_of_unmarked_uploads(visit: Visit) -> None:
+    """Once for each cause, however many students it stops."""
+    stopped: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for each in read_stoppages(visit.site.course):
+        stopped[each.assignment, each.why].append(each.student)
+    for (name, why), ids in stopped.items():
+        lines = say(visit, "uploads-not-marked", name=name), ", ".join(ids), why
+        notice("\n".join(filter(None, lines)), "warn")
+
+
+def _assignments(visit: Visit) -> None:
+    found = students.summaries(visit.site, visit.who)
+    if not found:
+        return notice(staff_words("no-assignments", visit.lang))
+    rows = [
+        (
+            tag("a", each.title, href=f"/reviews?{urlencode({'lang': visit.lang, 'name': each.name})}"),
+            *(each.counts.get(status, "—" if each.problem else 0) for status in STATUSES),
+            "—" if each.mean is None else visit.score(each.mean, each.out_of),
+        )
+        for each in found
+    ]
+    statuses = [staff_words(f"status-{status}", visit.lang) for status in STATUSES]
+    html(table([staff_words("kind-assignment", visit.lang), *statuses, say(visit, "mean")], rows))
 
 
 def _section(visit: Visit) -> str | None:

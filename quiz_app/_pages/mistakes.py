@@ -27,15 +27,16 @@ def _card(visit: Visit, mistake: CommonMistake) -> None:
     counts = say(visit, "mistake-counts", students=mistake.students, **places)
     if mistake.in_homework:
         counts += " · " + say(visit, "in-homework", count=mistake.in_homework)
-    st.subheader(prose(mistake.title), anchor=False)
+    st.markdown(f"### {prose(mistake.title)}")
     st.markdown(prose(mistake.description or say(visit, "mistake-undescribed")))
     if mistake.example:
         _example(visit, mistake.example)
     names = say(visit, "made-by", names=", ".join(mistake.makers))
+    html(tag("p", counts, class_="gb-detail"))
     if len(mistake.makers) > NAMES_IN_SIGHT:
-        html(tag("details", tag("summary", counts), tag("p", names), class_="gb-detail"))
+        html(tag("details", tag("summary", say(visit, "who-made-it")), tag("p", names), class_="gb-detail"))
     else:
-        html(tag("p", counts, class_="gb-detail"), tag("p", names, class_="gb-detail"))
+        html(tag("p", names, class_="gb-detail"))
 
 
 def _example(visit: Visit, example: ShownExample) -> None:

@@ -79,7 +79,7 @@ class HandIn {
     sending -= 1;
     this.input.disabled = false;
     if (reply.status === 200 && reply.message) this.tell("good", "name-only", file, reply.message);
-    else if (reply.reason === "untouched") this.askFirst(file, reply.message);
+    else if (reply.reason?.startsWith("untouched")) this.askFirst(file, reply.message);
     else if (reply.reason) this.tell("bad", "not-handed-in", file, reply.message);
     else if (reply.status === 413) this.tell("bad", "not-handed-in", file, words["too-large"]);
     else this.tell("bad", "not-confirmed", file);

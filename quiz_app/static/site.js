@@ -39,7 +39,8 @@ new MutationObserver(refresh).observe(document.body, { childList: true, subtree:
 document.addEventListener(
   "click",
   (event) => {
-    const onButton = event.target instanceof Element && event.target.closest("button, a");
+    // Enter in a form also clicks its button, with a `detail` of 0. The focus must then stay, to correct a refused entry.
+    const onButton = event.detail > 0 && event.target instanceof Element && event.target.closest("button, a");
     const focused = document.activeElement;
     if (onButton && focused instanceof HTMLInputElement && focused.matches("[type=text]:not([role=combobox])")) {
       focused.blur();

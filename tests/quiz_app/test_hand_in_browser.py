@@ -57,6 +57,9 @@ def test_a_student_always_knows_what_counts(site):
             )
 
         expect(page.get_by_text("2 of 2 left")).to_be_visible()
+        choose("unsaved.ipynb", notebook(site, "blank"))
+        expect(outcome).to_contain_text("It would use up one of your tries")
+        button(page, "Do not hand it in").click()
         choose("<b>first.ipynb", notebook(site, "partly right"))
         expect(outcome).to_contain_text("<b>first.ipynb Received: version 1")
         expect(counted).to_contain_text("1 / 2")
@@ -69,7 +72,7 @@ def test_a_student_always_knows_what_counts(site):
         expect(page.locator(".gb-good")).to_have_count(0)
         page.context.set_offline(False)
         choose("handout.ipynb", notebook(site, "blank"))
-        button(page, "Keep my earlier version").click()
+        button(page, "Do not hand it in").click()
         assert len(versions(site.course, "ana", "hw")) == 1
 
         worker_of(server).kill()
@@ -128,7 +131,7 @@ os.execv(sys.executable, [sys.executable, "-m", "grader._admin.worker", sys.argv
     store_handin(site.course, "ana", "hw", {"hw.ipynb": notebook(site, "right")}, site.now(), "site")
     with subprocess.Popen([sys.executable, "-c", without_landlock, os.fspath(site.root)], stdin=subprocess.PIPE):
         wait_until(lambda: read_stoppages(site.course))
-    assert "no sandbox" in read_stoppages(site.course)["hw"]
+    assert "no sandbox" in read_stoppages(site.course)[0].why
     standing = own_marks.standing(site, ANA, "hw")
     assert standing.stopped and standing.rows[-1].state == "waiting"
     assert not list(site.root.glob("results/hw/*.json"))

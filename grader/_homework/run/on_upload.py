@@ -23,6 +23,7 @@ from grader._homework.run.inputs import ClassInputs
 from grader._homework.run.model import Model
 from grader._homework.run.task import Done, Task
 from grader._homework.run.warm_workers import Workers
+from grader._homework.stoppages import Stoppage
 from grader._judge.job import Review
 
 LOOK_SECONDS = 0.2
@@ -74,6 +75,10 @@ class UploadMarker:
     @property
     def is_idle(self) -> bool:
         return not (self._waiting or self._running)
+
+    @property
+    def stoppages(self) -> list[Stoppage]:
+        return [Stoppage(name, failure.why, student) for (name, student), failure in self.failures.items()]
 
     def step(self, course: Course) -> None:
         """Starts what can be started, waits a moment, and stores what has ended."""

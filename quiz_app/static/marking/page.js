@@ -36,9 +36,12 @@ async function load(wanted, { form, button, newAddress = false } = {}) {
   const data = new FormData(form, button);
   const fields = Object.fromEntries([...data.keys()].map((name) => [name, data.getAll(name)]));
   shownIn.ariaBusy = "true";
+  const label = button?.textContent ?? "";
+  if (button?.dataset.busy) button.textContent = button.dataset.busy;
   const reply = await post(settings.page, { place: wanted, form: fields })
     .then((response) => response.json())
     .catch(() => ({ message: settings.offline }));
+  if (button?.dataset.busy) button.textContent = label;
   if (form && !reply.message) {
     if (reply.conflict) drafts.keep(settings.drafts, form, true);
     else drafts.forget(settings.drafts, form);

@@ -23,7 +23,7 @@ from grader._course.roster import Student, write_roster
 from grader._homework.release import release
 from grader._homework.run.grade import Options, grade
 from grader._review.marking import Pile
-from quiz_app._marking.routes import staff_route
+from quiz_app._marking.routes import marks_route, staff_route
 
 RUI, EVA = Identity("assistant", "Rui", "Rui"), Identity("assistant", "Eva", "Eva")
 TEACHER = Identity("instructor", "Lima", "Lima")
@@ -118,7 +118,7 @@ class Tab:
 
     def __init__(self, site, who, page, lang="en"):
         cookies = {sessions.cookie_name(site): sessions.open_session(site, who)} if who else None
-        app, origin = Starlette(routes=[staff_route(site)]), "https://course.test"
+        app, origin = Starlette(routes=[staff_route(site), marks_route(site)]), "https://course.test"
         self.client = TestClient(app, origin, cookies=cookies, headers={"Origin": origin})
         self.name, self.lang, self.place = page, lang, {}
 

@@ -1,7 +1,9 @@
 """The instructor's reviews, students' requests, and what each role may reach."""
 
+import io
 from datetime import timedelta
 
+import openpyxl
 import pytest
 
 from assignments.internal import LANGUAGES
@@ -54,6 +56,27 @@ def test_the_instructor_sees_who_is_held_and_marks_the_cell_in_question(site):
     assert points(site.root)["held"] == "needs-review"
     tab.send("question", which=1, points="2,5")
     assert points(site.root)["held"] == points(site.root)["edu"] + 2.5
+
+
+@pytest.mark.slow
+def test_the_instructor_grades_the_class_on_the_page(site):
+    give(pile(site), "ana", Entry(extra=2))
+    hand_in(site.course, "absent", "")
+    assert Tab(site, RUI, "reviews").go({"form": ["grade-class"]}, name="hw").status == 403
+    assert points(site.root)["absent"] == "unmarked"
+    hand_in(site.course, "edu", "", effort="blank", when=ON_TIME + timedelta(minutes=1))
+    text = Tab(site, TEACHER, "reviews").go(name="hw").send("grade-class").text
+    assert "Hand-ins graded: 2. Already up to date: 6. Earlier marks that changed: edu: 1 → 0 " in text
+    assert [points(site.root)[student] for student in ("absent", "edu", "ana")] == [1, 0, 3]
+
+
+def test_only_an_instructor_downloads_the_marks(site):
+    give(pile(site), "ana", Entry(extra=1.5))
+    *others, reply = (Tab(site, who, "").client.get("/files/marks.xlsx") for who in (None, ANA, RUI, TEACHER))
+    assert [each.status_code for each in others] == [403, 403, 403]
+    header, *rows = openpyxl.load_workbook(io.BytesIO(reply.content)).active.values
+    exported = {row[0]: row[header.index("hw")] for row in rows}
+    assert (exported["ana"], exported["caio"], exported["absent"]) == (2.5, None, None)
 
 
 def test_settling_extending_and_publishing(site):
@@ -165,7 +188,8 @@ def test_every_page_draws_and_students_text_stays_text(site, lang):
         tab = Tab(site, TEACHER, page, lang).go(**place)
         assert tab.status == 200
         assert not tab.page.xpath(
-            "//script | //@*[starts-with(name(), 'on')] | //@src | //@href[not(contains(., '?lang='))]"
+            "//script | //@*[starts-with(name(), 'on')] | //@src | "
+            "//@href[not(contains(., '?lang=') or . = '/files/marks.xlsx')]"
         )
         showing_it += "<script>planted()" in tab.text
     assert showing_it == 4

@@ -11,6 +11,7 @@ from grader._course.issued import read_issued
 from grader._homework.release import release
 from grader._homework.run.grade import grade
 from grader._marks import mistakes
+from grader._marks.mistake_examples import example_of
 from grader._quizzes import adjustments, exams, practice, statistics
 from tests.grader.sandbox.helpers import needs_sandbox
 from tests.grader.site.helpers import ANA, BIA, CLASS, TEACHER, configure, exam_table, reply, sit
@@ -98,9 +99,14 @@ def test_common_mistakes_count_each_student_once_across_places(either_database, 
     assert adds.example.typed == f"x = {factor + 37.5}" and f"{factor * 37.5:.1f}" in adds.example.key
     assert (green.title, green.example.chosen, green.example.is_real) == ("Fact", ("Green",), True)
     assert [tuple(vars(row).values())[:8] for row in (adds, green)] == [
-        ("product", "adds", "You added.", 3, 1, 1, 2),
-        ("f1", "green", "Green it is not.", 1, 1, 0, 0),
+        ("product", "adds", "You added.", 3, 1, 1, 2, 0),
+        ("f1", "green", "Green it is not.", 1, 1, 0, 0, 0),
     ]
+
+
+def test_a_mistake_in_a_choice_is_shown_by_its_options_text(site):
+    example = example_of(site, "som-update", "picks-farthest", [], "pt")
+    assert example.chosen in (("Unidade 1",), ("Unidade 2",))
 
 
 def test_an_attempt_is_shown_as_the_student_saw_it(site):

@@ -20,6 +20,7 @@ from grader._homework.release import release
 from grader._homework.run.grade import grade, sandbox_setup
 from grader._homework.run.on_upload import UploadMarker
 from grader._homework.run.warm_workers import ClusterWorkers, LocalWorkers
+from grader._homework.stoppages import is_stopped, write_stoppages
 from grader._marks.assessments import assessments
 from grader._review import requests
 from quiz_app._handin.routes import handin_routes
@@ -171,6 +172,9 @@ def test_a_hand_in_that_keeps_failing_waits_longer_each_time_and_holds_back_nobo
     write_whole(site.root / "history/ana/hw/marks.json", "damaged")
     catch_up(site, marker)
     assert rows(site, BIA) == [("automatic", 0)] and "damaged" in marker.failures["hw", "ana"].why
+    write_stoppages(site.course, marker.stoppages)
+    upload(site, "x = 2", BIA)
+    assert rows(site, BIA)[-1] == ("marking", None) and is_stopped(site.course, "hw", "ana")
     first = marker.failures["hw", "ana"]
     marker.failures["hw", "ana"] = type(first)(first.why, first.pause, until=0)
     catch_up(site, marker)
@@ -179,6 +183,23 @@ def test_a_hand_in_that_keeps_failing_waits_longer_each_time_and_holds_back_nobo
     marker.failures["hw", "ana"] = type(first)(first.why, first.pause, until=0)
     catch_up(site, marker)
     assert rows(site) == [("automatic", 0)] and not marker.failures
+
+
+def test_an_untouched_handout_uses_a_try_only_once_confirmed(site):
+    handout = uploads.handout(site, ANA, "hw").content
+    assert outcome(uploads.hand_in, site, ANA, "hw", handout) == "untouched-uses-a-try" and rows(site) == []
+    assert uploads.hand_in(site, ANA, "hw", handout, confirmed=True).version == 1
+
+
+def test_a_hand_in_whose_run_was_killed_is_marked_after_the_restart_and_uses_one_try(site, marker):
+    upload(site, f"import time; time.sleep(0.5); x = {key(site)}")
+    with closing(Counting(site.course)) as workers:
+        killed = UploadMarker(workers, print)
+        while not workers.started:
+            killed.step(site.course)
+    assert rows(site) == [("marking", None)]
+    catch_up(site, marker)
+    assert rows(site) == [("automatic", 1)] and own_marks.standing(site, ANA, "hw").tries_left == 1
 
 
 def test_without_instant_feedback_marks_are_listed_once_published(site):
@@ -231,8 +252,9 @@ def test_a_cluster_marks_uploads(site):
 
 
 def test_the_instructor_is_warned_of_a_question_that_an_exam_shares_and_of_no_deadline(site):
-    table = '[assignments.two]\nexercises = ["product", "f1"]\ninstant_feedback = 1\npublish_feedback = true\n'
-    configure(site, table + '[quizzes.exam]\nquestions = ["product", "f1"]')
+    listed = '["product", "f1", "explain-weight-sharing"]'  # nobody is told at once whether an essay is right
+    table = f"[assignments.two]\nexercises = {listed}\ninstant_feedback = 1\npublish_feedback = true\n"
+    configure(site, f"{table}[quizzes.exam]\nquestions = {listed}")
     release(site.course, "two")
     shared, undated = grade(site.course, "two").warnings
     assert "answer to f1 is right, and the exam exam" in shared and "no `due` date" in undated
