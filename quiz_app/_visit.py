@@ -6,6 +6,7 @@ from datetime import datetime
 from assignments.internal import Language, Messages, short_number, with_decimal_mark
 from grader._access.identity import Identity
 from grader._access.site import Site
+from grader._feedback import duration
 
 _messages = Messages(__file__)
 
@@ -24,6 +25,11 @@ class Visit:
 
     def score(self, points: float, out_of: float) -> str:
         return f"{self.number(points)}\N{NBSP}/\N{NBSP}{self.number(out_of)}"
+
+    def duration(self, minutes: float) -> str:
+        if minutes != round(minutes) or minutes < 60:
+            return self.say("exam-minutes", minutes=self.number(minutes))
+        return duration(60 * minutes, self.lang)
 
     def time(self, moment: datetime) -> str:
         return f"{moment.astimezone(self.site.course.zone):%H:%M:%S}"

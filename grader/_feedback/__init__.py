@@ -1,5 +1,5 @@
 """The page that a student reads: one file, with no script and nothing to fetch."""
 
-from grader._feedback.page import feedback_page, holds_keys, with_notice
+from grader._feedback.page import duration, feedback_page, holds_keys, with_notice
 
-__all__ = ["feedback_page", "holds_keys", "with_notice"]
+__all__ = ["duration", "feedback_page", "holds_keys", "with_notice"]

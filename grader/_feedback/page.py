@@ -35,7 +35,7 @@ def feedback_page(job: Job, outcome: Outcome, review: Review) -> str:
         most=sum(share.most for share in shares),
         final=review.settled is not None or not (held or waiting),
         held=held,
-        late=_duration(review.seconds_late, lang),
+        late=duration(review.seconds_late, lang),
         reasons=_reasons(outcome, review),
         repairs=[note.text(lang) for note in outcome.repairs],
         sections=_sections(job, outcome, review) if outcome.scores or outcome.notebooks else [],
@@ -70,7 +70,7 @@ def _sections(job: Job, outcome: Outcome, review: Review) -> list[Section]:
     return list(personal_sections(job.personal, outcome, review))
 
 
-def _duration(seconds: float, lang: str) -> str:
+def duration(seconds: float, lang: str) -> str:
     hours, minutes = divmod(math.ceil(max(seconds, 0) / 60), 60)
     amounts = {"days": hours // 24, "hours": hours % 24, "minutes": minutes}
     return " ".join(say(unit, lang, n=amount) for unit, amount in amounts.items() if amount)

@@ -10,6 +10,8 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, select
 from sqlalchemy.exc import SQLAlchemyError
 
+from assignments.internal import InputError
+from assignments.internal.exercises import Variant
 from grader._access.identity import Identity, student_id
 from grader._access.refusals import Refused
 from grader._access.site import Site
@@ -113,7 +115,7 @@ def save(
         with site.store.writing(student) as db:
             item = _running_item(db, course, now, student, attempt_id, number)
             stored, versions = item.typed, item.version_by_part
-            sent = asking.checked(item.asked, answers)
+            sent = asking.checked(_asked(item), answers)
             changes = {part: text for part, text in sent.items() if text != stored.get(part, "")}
             if replaces is not None and any(replaces[part] != versions.get(part, 0) for part in changes):
                 raise Stale(item_views.shown(item, lang))
@@ -165,6 +167,13 @@ def review(site: Site, who: Identity, attempt_id: int, lang: str | None = None) 
     usual = next((item.language for item in found.items if item.language), course.settings.language)
     reviews = [(item.number, item_views.reviewed(item, lang or item.language or usual)) for item in found.items]
     return tuple(withholding.without_result(each) if number in waiting else each for number, each in reviews)
+
+
+def _asked(item: Item) -> Variant:
+    try:
+        return item.asked
+    except InputError as error:  # the exercise was broken or removed after the attempt began
+        raise Refused("unavailable") from error
 
 
 def _write(db: Connection, attempt_id: int, item: Item, changes: dict[str, str], lang: str, now: datetime) -> Item:

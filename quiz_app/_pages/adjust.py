@@ -153,7 +153,7 @@ def _grant_time(visit: Visit, changes: Changes, report: ExamReport) -> None:
 def _confirm_grant(visit: Visit, changes: Changes, quiz: str, previewed: staff.PreviewedGrant) -> None:
     progress, minutes, outcome = previewed.progress, previewed.minutes, previewed.outcome
     kind = "undo" if minutes is None else "grant"
-    words = partial(say, visit, name=_name(progress), minutes=visit.number(outcome.minutes))
+    words = partial(say, visit, name=_name(progress), time=visit.duration(outcome.minutes))
     notice(f"{words(f'will-{kind}')}\n{_effects(visit, outcome)}", "warn")
 
     def change() -> str:
@@ -180,9 +180,11 @@ def _effects(visit: Visit, outcome: Outcome) -> str:
         lines.append(say(visit, f"effect-{outcome.effect}"))
     else:
         if outcome.limit:
-            lines.append(say(visit, "effect-limit", minutes=visit.number(outcome.limit)))
+            lines.append(say(visit, "effect-limit", time=visit.duration(outcome.limit)))
         if outcome.ends:
             lines.append(say(visit, "effect-closes", date=visit.date(outcome.ends)))
+    if outcome.effect in ("reopens", "lets-in"):
+        lines.append(say(visit, "effect-tell-them"))
     if outcome.effect == "reopens" and outcome.has_overrides:
         lines.append(say(visit, "effect-overrides"))
     if outcome.class_results != "unchanged" and outcome.results_at:

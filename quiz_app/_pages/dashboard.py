@@ -133,7 +133,7 @@ def _student_row(visit: Visit, progress: Progress) -> dict[str, str]:
     """All of one attempt: the one that is running, or else the one that counts."""
     row = {"name": progress.name, "id": progress.student, "state": say(visit, progress.state)}
     if progress.extra_minutes:
-        row["extra-time"] = visit.say("exam-minutes", minutes=visit.number(progress.extra_minutes))
+        row["extra-time"] = visit.duration(progress.extra_minutes)
     if progress.ends:
         row["end"] = visit.date(progress.ends)
     if progress.tries:

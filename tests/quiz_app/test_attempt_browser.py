@@ -264,6 +264,50 @@ def test_edits_wait_through_a_cut_network_and_a_dead_server(new_tab, context, si
         expect(page.get_by_text("Your exam is handed in")).to_be_visible()
 
 
+def test_an_answer_that_cannot_be_saved_holds_up_no_other(new_tab, server, site):
+    page = new_tab()
+    start(page, server.url, site, "p00")
+    box(page).fill("1" * 300_000)
+    expect(page.get_by_text("It is longer than 2000 characters")).to_be_visible()
+    box(page).fill("111")
+    saved(page)
+
+    def fail_on_first_question(route):
+        if route.request.post_data_json["key"].startswith("1/"):
+            route.fulfill(status=500, body="Internal Server Error")
+        else:
+            route.continue_()
+
+    page.route("**/answers?*", fail_on_first_question)
+    box(page).fill("222")
+    go(page, 2)
+    page.locator(".gb-field input").first.click()
+    saved(page)
+    assert stored(site, "p00")[:2] == [["111"], ["a"]]
+
+    mend(page)
+    page.route("**/answers?*", lambda route: route.fulfill(status=422, json={"reason": "no", "message": ""}), times=1)
+    cut(page)
+    go(page, 1)
+    box(page).fill("333")  # while "222" waits to be sent again, and will be refused
+    page.unroute(API)
+    saved(page)
+    assert stored(site, "p00")[0] == ["333"]
+
+
+def test_a_double_click_does_not_hand_in_and_time_can_run_out_offline(new_tab, server, site):
+    page = new_tab()
+    start(page, server.url, site, "p01")
+    go(page, 3)
+    button(page, "Review and hand in").click()
+    button(page, "Hand in").dispatch_event("click", {"detail": 2})
+    wait_through_timers(page)
+    assert not exams.exam(site, Identity("student", "p01"), "midterm").attempts[0].finished_at
+    cut(page)
+    page.clock.fast_forward("01:00:00")
+    expect(page.get_by_text("Your time is up, and the server does not answer")).to_be_visible()
+
+
 def test_text_in_composition_is_neither_sent_nor_disturbed(new_tab, context, server, site):
     page = new_tab()
     start(page, server.url, site, "t05")
@@ -342,5 +386,6 @@ def test_the_list_opens_by_itself_and_a_long_clock_counts_days(new_tab, server, 
     expect(soon).not_to_contain_text("Not open yet")
     soon.get_by_role("button").click()
     expect(page.get_by_text("This exam has not opened yet")).to_be_visible()  # the server's clock decides
+    expect(page.locator('[data-exam="week"]')).to_contain_text("Questions: 1 · 7 d ·")
     page.locator('[data-exam="week"] button').click()
     expect(page.get_by_role("timer")).to_have_text("6 d 23 h")

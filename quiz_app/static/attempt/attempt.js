@@ -2,7 +2,7 @@
 
 import { say } from "./dom.js";
 import { Drafts } from "./drafts.js";
-import { asRefused, request } from "./server.js";
+import { asRefused, Refused, request } from "./server.js";
 
 const PAUSE_MS = 700; // in the typing, after which an edit is sent
 const LONGEST_TYPING_MS = 5000; // without such a pause
@@ -41,6 +41,11 @@ export class Attempt {
     const waiting = this.#sendingSince > 0 && Date.now() - this.#sendingSince > SLOW_MS;
     const slow = this.#failure ? this.#failure.reason === "busy" : waiting;
     return slow ? { reason: "busy", message: say("slow") } : this.#failure;
+  }
+
+  /** There is none once the attempt has ended, or the exercise is gone. @param {string} key */
+  field(key) {
+    return this.data.questions.flatMap((question) => question.fields).find((field) => field.key === key);
   }
 
   /** What a field shows. @param {string} key */
@@ -134,7 +139,9 @@ export class Attempt {
     Object.assign(draft, { sent: text, firstChange: draft.sent === undefined ? Date.now() : 0 });
     this.drafts.keep(draft);
     try {
-      const { answers } = await request(`attempts/${this.data.id}/answers`, { key, text, version }, timeout);
+      this.#requireFits(key, text.trim());
+      const edit = { key, text: text.trim(), version };
+      const { answers } = await request(`attempts/${this.data.id}/answers`, edit, timeout);
       this.#takeAnswers(answers);
       draft.version = answers[key]?.version ?? version;
     } catch (error) {
@@ -143,10 +150,12 @@ export class Attempt {
         this.#failure = refusal;
         this.#retryAt = Date.now() + (this.millisecondsLeft < 10 * RETRY_MS ? RETRY_MS / 4 : spread(RETRY_MS));
         draft.firstChange = 0;
+        this.drafts.putLast(key); // in case it is this answer that the server fails on
         return false;
       }
       this.#takeAnswers(refusal.answers ?? {});
-      draft.refusal = refusal;
+      // A text typed since then deserves its own try, unless it would replace an answer that the student has not seen.
+      if (draft.text === text || refusal.reason === "stale") draft.refusal = refusal;
       if (!refusal.answers) this.#pollAt = 0; // the attempt may have ended
     }
     this.#failure = undefined;
@@ -155,6 +164,12 @@ export class Attempt {
     if (saved || !this.drafts.all.includes(draft)) this.drafts.remove(draft);
     else this.drafts.keep(draft);
     return true;
+  }
+
+  /** A far longer request would be cut off, which looks like a lost connection. @param {string} key @param {string} text */
+  #requireFits(key, text) {
+    const limit = this.field(key)?.maxLength ?? Infinity;
+    if ([...text].length > limit) throw new Refused({ reason: "too-long", message: say("too-long", { limit }) }, false);
   }
 
   /** @param {AttemptData} data */

@@ -66,7 +66,7 @@ function line(field, onEdit) {
 
 /** @param {HTMLInputElement | HTMLTextAreaElement} input @param {Field} field @param {OnEdit} onEdit @returns {Control} */
 function typed(input, field, onEdit) {
-  // No maxlength: it would cut pasted text short without a word, whereas the server says why it refuses.
+  // No maxlength: it would cut pasted text short without a word, whereas a refusal says why.
   input.autocomplete = "off";
   let composing = false;
   const report = (/** @type {boolean} */ nowComposing) => {

@@ -34,6 +34,11 @@ export class Drafts {
     withStorage((storage) => storage.removeItem(this.prefix + draft.id));
   }
 
+  /** Lets the other fields' drafts be sent first. @param {string} key */
+  putLast(key) {
+    this.all.sort((a, b) => Number(a.key === key) - Number(b.key === key));
+  }
+
   /** Takes over what other tabs left. If one is still open, both send the edit, which does no harm. */
   adopt() {
     withStorage((storage) => {

@@ -120,6 +120,8 @@ function catchUp() {
 document.addEventListener("click", async (event) => {
   const clicked = event.target instanceof Element && event.target.closest("button[data-action]");
   if (!(clicked instanceof HTMLButtonElement)) return;
+  // The second half of a double click lands on whatever the first has put there.
+  if (event.detail > 1 && clicked.dataset.action === "hand-in") return;
   await ACTIONS[clicked.dataset.action ?? ""]?.(clicked.value);
   sheet?.draw();
   tick();

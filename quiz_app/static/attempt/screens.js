@@ -145,7 +145,7 @@ function reading({ problem, readAs }) {
 
 /** Both values, and the choice between them if the server has refused. @param {Attempt} attempt @param {Draft} draft */
 function unsavedChange(attempt, draft) {
-  const field = attempt.data.questions[questionOf(draft) - 1]?.fields.find(({ key }) => key === draft.key);
+  const field = attempt.field(draft.key);
   const { refusal } = draft;
   const heading = say(refusal ? "not-saved" : "waiting", { number: questionOf(draft) });
   const value = (/** @type {string} */ label, /** @type {string} */ text) =>

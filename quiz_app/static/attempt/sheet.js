@@ -89,6 +89,8 @@ export class Sheet {
     const warnings = this.failure ? [note("bad", this.failure)] : [];
     if (trouble?.reason === "students-only") {
       warnings.push(note("bad", `${say("signed-out")} `, element("a", { href: location.href }, say("sign-in"))));
+    } else if (trouble && this.attempt.millisecondsLeft <= 0) {
+      warnings.push(note("bad", say("time-up-offline")));
     } else if (trouble) {
       warnings.push(note("warn", trouble.message));
     }

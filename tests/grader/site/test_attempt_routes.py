@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import shutil
 import threading
 
 import pytest
@@ -75,6 +76,16 @@ def test_an_answer_that_the_store_rejects_is_to_be_sent_again(site):
     with site.store.writing("ana") as db:
         db.execute(text("CREATE TRIGGER full BEFORE UPDATE ON items BEGIN SELECT RAISE(ABORT, 'disk full'); END"))
     assert (page.edit("100", 0).status_code, page.stored()) == (503, ("", 0))
+
+
+def test_an_answer_to_an_exercise_that_is_gone_is_refused_and_the_others_are_saved(site):
+    page = Page(site)
+    [choice] = page.client.get(page.path).json()["questions"][1]["fields"]
+    shutil.rmtree(site.root / "exercises/product")
+    configure(site, exam_table("minutes = 30", questions=["f1"]))
+    reply = page.edit("100", 0)
+    assert (reply.status_code, reply.json()["reason"]) == (422, "unavailable")
+    assert page.edit("a", 0, choice["key"]).json()["answers"][choice["key"]]["text"] == "a"
 
 
 def test_bad_requests_change_nothing(site):
