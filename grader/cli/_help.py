@@ -8,7 +8,7 @@ STAGES = {
     "Start a course": ("demo", "init", "roster", "codes", "lti", "status"),
     "Prepare exercises": ("list", "show", "new", "preview", "verify", "import"),
     "Hand out work": ("release", "quiz", "check", "extend"),
-    "Mark it": ("collect", "grade", "settle"),
+    "Mark it": ("collect", "grade", "settle", "similarity"),
     "End the term": ("marks", "excuse", "export"),
     "Keep the course safe": ("backup", "restore", "copy-store"),
 }

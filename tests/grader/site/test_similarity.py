@@ -16,8 +16,9 @@ from grader._marks.papers import Paper, Response, Text
 from grader._marks.similarity import report
 from grader._marks.similarity.answers import chance_of_matches
 from grader._marks.similarity.keys import ExerciseKeys, KeyTable
+from grader._quizzes.homework import working
 from grader._sandbox import unavailable
-from tests.grader.site.helpers import ANA, TEACHER, refused
+from tests.grader.site.helpers import ANA, BIA, TEACHER, configure, refused
 
 S = [student_id(number) for number in range(12)]
 
@@ -77,6 +78,29 @@ def test_copies_in_notebooks_are_found_and_nothing_is_written(tmp_path, gabarito
     assert kinds == dict(zip(planted, [{"answer"}, {"function"}, {"text"}, {"notebook"}], strict=True))
     assert found["not_compared"] == [] and "does what was asked of" in gabarito("similarity", NAME).out
     assert before == [read_folder(tmp_path / name) for name in ("results", "autograded")]
+
+
+@pytest.mark.slow
+def test_a_copy_in_online_homework_is_found_behind_a_better_try(site):
+    configure(site, '[quizzes.hw]\nmode = "homework"\nquestions = ["rnn-step"]\ndue = 2027-03-02\n')
+
+    def keys_of(who):
+        parts = working.open_homework(site, who, "hw").questions["rnn-step"].item.asked.parts
+        return {part.name: part.typed(part.key, "pt") for part in parts}
+
+    def listed():
+        return [pair.students for pair in report.report_on_site(site, TEACHER, "hw").pairs]
+
+    first, _ = keys_of(ANA), keys_of(BIA)
+    working.check(site, ANA, "hw", "rnn-step", 1, dict.fromkeys(list(first)[:1], "(9; 9)"), "pt")
+    working.try_again(site, ANA, "hw", "rnn-step", 1)
+    second = keys_of(ANA)
+    working.check(site, ANA, "hw", "rnn-step", 2, first, "pt")  # the key that her own first try showed
+    assert listed() == []
+    working.check(site, BIA, "hw", "rnn-step", 1, second, "pt")
+    working.try_again(site, BIA, "hw", "rnn-step", 1)
+    working.check(site, BIA, "hw", "rnn-step", 2, keys_of(BIA), "pt")
+    assert listed() == [("ana", "bia")]
 
 
 def test_the_index_finds_what_a_scan_of_every_key_does():
