@@ -8,7 +8,7 @@ from pathlib import Path
 from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._course.roster import Directory, Student, editing_roster, id_problem
-from grader._lms.people import ClassList, Person, identify, read_people
+from grader._lms.people import ClassList, Person, ShortenedIds, identify, read_people
 from grader._lms.sheets import Csv
 from grader._lms.text import letters_and_digits
 
@@ -63,8 +63,7 @@ def _assign_ids(class_list: ClassList, before: dict[str, Student]) -> dict[str, 
     """Each row's student id. Someone already enrolled keeps theirs, since their work is filed under it."""
     directory = Directory(before.values())
     emails = Counter(person.email.casefold() for person in class_list.people)
-    # A spreadsheet drops leading zeros on saving: 7 with the name of 007 is 007.
-    without_zeros = {(id_.lstrip("0"), letters_and_digits(student.name)): id_ for id_, student in before.items()}
+    shortened = ShortenedIds(before.values())
     assigned: dict[str, Person] = {}
     rows: dict[tuple[str, str], int] = {}
     for person in class_list.people:
@@ -73,7 +72,7 @@ def _assign_ids(class_list: ClassList, before: dict[str, Student]) -> dict[str, 
             raise class_list.sheet.error(person.row, f"a cell is over {MAX_FIELD_LENGTH} characters. Shorten it.")
         shares_an_email = emails[person.email.casefold()] > 1
         known = identify(directory, replace(person, email="") if shares_an_email else person)
-        known = known or without_zeros.get((person.number.lstrip("0"), letters_and_digits(person.name)))
+        known = known or shortened.find(person)
         if known and is_someone_else(before[known], person):
             known = None
         id_ = known or own

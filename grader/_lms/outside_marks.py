@@ -16,12 +16,13 @@ from grader._course.roster import Directory
 from grader._course.section import Name
 from grader._homework.assignment import assignment_names, enrolled
 from grader._lms.columns import marks_column
-from grader._lms.people import ClassList, owner_of_row, read_people
+from grader._lms.people import ClassList, ShortenedIds, owner_of_row, read_people
 from grader._lms.sheets import Sheet
 from grader._lms.text import letters_and_digits, read_number
 from grader._marks.outside import Import, OutsideAssessment, imported_names
 
 ABSENT = {"absent", "missing", "ausente", "faltou", "falta", "缺考", "缺席"}
+EXCUSED = {"ex", "excused", "exempt"}
 NO_MARK = {"", "-", "–", "—"}
 MAX_POINTS = 1e6
 
@@ -97,13 +98,14 @@ def _read_rows(
     course: Course, class_list: ClassList, column: int, out_of: float
 ) -> tuple[dict[str, float | None], list[str]]:
     sheet = class_list.sheet
-    directory = course.directory if course.everyone else Directory(enrolled(course).values())
+    students = (course.everyone or enrolled(course)).values()
+    directory, shortened = Directory(students), ShortenedIds(students)
     points: dict[str, float | None] = {}
     unknown_rows = []
     for person in class_list.people:
         if sheet.cell(person.row, column) in NO_MARK:
             continue
-        student = owner_of_row(directory, sheet, person)
+        student = owner_of_row(directory, sheet, person) or shortened.find(person)
         if student is None:
             unknown_rows.append(person.label)
             continue
@@ -118,6 +120,8 @@ def _read_mark(sheet: Sheet, row: int, column: int, out_of: float) -> float | No
     if letters_and_digits(text) in ABSENT:
         return None
     number = read_number(re.sub(r"^\+?(?=[.,]\d)", "0", text).removeprefix("+"))
+    if letters_and_digits(text) in EXCUSED:
+        raise sheet.error(row, f"{text!r} is not a mark. Empty the cell, and run `gabarito excuse` for that student.")
     if number is None:
         raise sheet.error(row, f"{text!r} is not a mark. Write a plain number or `absent`, or leave the cell empty.")
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text) and 1000 * number <= out_of:

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from assignments.internal import InputError, Language
-from grader._course.roster import Directory
+from grader._course.roster import Directory, Student
 from grader._lms.sheets import Csv, Row, Sheet, read_sheet
 from grader._lms.systems import SYSTEMS, moodle_worksheet
 from grader._lms.systems.base import Lms, Roles
@@ -177,6 +179,20 @@ def identify(directory: Directory, person: Person) -> str | None:
         ("login", person.email),
         ("moodle", person.participant),
     )
+
+
+class ShortenedIds:
+    """A spreadsheet drops leading zeros on saving: 7 is 007, if its row has that student's name or no name."""
+
+    def __init__(self, students: Iterable[Student]) -> None:
+        self._owners: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for student in students:
+            for name in (letters_and_digits(student.name), ""):
+                self._owners[student.id.lstrip("0"), name].add(student.id)
+
+    def find(self, person: Person) -> str | None:
+        owners = self._owners.get((person.number.lstrip("0"), letters_and_digits(person.name)), ())
+        return next(iter(owners)) if person.number and len(owners) == 1 else None
 
 
 def owner_of_row(directory: Directory, sheet: Sheet, person: Person) -> str | None:

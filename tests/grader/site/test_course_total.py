@@ -249,3 +249,10 @@ def test_the_arithmetic_agrees_with_exact_fractions():
             kept = sorted(Fraction(*score) for score in scores.values())[drops:]
             expected += weight * sum(kept) / len(kept)
         assert standing(categories, items).total == pytest.approx(float(expected), abs=1e-4)
+
+
+def test_ids_that_lost_their_leading_zeros_are_recognised_unless_in_doubt(root, bring):
+    write_roster(root, [Student(id_, "Simulated") for id_ in ("007", "008", "09", "009", "0010")])
+    done = bring("a", "id,name,mark\n7,,1\n8,Someone else,2\n9,,3\n10,simulated,4\n", "--out-of", 5, "--json").json
+    assert done["points"] == {"007": 1, "0010": 4} and len(done["unknown_rows"]) == 2
+    assert "gabarito excuse" in bring("a", "id,mark\n007,EX\n", expect=2).err
