@@ -70,10 +70,21 @@ class Course:
             raise InputError(f"No student is in the section {section!r}. The sections are: {known}.")
         return replace(self, section=section)
 
-    def unknown_sections(self, named: Iterable[str]) -> list[str]:
-        """Those that no student is in, and so are probably misspelt."""
+    def unused_dates(self, name: str, students: Iterable[str] = ()) -> list[str]:
+        """Warnings of an assignment's or quiz's dates that apply to nobody. A misspelt one makes someone's work late.
+
+        `students` are those who have work on record, and may be on no roster.
+        """
+        quiz = self.settings.quizzes.get(name)
+        settings = quiz or self.settings.assignment(name)
+        extended = {*settings.extensions, *(quiz.extra_minutes if quiz else ())}
+        strangers = sorted(extended - self.everyone.keys() - set(students))
         known = {folded(student.section) for student in self.everyone.values()}
-        return [section for section in named if folded(section) not in known]
+        empty = [section for section in settings.sections if folded(section) not in known]
+        return [
+            *(f"course.toml extends {name} for {id_!r}, and no student has that id." for id_ in strangers),
+            *(f"course.toml has a date of {name} for the section {each!r}, and no student is in it." for each in empty),
+        ]
 
     @cached_property
     def directory(self) -> Directory:

@@ -29,6 +29,15 @@ from grader._nbgrader.gradebook import NO_ROWS, AssignmentRows, Gradebook, Stude
 from grader._nbgrader.posting import Posting
 
 
+def refuse_if_quiz(course: Course, name: str) -> None:
+    """For a command that is about notebooks, and found none of this name."""
+    if name in course.settings.quizzes:
+        raise InputError(
+            f"{name} is a quiz, and this command is for notebooks. A quiz needs no release and no grading: "
+            "`gabarito quiz` serves and marks it, and its dashboard gives extra time and changes marks."
+        )
+
+
 def assignment_names(course: Course) -> list[str]:
     """Those that have been released."""
     return sorted({*Gradebook(course.paths).assignment_names(), *released(course.root)})
@@ -58,6 +67,7 @@ class Assignment:
         if listing and listing.masters:
             return cls(course, name, book, listing, only, Keys(course, now or datetime.now(UTC), only))
         lost_gradebook.refuse_if_graded(course, name)
+        refuse_if_quiz(course, name)
         known = ", ".join(other for other in book.assignment_names() if other != name) or "none"
         ours = released(course.root) or course.roster
         raise InputError(

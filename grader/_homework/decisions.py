@@ -97,5 +97,7 @@ def _extend(assignment: Assignment, student: str, until: datetime) -> None:
         raise InputError(f"{name} has no deadline to extend. Set `due` under [assignments.{name}] in course.toml.")
     due = section_deadline(course, name, student) or due
     if course.moment(until) < due:
-        raise InputError(f"That is before the class's deadline, {due.astimezone(course.zone):%Y-%m-%d %H:%M %Z}.")
+        raise InputError(
+            f"That is before the deadline without an extension, {due.astimezone(course.zone):%Y-%m-%d %H:%M %Z}."
+        )
     set_setting(course, ("assignments", name, "extensions"), student, until)

@@ -30,7 +30,7 @@ from grader._course.issued import Issued, Plan, issued_files, issued_to, plan_pa
 from grader._course.marking_rule import class_rule
 from grader._course.secret_check import accept_secret, secret_problem, variant_id_for
 from grader._homework import data_files
-from grader._homework.assignment import Assignment
+from grader._homework.assignment import Assignment, refuse_if_quiz
 from grader._homework.lost_gradebook import was_graded
 from grader._nbgrader.deadlines import Deadlines
 from grader._nbgrader.gradebook import Gradebook
@@ -127,6 +127,7 @@ def releasable(course: Course) -> list[str]:
 
 def _current_plan(course: Course, name: str) -> Plan:
     if name not in releasable(course):
+        refuse_if_quiz(course, name)
         known = ", ".join(releasable(course))
         advice = f"Choose from {known}, or list" if known else "List"
         raise InputError(

@@ -70,6 +70,9 @@ class Assessment(ABC):
         """What an instructor should know before using these marks."""
         return []
 
+    def unused_dates(self) -> list[str]:
+        return self.course.unused_dates(self.name, self.marks)
+
     def handed_in(self, student: str) -> datetime | None:
         """When the work that counts arrived, if that is known."""
         return None

@@ -74,6 +74,14 @@ class NotebookAssessment(Assessment):
             state = f"opens {self.course.local_time(opens)}"
         return state, self._next_step()
 
+    @property
+    def counts(self) -> dict[str, int]:
+        """Before it opens, "missing" would only mislead."""
+        counts = super().counts
+        if opens_later(self.course, self.name, "", self.now):
+            counts.pop("missing", None)
+        return counts
+
     def _next_step(self) -> str:
         name, assignment, counts = self.name, self._assignment, self.counts
         if assignment.plan and (late_comers := set(self.course.roster) - set(issued_to(self.course.root, name))):
@@ -89,6 +97,8 @@ class NotebookAssessment(Assessment):
             return f"Read the reasons that `gabarito grade {name}` lists, then `gabarito settle {name} STUDENT`"
         if behind.pages:
             return f"gabarito grade {name} ({len(behind.pages)} with feedback out of date)"
+        if opens_later(self.course, name, "", self.now):
+            return "Wait until it opens. Students then download it from the site (`gabarito quiz`)"
         deadlines = [assignment.deadlines.of(id) for id, mark in self.marks.items() if mark.status == "missing"]
         if "graded" not in counts or any(deadline and self.now <= deadline for deadline in deadlines):
             return f"gabarito collect {name} PATH, or take uploads with `gabarito quiz`"

@@ -59,7 +59,8 @@ def stages(course: Course, now: datetime) -> Iterator[Stage]:
 def _stage(assessment: Assessment) -> Stage:
     try:
         state, step = assessment.progress()
-        return Stage(assessment.name, assessment.kind, state, step, assessment.counts, assessment.key_warnings())
+        warnings = assessment.unused_dates() + assessment.key_warnings()
+        return Stage(assessment.name, assessment.kind, state, step, assessment.counts, warnings)
     except InputError as error:
         return Stage(assessment.name, assessment.kind, "problem", str(error))
 

@@ -32,10 +32,7 @@ def setup_problems(course: Course) -> tuple[str, ...]:
     found = []
     for name, quiz in course.settings.quizzes.items():
         found += [f"quizzes.{name}: {fault}" for fault in draw.faults(course, quiz)]
-        strangers = sorted({*quiz.extra_minutes, *quiz.extensions} - course.everyone.keys())
-        found += [f"quizzes.{name}: {student!r} has extra time but is not on the roster." for student in strangers]
-        empty = course.unknown_sections(quiz.sections)
-        found += [f"quizzes.{name}: the section {section!r} has dates, and no student is in it." for section in empty]
+        found += course.unused_dates(name)
     try:
         if course.settings.oidc:
             oidc.client(course.settings.oidc)

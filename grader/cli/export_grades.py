@@ -78,7 +78,7 @@ def grades(
     else:
         content, filled = (as_xlsx if workbook else as_csv)(table(students, found, totals)), None
     write_whole(output, content)
-    print_warnings(warning for each in assessments for warning in each.warnings())
+    print_warnings(warning for each in assessments for warning in (*each.unused_dates(), *each.warnings()))
     statuses = {each.name: Counter(mark.status for mark in each.marks.values()) for each in found}
     no_zero = {each.name: each.no_zero for each in found if each.no_zero}
     if as_json:

@@ -21,7 +21,8 @@ def register(app: typer.Typer) -> None:
         from grader._course.folder import Course
         from grader._homework.release import release as issue
 
-        done = issue(Course.open(), assignment, reissue, new_secret)
+        course = Course.open()
+        done = issue(course, assignment, reissue, new_secret)
         print_warnings(done.warnings)
         if as_json:
             return print_json(vars(done))
@@ -33,3 +34,6 @@ def register(app: typer.Typer) -> None:
             print(f"If nobody has their handout yet, run `gabarito release {assignment} --reissue`.")
         print("The handouts are in handouts/. Students can download theirs from the site (`gabarito quiz`), or run")
         print(f"`gabarito export handouts {assignment} --output FILE.zip`, for Moodle with `--worksheet FILE.csv`.")
+        if opens := course.settings.assignment(assignment).opens:
+            when = course.local_time(course.moment(opens))
+            print(f"It opens on the site at {when}. That date does not hold back handouts that you export.")

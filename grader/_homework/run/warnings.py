@@ -31,12 +31,8 @@ class FailedTests:
 def stray_settings(assignment: Assignment) -> list[str]:
     """Settings that do nothing, and so are probably misspelt."""
     name, settings = assignment.name, assignment.course.settings
-    extended = settings.assignment(name).extensions
-    strangers = sorted(set(extended) - set(assignment.students) - assignment.course.everyone.keys())
-    found = [f"course.toml extends {name} for {id!r}, and no student has that id." for id in strangers]
-    for section in assignment.course.unknown_sections(settings.assignment(name).sections):
-        found.append(f"course.toml has a date of {name} for the section {section!r}, and no student is in it.")
-    if extended and not assignment.deadlines.due:
+    found = assignment.course.unused_dates(name, assignment.students)
+    if settings.assignment(name).extensions and not assignment.deadlines.due:
         found.append(f"course.toml has extensions for {name}, but no `due` date.")
     twins = [other for other in settings.assignments if other != name and other.lower() == name.lower()]
     return found + [f"[assignments.{other}] does not apply to {name}." for other in twins]

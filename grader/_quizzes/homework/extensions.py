@@ -20,7 +20,7 @@ def extend(course: Course, name: str, student: str, until: datetime, *, who: str
     if due is None:
         raise InputError(f"{name} has no deadline to extend. Set `due` under [quizzes.{name}] in course.toml.")
     if course.moment(until) < course.moment(due):
-        raise InputError(f"That is before the class's deadline, {course.local_time(course.moment(due))}.")
+        raise InputError(f"That is before the deadline without an extension, {course.local_time(course.moment(due))}.")
     reason = record.checked_reason(why) if why.strip() else ""
     entry = AuditEntry(datetime.now(UTC), who, "extend", name, student, course.local_time(course.moment(until)), reason)
     # An empty store, made here in a clone of the course, would turn everyone's work into `missing`.

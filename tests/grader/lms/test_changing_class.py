@@ -127,6 +127,7 @@ def test_a_section_has_its_own_deadline_earlier_or_later(run, course, exported):
     for student in ("ana", "bia", "wei"):
         hand_in(course, student, DUE + timedelta(hours=1))
     assert "section 'C'" in run("grade", "hw").err
+    assert "section 'C'" in run("status").out and "section 'C'" in run("export", "grades", "-o", "x.csv").err
     assert exported() == pytest.approx({"ana": 0.7, "bia": 1, "wei": 0.9})
     posted = Assignment.open(Course.open(course.root), "hw")
     assert [posted.record(id_).rows.extension for id_ in ("ana", "bia")] == [timedelta(days=-2), timedelta(days=3)]

@@ -57,3 +57,12 @@ def test_statistics_narrow_to_a_section_and_leave_out_the_withdrawn(site):
     assert "bia" not in assessments(site.course, site.now(), site)[0].marks
     withdraw(site.root, ["bia"], undo=True, who="Lia", why="")
     assert exam_report(site, TEACHER, "exam").percentages == (100, 0)
+
+
+def test_status_and_exports_warn_of_a_quizs_dates_that_apply_to_nobody(site, gabarito):
+    dates = "due = 2027-03-01\nsections.Evenin.due = 2027-03-02\nextensions.anna = 2027-03-03\n"
+    configure(site, f'[quizzes.hw]\nmode = "homework"\nquestions = ["product"]\n{dates}')
+    for told in (gabarito("status", cwd=site.root).out, gabarito("export", "grades", "-o", "x.csv", cwd=site.root).err):
+        assert "section 'Evenin'" in told and "for 'anna'" in told
+    for command in ("release", "grade"):
+        assert "hw is a quiz" in gabarito(command, "hw", cwd=site.root, expect=2).err
