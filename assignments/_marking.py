@@ -1,15 +1,15 @@
 """The marking rules, shared by notebooks, quizzes and exports."""
 
-import re
-import unicodedata
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
 from assignments._diagnosis.credit import credit_for
 from assignments._diagnosis.findings import Diagnosis
+from assignments._kinds.numeric import Numeric
+from assignments._notebook.checks import option_named
 from assignments._variant import FIRST_RULE, Asked, Variant, as_python
 
 Verdict = Literal["right", "follow-through", "partial", "wrong", "blank", "malformed", "unmarked"]
@@ -71,11 +71,22 @@ def mark(variant: Variant, answers: Mapping[str, Any], lang: str = "en", search:
     carried: dict[str, Any] = {}  # the same, unrounded where we can tell what was meant
     for part in variant.parts:
         result, value = _mark_part(variant, part, answers.get(part.name), lang, (stated, carried), search)
+        if result.verdict == "follow-through" and search:
+            marks = _explained_by_later(marks, part, value)
         marks.append(result)
         if value is not None:
             stated[part.name] = as_python(value)
             carried[part.name] = as_python(_meant(part, value, result))
     return Marked(tuple(marks))
+
+
+def _explained_by_later(marks: list[PartMark], part: Asked, value: Any) -> list[PartMark]:
+    """A wrong answer that leads on to just what a later part's mistake gives has that mistake. Its points stay."""
+    wrong = [each for each in marks if each.verdict in ("wrong", "partial")]
+    if len(wrong) != 1 or wrong[0].mistake or not isinstance(part.form, Numeric) or part.form.whole:
+        return marks
+    found = replace(wrong[0].diagnosis, explanations=part.kind.known_mistakes(part, value).explanations)
+    return [replace(each, diagnosis=found) if each is wrong[0] else each for each in marks]
 
 
 def _meant(part: Asked, value: Any, result: PartMark) -> Any:
@@ -124,23 +135,15 @@ def _read(variant: Variant, part: Asked, answer: Any, lang: str) -> Any:
         raise
 
 
-def _letter_of(variant: Variant, part: Asked, text: str) -> str | None:
-    """The one option that has this text, with or without its letter in front, in any of the exercise's languages."""
-    typed = _bare(text[: part.kind.max_length])
+def _letter_of(variant: Variant, part: Asked, text: str) -> str:
+    """The option that has this text in any of the exercise's languages."""
     words = variant.words_only
-    letters = {
-        option.letter
+    options = [
+        (option.letter, words.option_text(part, option, lang))
         for option in part.options
         for lang in variant.exercise.languages
-        if (shown := _bare(words.option_text(part, option, lang))) and typed in (shown, option.letter + shown)
-    }
-    return letters.pop() if len(letters) == 1 else None
-
-
-def _bare(text: str) -> str:
-    """Without case, spacing, markup or a closing full stop."""
-    text = re.sub(r"^\(?([a-z])[).]\s", r"\1", unicodedata.normalize("NFKC", text).casefold().strip())
-    return re.sub(r"[\s$`]", "", text).strip("*.。")
+    ]
+    return option_named(text[: part.kind.max_length], options)
 
 
 def _credit(variant: Variant, part: Asked, diagnosis: Diagnosis, by_entries: float) -> float:

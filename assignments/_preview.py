@@ -38,7 +38,7 @@ def _shown(variant: Variant, shared_files: Mapping[str, bytes], lang: str) -> di
         shown["typed"] = not (part.options or part.kind.runs_code)
     data["stub"] = ""
     if variant.exercise.runs_code:
-        data["stub"] = f"{answer_code(variant, lang, 'handout')}\n\n\n{check_code(variant)}"
+        data["stub"] = f"{answer_code(variant, lang, 'handout')}\n\n\n{check_code(variant, lang)}"
     data["files"] = {name: _opening(content) for name, content in {**shared_files, **variant.own_files}.items()}
     return data
 

@@ -5,6 +5,7 @@ its simulated students were given; hidden cases are drawn afresh. Whether a diag
 `--each` prints it beside the cause that the writer stated.
 """
 
+import copy
 import json
 import sys
 import time
@@ -17,9 +18,10 @@ from typing import Any
 import numpy as np
 
 from assignments._bank import Bank
+from assignments._diagnosis.errors import with_error
 from assignments._kinds.code import Failed
 from assignments._marking import Marked, mark
-from assignments._variant import Variant
+from assignments._variant import Asked, Variant
 
 FOLDER = Path(__file__).with_name("wrong_answers")
 BANK = Bank()
@@ -48,6 +50,27 @@ def answered(name: str) -> Iterator[tuple[dict[str, Any], Variant, dict[str, Any
         yield row, variant, answers
 
 
+def diagnosed(variant: Variant, answers: dict[str, Any], source: str) -> Marked:
+    """As the judge does it: a function that raised is run on the visible example too."""
+    marked, parts = mark(variant, answers), []
+    for part, result in zip(variant.parts, marked.parts, strict=True):
+        if part.kind.runs_code and any(isinstance(each, Failed) for each in answers[part.name] or ()):
+            result = replace(result, diagnosis=with_error(result.diagnosis, error_on_example(part, source)))
+        parts.append(result)
+    return Marked(tuple(parts))
+
+
+def error_on_example(part: Asked, source: str) -> str:
+    namespace: dict[str, Any] = {"np": np}
+    exec(source, namespace)
+    try:
+        with np.errstate(all="ignore"):
+            namespace[part.name](*copy.deepcopy(part.examples[0]))
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"
+    return ""
+
+
 def outcome(row: dict[str, Any], marked: Marked, answers: dict[str, Any]) -> str:
     if row["right"]:
         return "right, and passed" if marked.fraction == 1 else "RIGHT, BUT FAILED"
@@ -74,7 +97,7 @@ def main(name: str, each: bool) -> None:
     counts: Counter[tuple[str, str]] = Counter()
     for number, (row, variant, answers) in enumerate(answered(name), 1):
         began = time.process_time()
-        marked = mark(variant, answers)
+        marked = diagnosed(variant, answers, row["source"])
         milliseconds = 1000 * (time.process_time() - began)
         counts[row["kind"], result := outcome(row, marked, answers)] += 1
         if each and result != "right, and passed":

@@ -29,6 +29,8 @@ def diagnose(variant: Variant, part: Asked, answer: Results) -> Diagnosis:
         diagnosis = (
             Diagnosis(found, complete=all(answer)) if found else Diagnosis(_partial(evidence, slips), complete=False)
         )
+        if "outputs-in-other-order" in diagnosis.mistakes:  # then every shape and entry is wrong for that one reason
+            return diagnosis
         return replace(diagnosis, places=tuple(_places(evidence)))
 
 
@@ -84,6 +86,8 @@ def _complete(evidence: Evidence, slips: Sequence[Change]) -> tuple[Explanation,
     # Outputs that are wrong in different ways are more simply explained by two slips, if two fit.
     if related and len(related) == 1:
         return (related,)
+    if in_some := _in_wrong_outputs(evidence, slips):
+        return in_some
     if found := search.pairs(changes, [slip for slip in slips if slip.slip in evidence.part.definition.mistakes]):
         return _explanations(found)
     if related:
@@ -94,6 +98,18 @@ def _complete(evidence: Evidence, slips: Sequence[Change]) -> tuple[Explanation,
     nearest = sorted(slips, key=lambda slip: search.distance((slip,)))[:NEAREST_SLIPS]
     # First without slips, since one can come nearer than any single field of a classmate's specification does.
     found = search.step_by_step(likely, scales) or search.step_by_step([*nearest, *settings], scales)
+    return _explanations(found)
+
+
+def _in_wrong_outputs(evidence: Evidence, slips: Sequence[Change]) -> tuple[Explanation, ...]:
+    """A slip that would spoil other outputs too, but was made only in working out the wrong ones."""
+    wrong, found = set(evidence.wrong), []
+    for change in slips:
+        trial = evidence.trial((change,))
+        results = evidence.results((change,)) if trial and wrong <= trial.agrees else None
+        if results and wrong.isdisjoint(evidence.differing(results)):
+            outputs = tuple(name for index, name in enumerate(evidence.names) if index in wrong)
+            found.append((replace(change, finding=replace(change.finding, outputs=outputs)),))
     return _explanations(found)
 
 

@@ -1,38 +1,30 @@
 """Diagnoses a number, vector or matrix that none of the author's mistakes gives.
 
-A short answer can match almost anything by chance, so the more candidates a stage tries, the more digits it needs.
+A short answer can match almost anything by chance, so a family of guesses is tried only if it is small enough for a
+match to mean something.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import fields, is_dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import combinations
 from typing import Any, cast
 
 import numpy as np
 
-from assignments._diagnosis import relations
+from assignments._diagnosis import guesses, relations
 from assignments._diagnosis.findings import Diagnosis, Explanation, Finding
+from assignments._diagnosis.guesses import Family, Guess
+from assignments._diagnosis.misreadings import MOST_ENTRIES, Reworking, last_place
 from assignments._kinds.base import Kind
 from assignments._kinds.numeric import Array, Numeric, real_array
 from assignments._variant import Asked, Variant
 from assignments.answers._numbers import parse_matrix, parse_vector
 
-Candidates = Iterator[tuple[Explanation, Any]]
 MOST_EXPLANATIONS = 2
-MOST_MISREADINGS = 24
-FEW, SOME, MANY = 10, 100, 500  # how many different answers there are, of the size and precision of this one
-
-# What an answer may have had done to it. These concern the value alone.
-_OPERATIONS: dict[str, Callable[[Array], Array]] = {
-    "squared": np.square,
-    "square-root": np.sqrt,
-    "reciprocal": np.reciprocal,
-    "logarithm": np.log,
-    "exponential": np.exp,
-    "complement": lambda key: np.where((key > 0) & (key < 1), 1 - key, np.nan),
-    "signs-dropped": np.abs,
-}
+MOST_CHANCE = 0.04  # that some guess of one family fits an answer that has another cause
+RARE_CHANCE = 0.001  # for two mistakes in one number, which few answers have
+SPREAD = 8  # an error of unknown cause is taken to fall anywhere in a range this many times its own size
+ROUNDING = 0.6  # of the tolerance: a guess must round to the answer, which halves the matches by chance
+NEAR = 4  # tolerances
 
 
 def diagnose(variant: Variant, part: Asked, answer: Array, followed: Sequence[Array]) -> Diagnosis:
@@ -41,6 +33,8 @@ def diagnose(variant: Variant, part: Asked, answer: Array, followed: Sequence[Ar
         for key in (part.key, *followed):
             if found := _Answer(variant, part, answer, key).explanations():
                 return Diagnosis(found, places=_places(part, answer))
+        if any(_is_near(cast(Numeric, part.kind), answer, key) for key in (part.key, *followed)):
+            return Diagnosis(((Finding("nearly-right"),),), places=_places(part, answer))
     return Diagnosis(places=_places(part, answer))
 
 
@@ -59,6 +53,12 @@ def diagnose_unreadable(part: Asked, answer: Any, lang: str) -> Diagnosis:
     with np.errstate(all="ignore"):
         finding = relations.rearrangement([value], [part.key], partial(_close, part.kind))
     return Diagnosis(((finding,),) if finding else ())
+
+
+def _is_near(kind: Numeric, answer: Array, key: Array) -> bool:
+    if kind.whole or answer.shape != key.shape or last_place(key):  # a round key needs no rounding on the way
+        return False
+    return bool((abs(answer - key) <= np.minimum(NEAR * kind.tolerance(key), abs(key) / 20)).all())
 
 
 def _has_fraction(value: Array) -> bool:
@@ -84,25 +84,64 @@ class _Answer:
         self.variant, self.part, self.answer, self.key = variant, part, answer, key
         self.kind = cast(Numeric, part.kind)
         self._close = partial(_close, part.kind)
+        self._margin = ROUNDING * self.kind.tolerance(answer)
 
     def explanations(self) -> tuple[Explanation, ...]:
-        answer, kind = self.answer, self.kind
-        if not answer.any() or not np.isfinite(answer).all():
+        answer = self.answer
+        if not answer.any() or not np.isfinite(answer).all() or answer.shape != self.key.shape:
             return ()
         if finding := self._plain_relation():
             return ((finding,),)
-        possible = float(np.prod(1 + abs(answer) / (0.25 if kind.whole else kind.tolerance(answer))))
-        stages = [(FEW, self._near_misses), (SOME, self._operations)]
-        if self.key is self.part.key:
-            stages += [(SOME, self._misreadings), (SOME, self._early_rounding), (MANY, self._two_mistakes)]
-        for needed, candidates in stages:
-            if possible >= needed:
-                found = tuple(dict.fromkeys(why for why, value in candidates() if self._close(answer, value)))
-                if found:
-                    return found if len(found) <= MOST_EXPLANATIONS else ()
-        if self.answer.size > 2 and (finding := relations.factor([answer], [self.key], self._close, [{}])):
+        chance = self._chance()
+        for families in self._stages():
+            tried = (guess for family in families if family.size * chance <= MOST_CHANCE for guess in family.guesses)
+            if found := _distinct(why for why, value in tried if self._rounds_to_answer(value)):
+                return found if len(found) <= MOST_EXPLANATIONS else ()
+        if answer.size > 2 and (finding := relations.factor([answer], [self.key], self._close, [{}])):
             return ((finding,),)
         return ()
+
+    def _rounds_to_answer(self, value: Array) -> bool:
+        if np.shape(value) != self.answer.shape:
+            return False
+        return bool((abs(self.answer - value) <= self._margin).all())
+
+    def _chance(self) -> float:
+        """Roughly how likely a mistake of unknown cause is to give just this answer."""
+        errors, tolerance = abs(self.answer - self.key), self.kind.tolerance(self.key)
+        # Where the question's numbers lead only to round results, there are fewer answers to hit.
+        width = np.maximum(2 * self._margin, min(last_place(self.answer), last_place(self.key)))
+        return float(np.prod(np.minimum(1, width / (SPREAD * errors)), where=errors > tolerance))
+
+    def _stages(self) -> Iterator[Iterable[Family]]:
+        """From the likeliest mistakes to the least likely. Each stage runs only if those before it found nothing."""
+        key, part = self.key, self.part
+        mistakes = {name: value for name, value in part.mistakes.items() if value.shape == key.shape}
+        reworking = Reworking(self.variant, part)
+        given = reworking.given
+        yield [Family(0, self._near_misses()), Family.of(self._in_part(mistakes))]
+        yield [
+            Family.of(guesses.operations(key)),
+            Family.of(guesses.other_functions(key, self._words())),
+            Family.of(guesses.factors(key, given)),
+        ]
+        if key is not part.key:
+            yield [Family.of(guesses.mistakes_carried(mistakes, part.key, key))]
+            return
+        if self.kind.whole and key.size == 1:
+            # A count is a sum of products, so quite different mistakes give the same one. Say only what is missing.
+            yield [Family.of(guesses.terms(key, given))]
+            return
+        yield [Family(0, reworking.rounded_early()), Family.of(guesses.unfinished(key, given, reworking.steps()))]
+        yield reworking.likely()
+        if key.size <= MOST_ENTRIES:
+            yield [Family.of(guesses.miswritten(key, self._as_asked(key)))]
+        yield reworking.less_likely()
+        yield [Family.of(guesses.terms(key, given)), guesses.wrong_counts(key, self.answer)]
+        yield [Family.of(guesses.two_factors(key, given))]
+        if key.size > 1 or self._chance() < RARE_CHANCE:
+            yield [Family.of(guesses.two_mistakes(mistakes, key))]
+        yield reworking.unlikely()
 
     def _plain_relation(self) -> Finding | None:
         answer, key, kind = self.answer, self.key, self.kind
@@ -121,82 +160,41 @@ class _Answer:
     def _exactly(self, value: Array) -> bool:
         return self.answer.shape == value.shape and np.allclose(self.answer, value, rtol=1e-9, atol=0)
 
-    def _near_misses(self) -> Candidates:
+    def _near_misses(self) -> Iterator[Guess]:
+        """So common that they need little evidence."""
+        if self.answer.size == 1 and self.kind.whole and abs(self.answer).max() < 3:
+            return
         if self.kind.whole:
             yield from (((Finding("off-by-one"),), self.key + step) for step in (1, -1))
         for other in self.variant.parts:
-            if other is not self.part and other.kind == self.kind:
+            if other is not self.part and isinstance(other.kind, Numeric) and other.kind.whole == self.kind.whole:
                 yield (Finding("answers-another-part", (), "part", (other.name,)),), other.key
 
-    def _operations(self) -> Candidates:
-        yield from (((Finding(name),), operation(self.key)) for name, operation in _OPERATIONS.items())
-        given = {name: value for name, value in self._given().items() if isinstance(value, int | float) and value}
-        names: dict[float, list[str]] = {}
-        for name, size in {**given, "2": 2, "10": 10}.items():
-            names.setdefault(size, []).append(name)
-        for size, same in names.items():
-            yield (Finding("wrong-factor", (), "multiplied-by", (" = ".join(same),)),), self.key * size
-            yield (Finding("wrong-factor", (), "divided-by", (" = ".join(same),)),), self.key / size
+    def _in_part(self, mistakes: dict[str, Array]) -> Iterator[Guess]:
+        """One of the author's mistakes, made in some entries only."""
+        right = abs(self.answer - self.key) <= self.kind.tolerance(self.key)
+        for name, value in mistakes.items():
+            if right.any():
+                yield (Finding(name),), np.where(right, self.key, value)
 
-    def _misreadings(self) -> Candidates:
-        """The right method, with numbers other than those given."""
-        solve, textbook = self.part.definition.solve, self.variant.exercise.logic.textbook
-        if textbook is not None:
-            yield (Finding("textbook-numbers"),), self._solved(solve, textbook)
-        misread = [
-            (Finding(name, (), "field", (field,)), {field: other})
-            for field, value in self._given().items()
-            for name, other in _misread(value)
-        ]
-        for finding, values in misread[:MOST_MISREADINGS]:
-            yield (finding,), self._solved(solve, replace(self.part.given, **values))
+    def _words(self) -> str:
+        exercise = self.variant.exercise
+        sections = exercise.words[exercise.language("en")]
+        return " ".join(sections.get(name, "") for name in ("prompt", f"part {self.part.name}", "solution"))
 
-    def _early_rounding(self) -> Candidates:
-        if follow := self.part.definition.follow:
-            for decimals in (1, 2):
-                earlier = {
-                    part.name: part.key.round(decimals) if isinstance(part.key, np.ndarray) else part.key
-                    for part in self.variant.parts[: self.variant.parts.index(self.part)]
-                }
-                yield (Finding("rounds-too-early"),), self._solved(follow, self.part.given, earlier)
-
-    def _two_mistakes(self) -> Candidates:
-        """Two of the author's mistakes whose effects add up or multiply, or one of them with the sign changed."""
-        mistakes = {name: value for name, value in self.part.mistakes.items() if value.shape == self.key.shape}
-        for (one, a), (other, b) in combinations(mistakes.items(), 2):
-            yield from (((Finding(one), Finding(other)), both) for both in (a + b - self.key, a * b / self.key))
-        yield from (((Finding(name), Finding("opposite-sign")), -value) for name, value in mistakes.items())
-
-    def _given(self) -> dict[str, Any]:
-        given = self.part.given
-        return {field.name: getattr(given, field.name) for field in fields(given)} if is_dataclass(given) else {}
-
-    def _solved(self, function: Any, *arguments: Any) -> Any:
-        try:
-            return self.kind.value(function(*arguments))
-        except Exception:  # an author's function owes nothing to numbers that were never drawn
-            return np.nan
+    def _as_asked(self, value: Array) -> Array:
+        significant = self.kind.significant
+        return _to_digits(value, significant) if significant else np.asarray(value.round(self.kind.decimals or 0))
 
 
-def _misread(value: Any) -> Iterator[tuple[str, Any]]:
-    """A given number, vector or matrix: left out, transposed, or with one minus sign lost."""
-    if not isinstance(value, float | tuple):
-        return
-    try:
-        array = np.array(value, dtype=float)
-    except (ValueError, TypeError):
-        return
-    yield "leaves-out-a-given", _tuples(0 * array)
-    if array.ndim == 2 and array.shape == array.T.shape:
-        yield "transposes-a-given", _tuples(array.T)
-    for index in np.argwhere(array < 0)[:MOST_MISREADINGS]:
-        changed = array.copy()
-        changed[tuple(index)] *= -1
-        yield "drops-a-minus", _tuples(changed)
-
-
-def _tuples(array: Array) -> Any:
-    return tuple(map(_tuples, array)) if array.ndim else float(array)
+def _distinct(found: Iterable[Explanation]) -> tuple[Explanation, ...]:
+    """One mistake that fits with several quantities is told once, and names none of them."""
+    by_names: dict[tuple[str, ...], Explanation] = {}
+    for why in found:
+        names = tuple(finding.name for finding in why)
+        if by_names.setdefault(names, why) != why:
+            by_names[names] = tuple(map(Finding, names))
+    return tuple(by_names.values())
 
 
 def _to_digits(key: Array, digits: int) -> Array:

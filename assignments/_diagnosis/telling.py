@@ -1,6 +1,7 @@
 """Puts a diagnosis into words. The feedback page, the site and Gradescope all call `diagnosis_text`."""
 
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 from assignments._diagnosis.findings import Diagnosis, Finding
 from assignments._messages import Messages
@@ -9,9 +10,18 @@ from assignments._variant import Variant
 say = Messages(__file__)
 
 
-def diagnosis_text(variant: Variant, diagnoses: Iterable[Diagnosis], lang: str) -> str:
-    """Markdown for some parts of one exercise. A mistake made in several of them is told once."""
-    return "\n\n".join(dict.fromkeys(text for each in diagnoses for text in _paragraphs(variant, each, lang) if text))
+def diagnosis_text(variant: Variant, diagnoses: Iterable[Diagnosis], lang: str, parts: Iterable[str] = ()) -> str:
+    """Markdown for some parts of one exercise. A mistake made in several of them is told once.
+
+    Given the names of the `parts` that the diagnoses are of, each paragraph says which it concerns.
+    """
+    concerned: dict[str, list[str]] = {}
+    for diagnosis, part in zip_longest(diagnoses, parts):
+        for text in filter(None, _paragraphs(variant, diagnosis, lang)):
+            concerned.setdefault(text, []).extend([part] if part and len(variant.parts) > 1 else [])
+    return "\n\n".join(
+        say("about", lang, outputs=_listed(names), text=text) if names else text for text, names in concerned.items()
+    )
 
 
 def _paragraphs(variant: Variant, diagnosis: Diagnosis, lang: str) -> Iterator[str]:

@@ -1,7 +1,9 @@
 """The visible checks. Each handout carries a copy of this file below this line, so it needs NumPy alone."""
 
 import copy
+import re
 import traceback
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -12,10 +14,22 @@ class NotYet(AssertionError):
         return [str(self)]
 
 
+def option_named(typed: str, options: Any) -> str:
+    """Of pairs of a letter and a text, the one letter whose text was typed, with or without the letter in front."""
+
+    def bare(text: str) -> str:
+        text = re.sub(r"^\(?([a-z])[).]\s", r"\1", unicodedata.normalize("NFKC", text).casefold().strip())
+        return re.sub(r"[\s$`]", "", text).strip("*.。")
+
+    found = {letter for letter, text in options if bare(text) and bare(typed) in (bare(text), letter + bare(text))}
+    return found.pop() if len(found) == 1 else ""
+
+
 class Checks:
     def __init__(self, namespace: dict[str, Any], words: dict[str, str]) -> None:
         self.namespace, self.words = namespace, words
         self.passed: set[str] = set()
+        self.options: dict[str, dict[str, str]] = {}
 
     def say(self, key: str, **values: Any) -> str:
         return self.words[key].format(**values)
@@ -32,8 +46,13 @@ class Checks:
             return name, False, self.say("check-whole")
         return name, True, self.say("check-well-formed")
 
+    def named(self, name: str) -> str:
+        """The letter of the option whose own text is the answer, if it is."""
+        answer = self.namespace.get(name)
+        return option_named(answer, self.options.get(name, {}).items()) if isinstance(answer, str) else ""
+
     def letter(self, name: str, letters: str) -> tuple[str, bool, str]:
-        good = str(self.namespace.get(name)).strip(" ().").lower() in list(letters)
+        good = str(self.namespace.get(name)).strip(" ().").lower() in list(letters) or bool(self.named(name))
         return name, good, self.say("check-well-formed" if good else "check-letter", letters=list(letters))
 
     def formula(self, name: str) -> tuple[str, bool, str]:

@@ -1,12 +1,13 @@
 """An exercise's cells: the prompt, a folded hint if there is one, the student's answer and the visible checks."""
 
+import json
 from collections.abc import Iterator
 from typing import Literal
 
 from assignments._display import Shown
 from assignments._messages import Messages
 from assignments._notebook.cells import Cell, cell, cell_id, marker
-from assignments._variant import Variant
+from assignments._variant import FIRST_RULE, Variant
 
 say = Messages(__file__)
 
@@ -23,7 +24,7 @@ def exercise_cells(variant: Variant, number: int, points: float, lang: str, form
     if variant.exercise.by_hand:
         return [*cells, cell(answer, "markdown", _written(variant, lang, form), solution=True, points=points)]
     code = f"{marker(variant.id, 'answer')}\n{answer_code(variant, lang, form)}"
-    checks = cell(check, "code", f"{marker(variant.id, 'check')}\n{check_code(variant)}", points=points)
+    checks = cell(check, "code", f"{marker(variant.id, 'check')}\n{check_code(variant, lang)}", points=points)
     checks["metadata"]["tags"] = ["raises-exception"]  # so that Jupyter's Run All goes on past an unfinished exercise
     return [*cells, cell(answer, "code", code, solution=True), checks]
 
@@ -63,7 +64,16 @@ def answer_code(variant: Variant, lang: str, form: Form) -> str:
     return f"### BEGIN SOLUTION\n{code}\n### END SOLUTION" if form == "source" else code
 
 
-def check_code(variant: Variant) -> str:
+def check_code(variant: Variant, lang: str = "en") -> str:
     checks = [check for part in variant.parts for check in part.form.checks(part, variant.solution_code)]
-    report = "checks.report(\n" + "".join(f"    checks.{check},\n" for check in checks) + ")"
+    calls = "".join(f"    checks.{check},\n" for check in checks)
+    report = "".join(_option_texts(variant, lang)) + f"checks.report(\n{calls})"
     return "\n\n\n".join(filter(None, [*(part.form.before_checks(part) for part in variant.parts), report]))
+
+
+def _option_texts(variant: Variant, lang: str) -> Iterator[str]:
+    """Marking accepts an option's own text for its letter, so the check must know the texts too."""
+    for part in variant.parts:
+        if part.options and variant.rule > FIRST_RULE:
+            texts = {option.letter: variant.words_only.option_text(part, option, lang) for option in part.options}
+            yield f'checks.options["{part.name}"] = {json.dumps(texts, ensure_ascii=False, indent=4)}\n'

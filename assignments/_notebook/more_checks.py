@@ -17,7 +17,7 @@ class MoreChecks(Checks):
         return pandas
 
     def letters(self, name: str, letters: str, ordered: bool = False) -> tuple[str, bool, str]:
-        if letters_in(self.namespace.get(name), letters, ordered):
+        if letters_in(self.named(name) or self.namespace.get(name), letters, ordered):
             return name, True, self.say("check-well-formed")
         return name, False, self.say("check-order" if ordered else "check-letters", letters=", ".join(letters))
 

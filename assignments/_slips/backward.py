@@ -50,6 +50,7 @@ BACKWARD_SLIPS = (
     *("future-skips-slope/leaving", "future-skips-slope/arriving", "gradient-leaks-across-examples"),
     *("backward-runs-forward", "skips-a-step/first", "skips-a-step/last", "one-example-only"),
     *("overwrites-gradient", "overwrites-gradient/hidden", "overwrites-gradient/output"),
+    "overwrites-gradient/every-example",
     *("overwrites-gradient/W_xh", "overwrites-gradient/W_hh", "overwrites-gradient/b_h"),
     *("pairs-wrong-state", "previous-state-wraps", "leaves-out-first-state"),
     *("output-gradient-wrong-state/before", "output-gradient-wrong-state/z"),
@@ -157,6 +158,8 @@ def _summed(made: Made, name: str, delta: Array, inputs: Array | None) -> Array:
     """One gradient, over examples and steps. A bias has no `inputs`."""
     forms = ("overwrites-gradient", f"overwrites-gradient/{name}", f"overwrites-gradient/{_GRADIENTS[name]}")
     steps = None if made.isdisjoint(forms) else 1  # the loop runs backwards, so the first step is what is left
+    if "overwrites-gradient/every-example" in made:  # a loop over the examples around the one over the steps
+        delta, inputs, steps = delta[-1:], None if inputs is None else inputs[-1:], 1
     delta = delta[:, :steps]
     if inputs is not None:
         return delta.reshape(-1, delta.shape[2]).T @ inputs[:, :steps].reshape(-1, inputs.shape[2])

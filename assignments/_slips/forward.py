@@ -52,6 +52,7 @@ FORWARD_SLIPS = (*_STEP_SLIPS, *_WRONG_ACTIVATIONS, *_WRONG_OUTPUTS)
 MASK_SLIPS = (
     "ignores-mask",
     "inverts-mask",
+    "mask-along-wrong-axis",
     "masks-the-input/x",
     "masks-the-input/z",
     "zeroes-padded-state",
@@ -120,7 +121,7 @@ def _states(
         new = phi(z) + b_h if outside else phi(z)
         if real is not None:
             padded = 0 if "zeroes-padded-state" in made else phi(0 * z) if "masks-the-input/z" in made else h
-            new = np.where(real[:, t], new, padded)
+            new = np.where(real[:, t, 0] if "mask-along-wrong-axis" in made else real[:, t], new, padded)
         H[:, t] = new
         h = h0 if "keeps-first-state" in made else z if "passes-on-z" in made else new
     return Z, H, before

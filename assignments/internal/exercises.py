@@ -9,6 +9,7 @@ from assignments._across_variants import (
 )
 from assignments._bank import CHAPTER_QUIZ, Bank, blamed
 from assignments._data_files import joined, read_files, write_files
+from assignments._diagnosis.errors import with_error
 from assignments._diagnosis.findings import Diagnosis
 from assignments._diagnosis.telling import diagnosis_text
 from assignments._html import mathml, to_html
@@ -60,6 +61,7 @@ __all__ = [
     "read_files",
     "read_lesson",
     "to_html",
+    "with_error",
     "without_pictures",
     "write_files",
 ]

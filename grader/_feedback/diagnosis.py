@@ -6,5 +6,6 @@ from grader._judge.job import Score
 
 def recorded_diagnosis(variant: Variant, score: Score, lang: str) -> str:
     """Markdown. A result from before diagnoses were stored has only the names of its mistakes."""
-    stored = [Diagnosis.restore(part["diagnosis"]) for part in score.details.get("parts", ()) if "diagnosis" in part]
-    return diagnosis_text(variant, stored or map(Diagnosis.either, score.mistakes), lang)
+    parts = [part for part in score.details.get("parts", ()) if "diagnosis" in part]
+    diagnoses = [Diagnosis.restore(part["diagnosis"]) for part in parts] or map(Diagnosis.either, score.mistakes)
+    return diagnosis_text(variant, diagnoses, lang, [part["name"] for part in parts])

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from assignments.internal.exercises import Asked, Diagnosis, Failed, answer_numbers, mark, on_common_inputs
+from assignments.internal.exercises import Asked, Diagnosis, Failed, answer_numbers, mark, on_common_inputs, with_error
 from grader._judge.example_errors import error_on_example, run_visible_check
 from grader._judge.issued_notebook import Exercise, IssuedNotebook
 from grader._judge.job import Score
@@ -131,14 +131,20 @@ def _marks(
     if found is None:  # written
         return (0.0 if untouched else None), (), {}
     marked = mark(exercise.variant, found.values, lang)
+    explained = (
+        replace(part, diagnosis=with_error(part.diagnosis, error_on_example(found.check, part.name)))
+        if part.name in found.failures and part.verdict != "blank"
+        else part
+        for part in marked.parts
+    )
+    marked = replace(marked, parts=tuple(explained))
     parts = []
     for part in marked.parts:
         told: dict[str, Any] = {"name": part.name, "verdict": part.verdict, "message": part.message}
         if (failure := found.failures.get(part.name)) and part.verdict != "blank":
             told["failure"] = {"status": failure.status, "error": failure.error, "line": failure.line}
-        diagnosis = replace(part.diagnosis, error=error_on_example(found.check, part.name) if "failure" in told else "")
-        if diagnosis != Diagnosis():
-            told["diagnosis"] = diagnosis.stored()
+        if part.diagnosis != Diagnosis():
+            told["diagnosis"] = part.diagnosis.stored()
         parts.append({**told, "mistake": part.mistake})
     return marked.out_of(exercise.points), marked.mistakes, {"parts": parts}
 

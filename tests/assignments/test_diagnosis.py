@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+from assignments._diagnosis.errors import with_error
 from assignments._diagnosis.findings import Diagnosis
 from assignments._diagnosis.telling import diagnosis_text
 from assignments._errors import InputError
@@ -69,6 +70,10 @@ def test_how_a_function_relates_to_the_right_one(running, spoil, mistakes, fract
     assert Diagnosis.restore(json.loads(json.dumps(diagnosis.stored()))) == diagnosis
 
 
+def test_swapped_outputs_are_not_also_said_to_have_the_wrong_shape(running):
+    assert "shape" not in told(running, spoiled(running, lambda S, v: (v, S)))
+
+
 def test_other_specifications_follow_from_the_draw(running):
     def solving(given):
         return mark(running, {"running": [part.definition.solve(given)(*case) for case in part.cases]})
@@ -117,6 +122,74 @@ def test_how_a_number_relates_to_the_right_one(tmp_path, kind, key, answer, mist
     logic = f"exercise = Exercise(**book, answer=Numeric({kind}), solve=lambda g: {key})"
     (part,) = mark(write(tmp_path, logic).textbook("sample"), {"sample": answer}).parts
     assert part.mistake == mistake and part.earned < 0.5
+
+
+@pytest.mark.parametrize(
+    ("kind", "key", "answer", "mistake", "words"),
+    [
+        ("decimals=3", "np.log(g.b + g.a)", np.log(74), None, ""),  # too near the key to single out a cause
+        ("decimals=3", "g.b ** (1 / g.a)", 70**0.25, "given-off-by-one", "Check `a`."),
+        ("decimals=3", "g.b ** (1 / g.a)", 3 ** (1 / 70), "mixes-up-givens", "Check `a` and `b`."),
+        ("decimals=3", "np.exp(g.a / g.b) + 5", np.exp(9 / 70) + 5, "misuses-a-given", "`a²` in place of `a`"),
+        ("decimals=3", "np.tanh(g.b / 100)", np.tan(0.7), "wrong-function", "`tan` in place of `tanh`"),
+        ("decimals=3", "np.log(g.b)", np.log10(70), None, ""),  # the words name no logarithm
+        ("decimals=3", "np.sqrt(g.b) / 5", np.sqrt(70) / 6, "wrong-count", "mean"),
+        ("decimals=3", "np.sqrt(g.b)", 8.637, "swaps-digits", "digits"),
+        ("decimals=3", "np.sqrt(g.b)", 8.37 - 0.001, "nearly-right", "rounded along the way"),
+        ("decimals=2", "[g.b / g.a, 1.25, -4]", [-23.33, 1.25, -4], "sign-of-one-entry", "counting from 1: 1."),
+        ("whole=True", "g.b**2 + g.a * g.b + 9", 4909, "wrong-term", "`a * b`"),
+    ],
+)
+def test_a_quantity_or_function_that_was_misused(tmp_path, kind, key, answer, mistake, words):
+    logic = f"exercise = Exercise(**book, answer=Numeric({kind}), solve=lambda g: {key})"
+    variant = write(tmp_path, logic, "# Sample\n## prompt\n<< a >> << b >> $\\tanh$").textbook("sample")
+    marked = mark(variant, {"sample": answer})
+    assert marked.mistakes == ((mistake,) if mistake else ())
+    assert words in told(variant, marked)
+
+
+def test_an_authors_loop_that_never_ends_on_other_numbers_does_not_stop_the_marking(tmp_path):
+    logic = """
+def solve(g):
+    size = 1.0
+    while size < g.b:
+        size *= g.a
+    return size / 7
+
+exercise = Exercise(**book, answer=Numeric(decimals=3), solve=solve, steps=lambda g: 1 / 0)
+"""
+    (part,) = mark(write(tmp_path, logic).textbook("sample"), {"sample": 17.293}).parts
+    assert (part.verdict, part.mistake) == ("wrong", None)
+
+
+@pytest.mark.parametrize(
+    ("code", "mistake"),
+    [
+        ("np.ones((2, 3)) / np.ones(2)", "shapes-do-not-broadcast"),
+        ("np.ones((2, 3)) @ np.ones(2)", "product-shapes-differ"),
+        ("np.dot(np.ones((2, 3)), np.ones(2))", "product-shapes-differ"),
+        ("np.concatenate([np.ones((2, 3)), np.ones(2)])", "joins-unlike-arrays"),
+        ("np.array([np.ones(3), np.ones(2)])", "joins-unlike-arrays"),
+        ("np.ones(2)[2]", "index-past-the-end"),
+        ("[][0]", "index-past-the-end"),
+        ("np.ones(2)[2 / 2]", "index-not-whole"),
+        ("np.ones(2)[0, 0]", "too-many-indices"),
+        ("np.ones(2).sum(axis=1)", "too-many-indices"),
+        ("max(0, np.ones(2))", "array-for-a-number"),
+        ("import math; math.exp(np.ones(2))", "array-for-a-number"),
+        ("x = np.arange(2); x += 0.5", "integer-array"),
+        ("W_hx", "name-not-defined"),
+        ("B, T = np.ones((2, 3, 4)).shape", "unpacks-wrong-count"),
+        ("raise ValueError('NameError: mine')", None),
+    ],
+)
+def test_what_a_common_error_means(running, code, mistake):
+    with pytest.raises(Exception) as raised:
+        exec(code, {"np": np})
+    diagnosis = with_error(Diagnosis(), f"{raised.typename}: {raised.value}")
+    assert diagnosis.mistakes == ((mistake,) if mistake else ())
+    assert all(running.text(f"mistake {name}", lang) for name in diagnosis.mistakes for lang in LANGUAGES)
+    assert with_error(Diagnosis.either("transposed"), diagnosis.error).mistakes == ("transposed",)
 
 
 def test_a_guess_is_seldom_given_a_diagnosis(tmp_path):

@@ -1,6 +1,8 @@
 """A tick must mean that the answer can be marked, and a cross must say what to change."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -29,6 +31,17 @@ def test_a_thousands_point_is_caught_before_handing_in():
     assert "escreva 1234" in complaint("rnn-parameter-count", "pt", n_parameters=1.541)
     assert not complaint("rnn-parameter-count", "pt", n_parameters=1541.0)
     assert "ponto decimal" not in answer_code(BANK.textbook("rnn-parameter-count"), "pt", "handout")
+
+
+@pytest.mark.parametrize("text", ["Unit 2", " unit  2.", "(b) Unit 2", "b", "(a) Unit 2", "Unit", "Unit 3", 2])
+@pytest.mark.parametrize("rule", [1, 2])
+def test_the_check_and_the_marking_agree_on_an_options_own_text(text, rule):
+    variant, namespace = replace(BANK.textbook("som-update"), rule=rule), {}
+    exec(f"{checks_source('en')}\n{answer_code(variant, 'en', 'solution')}\nwinner = {text!r}", namespace)
+    with suppress(AssertionError):
+        exec(check_code(variant), namespace)
+    is_read = mark(variant, {"winner": text}).parts[1].verdict != "malformed"
+    assert ("winner" in namespace["checks"].passed) == is_read
 
 
 def test_a_decimal_comma_is_explained():

@@ -81,7 +81,9 @@ def flawed(g: Given, made: frozenset[str]) -> Function:
         forward = flawed_forward(made, X, start, arrays, g.activation, "softmax")
         E = flawed_loss(made, forward, labels if "smooths-only-one/gradients" in made else Y, "softmax")
         Y = labels if "smooths-only-one/loss" in made else Y
-        gradients = flawed_backward(made, forward, X, Y, arrays, g.activation)
+        # Of the streams that read one token at one step, only the last adds to its column of dW_xh.
+        kept = X * (X[::-1].cumsum(axis=0)[::-1] == 1) if "loses-repeated-tokens" in made else X
+        gradients = flawed_backward(made, forward, kept, Y, arrays, g.activation)
         n = next((wrong(*X.shape) for slip, wrong in WRONG_DIVISORS.items() if slip in made), X[..., 0].size)
         states = [start, *forward.H.swapaxes(0, 1)]
         h_last = states[next((index for slip, index in WRONG_LAST_STATES.items() if slip in made), -1)]
@@ -120,7 +122,7 @@ exercise = Exercise[Given](
     slips=(
         *(slip for slip in FORWARD_SLIPS if slip != "starts-at-zero"),  # here it is resets-the-state
         *(*LOSS_SLIPS, *BACKWARD_SLIPS, *WRONG_TARGETS, *WRONG_DIVISORS, *WRONG_LAST_STATES, "wrong-last-state/z"),
-        *("labels-not-shifted", "inputs-shifted", "resets-the-state"),
+        *("labels-not-shifted", "inputs-shifted", "resets-the-state", "loses-repeated-tokens"),
         *("smooths-the-inputs", "smooths-only-one/loss", "smooths-only-one/gradients"),
     ),
     flawed=flawed,

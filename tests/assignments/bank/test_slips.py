@@ -42,6 +42,7 @@ def marked(variant, *edits, source=None):
         ([SLOPE_AT_H], {"slope-at-state"}, 2, 2),
         ([("dz.T @ hs[t]", "dz.T @ hs[1:][t - 1]")], {"previous-state-wraps"}, 10 / 3, 10 / 3),
         ([("(1 / (1 + z**2))", "(1 - hs[t + 1] ** 2)")], {"slope-of-another-activation"}, 2, 2),
+        ([("dW_xh +=", "dW_xh ="), ("dW_hy +=", "dW_hy =")], {"overwrites-gradient"}, 8 / 3, 8 / 3),
         ([ZERO_START, SLOPE_AT_H], {"starts-at-zero", "slope-at-state"}, 1.5, 0),
         (
             [ZERO_START, ("return E / n, dW_xh / n,", "return dW_xh / n, E / n,")],
@@ -106,6 +107,15 @@ def test_a_value_near_zero_is_followed_unless_it_follows_from_a_zero():
     variant = specified("rnn-step", W_hy=((2, 1),), b_y=-0.256)
     assert verdicts(variant, h_1=[-0.178, 0.617], o_1=0.005) == ["wrong", "follow-through"]
     assert verdicts(variant, z_1=[0, 0], h_1=[0, 0]) == ["wrong", "wrong"]
+
+
+def test_a_mistake_is_found_from_what_it_leads_to_and_told_with_its_part():
+    variant = BANK.textbook("lm-perplexity")
+    mean = np.mean([0.5, 0.8, 0.2, 0.4])
+    result = mark(variant, {"mean_cross_entropy": -np.log(mean), "text_perplexity": 1 / mean})
+    assert [(part.earned, part.mistake) for part in result.parts] == [(0, "averages-probabilities"), (1, None)]
+    text = diagnosis_text(variant, [part.diagnosis for part in result.parts], "en", [p.name for p in result.parts])
+    assert text.startswith("`mean_cross_entropy`: ")
 
 
 def test_labels_are_followed_from_any_window():

@@ -30,3 +30,10 @@ def test_a_general_mistake_and_an_error_on_the_example_are_told_everywhere(sandb
     variant, typed = class_.variant("twice"), {"doubled": str(-2 * class_.n)}
     review = asking.review(variant, asking.question(variant, typed, "pt"), mark(variant, typed, "pt"), "pt")
     assert review.fields[0].diagnosis.startswith("O sinal está trocado")
+
+
+def test_a_common_error_is_explained_and_counted(sandbox, class_):
+    job = class_.job(class_.solved(shift="def shift(x):\n    return [x][1]"))
+    outcome = mark_submission(job, sandbox)
+    assert outcome.mistakes == (("shift", "index-past-the-end"),)
+    assert "An index goes past the end" in feedback_page(job, outcome, Review())
