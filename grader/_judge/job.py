@@ -16,7 +16,7 @@ CELL_REASONS = frozenset(
     {
         *("answer-not-found", "out-of-time", "too-many-points", "unread-cell", "unread-file"),
         *("disk-full", "over-limit", "too-slow", "missing-module", "asks-for-input", "refused", "unexplained"),
-        *("provided-cell-failed", "model-fails-too"),
+        *("provided-cell-failed", "model-fails-too", "caught-failure"),
     }
 )
 

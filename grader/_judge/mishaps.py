@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from grader._judge.job import Note, Score
+from grader._judge.repair.reading import rows, table
 from grader._judge.repair.repairing import Repaired, RepairedCell
 from grader._judge.repair.template import defined_names
 from grader._judge.running import Marked
@@ -27,10 +28,12 @@ _REASON_OF_CAUSE = {
     "module": "missing-module",
     "input": "asks-for-input",
     "refused": "refused",
+    "caught": "caught-failure",
     "unknown": "unexplained",
 }
 # For any other reason the machine may be put right, so the next run tries again.
 _SAME_NEXT_TIME = ("too-slow", "asks-for-input")
+_ERRORS_OF_OTHER_VERSIONS = ("AttributeError", "TypeError", "KeyError")
 _WORD = re.compile(r"[^\W\d]\w*")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _IMPORT = re.compile(r"^[ \t]*(?:import|from) .*", re.MULTILINE)
@@ -75,14 +78,26 @@ def _mishaps(repaired: Repaired, results: Results) -> Iterator[_Mishap]:
     for place, piece in enumerate(repaired.pieces):
         if (result := results.get(piece)) is None:
             continue
-        if result.cause:
+        # The model solution shows whether the instructor's own fallback works. No grader has Colab.
+        expected = result.cause == "caught" and (_is_provided(piece) or "google.colab" in piece.source)
+        if result.cause and not expected:
             yield _Mishap(_REASON_OF_CAUSE[result.cause], _summary(result), None if result.cause == "disk" else piece)
+        elif _ran_for_the_student(piece, result):
+            yield _Mishap("unexplained", _summary(result), piece)
         elif result.status != "ok" and _is_provided(piece):
             above = repaired.pieces[:place]
             answered = any(other.slot and other.slot.answer for other in above)
             depends = not _names_from_student(above).isdisjoint(_words(piece.source))
             if not depends and not (answered and result.error == "NameError"):
                 yield _Mishap("provided-cell-failed", _summary(result), piece)
+
+
+def _ran_for_the_student(piece: RepairedCell, result: CellResult) -> bool:
+    """Whether their own cell fails here as with another version of a library, though it was saved without an error."""
+    if piece.as_issued or piece.found is None or result.error not in _ERRORS_OF_OTHER_VERSIONS:
+        return False
+    saved = [table(output).get("output_type") for output in rows(piece.found.raw.get("outputs"))]
+    return piece.found.raw.get("execution_count") is not None and "error" not in saved
 
 
 def _names_from_student(pieces: Iterable[RepairedCell]) -> set[str]:

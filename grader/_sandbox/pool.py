@@ -23,7 +23,17 @@ from .results import SandboxFailure, SandboxUnavailable
 from .session import Session
 
 # Nothing else of the grader's environment reaches student code.
-_INHERITED = ("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "TZ", "SYSTEMROOT", "COMSPEC", "PATHEXT")
+_INHERITED = (
+    "PATH",
+    "LD_LIBRARY_PATH",
+    "DYLD_LIBRARY_PATH",
+    "PYTHONHOME",
+    "TZ",
+    "USER",
+    "SYSTEMROOT",
+    "COMSPEC",
+    "PATHEXT",
+)
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "BLIS")
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from assignments.internal import InputError
 
 # Why code failed, when that is not plainly its own fault. Empty for a success, a mistake or an endless loop.
-Cause = Literal["", "disk", "limit", "module", "input", "refused", "slow", "crash", "unknown"]
+Cause = Literal["", "disk", "limit", "module", "input", "refused", "slow", "crash", "caught", "unknown"]
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ MAX_TEXT_BYTES = 10**6  # a longer file is not searched, and counts as one that 
 _DATA = {".csv", ".tsv", ".npy", ".npz", ".pkl", ".pt", ".pth", ".h5", ".parquet", ".mat", ".pyc", ".log", ".lock"}
 _PROJECT_FILES = {"requirements.txt", "environment.yml", "pyproject.toml", "license", "thumbs.db", "desktop.ini"}
 _FORMATTED = {".pdf", ".html", ".htm", ".rtf", ".svg"}
+LINK = re.compile(r"!\[|<img|https?://")
+ANSWER_IN_NAME = re.compile(r"answer|solution|resposta|答案", re.IGNORECASE)
 _COMMENT = re.compile(r"#+ ?(.*)")
 _EXPORT_LINE = re.compile(r"#!|# *(coding:|In ?\[|%%)|get_ipython\(\)")  # what saving a notebook as a script adds
 
@@ -59,7 +61,9 @@ def cell_additions(file: str, found: Located, questions: Sequence[Question]) -> 
         text = _own_text(cell.source, issued_lines, slot or found.copies.get(position))
         comments = [comment for comment in _COMMENT.findall(text) if without_spacing(comment) not in issued_comments]
         if text or pictures:
-            opaque = bool(pictures) or bool(re.search(r"!\[|<img|https?://", text))
+            # In an answer's code, an address is a value like any other.
+            in_answer_code = slot is not None and slot.answer and slot.kind == "code"
+            opaque = bool(pictures) or bool(LINK.search("\n".join(comments) if in_answer_code else text))
             yield Addition(file, text, near, position, cell, slot, "\n".join(comments), opaque)
 
 
@@ -101,7 +105,7 @@ def file_additions(files: Files, support: Files, known_sources: Iterable[str]) -
     for name, content in files.items():
         path = PurePosixPath(name.lower())
         clutter = any(part.startswith(".") or part in map(str.lower, CLUTTER) for part in path.parts)
-        data = path.suffix in _DATA and not re.search(r"answer|solution|resposta|答案", path.name)
+        data = path.suffix in _DATA and not ANSWER_IN_NAME.search(path.name)
         if clutter or data or path.name in _PROJECT_FILES or not content.strip() or support.get(name) == content:
             continue
         text = _text_of(name, content)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from grader._judge.accounting.additions import Addition
+from grader._judge.accounting.additions import ANSWER_IN_NAME, LINK, Addition
 from grader._judge.accounting.numbers import Computed, are_close, is_distinctive, shown_text, stands_in
 from grader._judge.accounting.questions import Question
 from grader._judge.accounting.statements import Statement, names_set, statements
@@ -40,7 +40,7 @@ def may_answer_in_file(addition: Addition, loss: Loss, code: str) -> bool:
     file_or_folder = "|".join(map(re.escape, path.parts))
     opened = re.search(rf"^[^#\n]*['\"/]({file_or_folder})['\"/]", code, re.MULTILINE)
     imported = path.suffix == ".py" and re.search(rf"^ *(from|import) .*\b{re.escape(path.stem)}\b", code, re.MULTILINE)
-    if opened or imported:
+    if opened or imported or _is_a_passing_remark(addition, loss):
         return False
     if loss.question.written:
         return addition.opaque or path.suffix != ".py" or wordiness(addition.text) >= IN_TEXT_ELSEWHERE
@@ -49,13 +49,24 @@ def may_answer_in_file(addition: Addition, loss: Loss, code: str) -> bool:
     return loss.left_open or bool(defined & loss.missed) or _has_key(addition.text, loss, loss.missed, False)
 
 
+def _is_a_passing_remark(file: Addition, loss: Loss) -> bool:
+    """A few words such as "thanks" are no paragraph, number or program. They could be a chosen option."""
+    question, text = loss.question, file.text
+    if file.opaque or ANSWER_IN_NAME.search(file.file) or wordiness(text, in_code=False) >= IN_TEXT_ELSEWHERE:
+        return False
+    if any(pattern.search(text) for pattern in (LINK, _NUMBER_OR_FORMULA, _CODE)):
+        return False
+    return question.written or loss.missed <= question.numbers.keys() | question.functions.keys()
+
+
 def may_answer_in_cell(addition: Addition, loss: Loss, ran: bool, used: frozenset[str]) -> bool:
     """`used` are the names that the student's answers read."""
     question = loss.question
     if question.written:
         return False  # whatever may answer it has been copied to the answer cell
     nearby = question in addition.near
-    if _has_key(addition.prose, loss, loss.missed, nearby) or _has_key(addition.text, loss, loss.unfilled, nearby):
+    text = _without_other_answers(addition, question)
+    if _has_key(addition.prose, loss, loss.missed, nearby) or _has_key(text, loss, loss.unfilled, nearby):
         return True
     if names_set(statements(not_run(addition, ran))) & loss.unfilled:
         return True
@@ -74,6 +85,14 @@ def may_answer_in_cell(addition: Addition, loss: Loss, ran: bool, used: frozense
     # There is no key to look for, as with a chosen option or a plain nbgrader test, so any attempt may be the answer.
     attempted = names_set(code) & loss.unfilled or any(_assigns(each) for each in unused)
     return bool(addition.prose or attempted)
+
+
+def _without_other_answers(addition: Addition, question: Question) -> str:
+    """A value that is given to another question answers that one, even if it equals this one's key."""
+    slot = addition.slot
+    if slot is None or not slot.answer or slot in question.answers:
+        return addition.text
+    return "\n".join(line for line in addition.text.splitlines() if line.partition("=")[0].strip() not in slot.names)
 
 
 def may_have_computed(addition: Addition, loss: Loss, computed: Computed | None) -> bool:

@@ -12,7 +12,7 @@ import re
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from types import FrameType
 
 from IPython.core.error import StdinNotImplementedError, UsageError
@@ -46,6 +46,10 @@ _NEAR_THE_SYSTEM = frozenset(
     "asyncio concurrent ctypes joblib multiprocessing queue selectors socket ssl subprocess threading".split()  # noqa: SIM905
 )
 _RUNS_CELLS = ("IPython.", "asyncio.", f"{__package__}.")
+_MISSING = re.compile(r"No module named|: (command )?not found$|failure in name resolution", re.MULTILINE)
+_OTHER_VERSION = re.compile(r"was removed|deprecated")  # as NumPy says of `np.NaN` and `np.float`
+_FILE_IN_TRACEBACK = re.compile(r'^  File "(.*)", line', re.MULTILINE)
+_CELL_IN_A_WORKER = (CELL_PREFIX, "<dynamic-code>")  # the second is how joblib names it
 _ENDLESS = re.compile(r"\b(count|cycle|repeat|iter)\(")
 
 Frames = list[tuple[FrameType, int]]  # each with its line, outermost first
@@ -53,6 +57,16 @@ Frames = list[tuple[FrameType, int]]  # each with its line, outermost first
 
 def cause_in_text(text: str) -> Cause:
     return next((cause for words, cause in _SYSTEM_WORDS.items() if words in text), "")
+
+
+def tells_of_something_missing(text: str) -> bool:
+    """As a thread or a shell command does, which fails without stopping its cell."""
+    return bool(_MISSING.search(text))
+
+
+def may_be_the_machines(error: BaseException | None) -> bool:
+    """By its type alone, which is quick enough to ask of every error that is caught."""
+    return isinstance(error, tuple(_CAUSE_OF_TYPE)) and not isinstance(error, FileExistsError)
 
 
 def cause_of(error: BaseException, work_folder: str) -> Cause:
@@ -86,7 +100,13 @@ def _cause(error: BaseException, work_folder: str, last: bool) -> Cause:
     if isinstance(error, KeyboardInterrupt):  # the time limit
         looping = any(_in_open_ended_loop(frame, line) for frame, line in own)
         return "" if looping and not any(map(_near_the_system, library)) else "slow"
-    if any(map(_near_the_system, library)) or (library and _NO_DEVICE.search(message)):
+    if isinstance(error, _WRONG_ARGUMENT) and _raised_by_a_cell_in_a_worker(error):
+        return ""
+    # A pool that only called the notebook's function had no part in that function's mistake.
+    called = list(takewhile(lambda frame: not _is_own(frame, work_folder), (frame for frame, _ in reversed(frames))))
+    if any(map(_near_the_system, called)) or (library and _NO_DEVICE.search(message)):
+        return "unknown"
+    if called and isinstance(error, AttributeError) and _OTHER_VERSION.search(message):
         return "unknown"
     if frames and _module(frames[-1][0]).startswith(f"{__package__}.") and not isinstance(error, SystemExit):
         return "unknown"  # raised by our own code
@@ -95,6 +115,17 @@ def _cause(error: BaseException, work_folder: str, last: bool) -> Cause:
     if type(error) is RuntimeError and "event loop" in message:  # raised from C, so it has no frame of asyncio
         return "unknown"
     return "" if raised_by_own_code or wrong_argument or not last else "unknown"
+
+
+def _raised_by_a_cell_in_a_worker(error: BaseException) -> bool:
+    """Process pools raise the error again, with the worker's traceback as the text of its cause.
+
+    A NameError is left out: the name may exist in the notebook, and not in a worker that was started earlier.
+    """
+    if "RemoteTraceback" not in type(error.__cause__).__name__:
+        return False
+    files = _FILE_IN_TRACEBACK.findall(str(error.__cause__))
+    return bool(files) and files[-1].startswith(_CELL_IN_A_WORKER) and not isinstance(error, NameError)
 
 
 def _from_the_first_cell(frames: Frames) -> Frames:

@@ -22,7 +22,8 @@ import numpy.random
 from IPython.core.error import StdinNotImplementedError
 
 from . import values
-from .blame import CELL_PREFIX, cause_in_text, cause_of
+from .blame import CELL_PREFIX, cause_in_text, cause_of, tells_of_something_missing
+from .caught import Caught
 from .guard import Guard
 from .outputs import Stream
 from .reach import PACKAGES
@@ -63,6 +64,7 @@ class Interpreter:
         self._shell = new_shell()
         self._store = type(self._shell.db)
         self._busy = False
+        self._caught = Caught()
         self._work_folder = str(Path.cwd())
         self._private = {"shell": self._shell, "Guard": Guard}
         self._checkpoints: dict[int, dict[str, Any]] = {}
@@ -115,6 +117,7 @@ class Interpreter:
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
         outputs.reset()
+        self._caught.seen = False
         error: BaseException | None = None
         reply = {}
         try:
@@ -143,7 +146,9 @@ class Interpreter:
             if shutil.disk_usage(self._work_folder).free < FULL_DISK_BYTES:
                 return "disk"
         cause = "" if error is None else cause_of(error, self._work_folder)
-        return cause or cause_in_text("".join(item.get("text", "") for item in outputs.items))
+        printed = "".join(item.get("text", "") for item in outputs.items)
+        went_on = self._caught.seen or tells_of_something_missing(printed)
+        return cause or cause_in_text(printed) or ("caught" if went_on else "")
 
     def _run(self, source: str, history: bool) -> BaseException | None:
         if "async" in source or "await" in source:  # other notebooks are spared the loop's cost

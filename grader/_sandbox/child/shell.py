@@ -16,6 +16,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from .caught import report_in_handlers
 from .outputs import Outputs
 
 T = TypeVar("T")
@@ -98,6 +99,11 @@ class Shell(InteractiveShell):
                 ast.parse(raw_cell)
                 return raw_cell.rstrip("\n") + "\n"
         return str(super().transform_cell(raw_cell))
+
+    def transform_ast(self, node: Any) -> Any:
+        if "except" in self.source:
+            report_in_handlers(node)
+        return super().transform_ast(node)
 
     def should_run_async(self, raw_cell: str, **options: Any) -> bool:
         # A magic such as `%%capture` runs a cell from inside the loop.

@@ -63,6 +63,31 @@ def test_wrong_answers_beside_scratch_cells_are_not_held(rnn, sandbox):
     assert (outcome.status, sum(score.points or 0 for score in outcome.scores)) == ("graded", 12)
 
 
+@pytest.mark.parametrize(
+    ("file", "text", "status"),
+    [
+        ("notes.txt", "thanks", "graded"),
+        ("README.md", "# My homework", "graded"),
+        ("notes.txt", ESSAY, "needs-review"),
+        ("notes.txt", "https://example.org/mine", "needs-review"),
+        ("answer.txt", "shared", "needs-review"),
+    ],
+)
+def test_a_few_words_in_a_file_are_no_answer(rnn, sandbox, file, text, status):
+    work = rnn.work(0)
+    work.take([WRITTEN])
+    work.take(["bptt"])
+    work.files[file] = text.encode()
+    assert mark_submission(work.job(), sandbox).status == status
+
+
+def test_an_answer_to_another_exercise_is_not_this_ones(rnn, sandbox):
+    work = rnn.work(0)
+    key = work.take(["rnn-parameter-count"])[1].split()[-1]
+    work.cell("vanishing-gradient")["source"] += f"\nexploded = {key}"
+    assert mark_submission(work.job(), sandbox).status == "graded"
+
+
 def test_a_review_points_at_the_cell_and_ends_with_a_mark(rnn, sandbox):
     work = rnn.work(0)
     right = work.cell("rnn-parameter-count")["source"].partition("\n")[2]

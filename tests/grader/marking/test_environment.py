@@ -7,7 +7,7 @@ import pytest
 
 from grader._course.settings import Limits
 from grader._judge.submission import mark_submission
-from tests.grader.marking.helpers import FULL, answer, cell, check, filled, job, keys, points
+from tests.grader.marking.helpers import FULL, answer, cell, check, filled, job, keys, place, points
 from tests.grader.sandbox.helpers import needs_sandbox
 
 pytestmark = needs_sandbox
@@ -36,6 +36,16 @@ def doubling(*lines):
         ("import multiprocessing; multiprocessing.Pool(-1)", "unexplained"),
         ("import tarfile; tarfile.open(mode='r:no-such-codec', name='x')", "unexplained"),
         ("try: import not_installed\n    except ImportError: raise ValueError from None", "missing-module"),
+        ("try: import not_installed\n    except ImportError: return 0", "caught-failure"),
+        ("try: input()\n    except: return 0", "caught-failure"),
+        ("try: bytes(400 << 20)\n    except Exception: return 0", "caught-failure"),
+        ("try: open('/home/ana/data.csv')\n    except OSError: return 0", "caught-failure"),
+        ("os.system('not_installed'); return 0", "caught-failure"),
+        ("return np.NaN", "unexplained"),
+        ("try: int('a')\n    except ValueError: return 0", None),
+        ("try: os.mkdir('.')\n    except OSError: return 0", None),
+        ("raise ValueError('see http://example.org')", None),
+        ("return np.tahn(x)", None),
         ("return x + 2", None),
         ("return y", None),
         ("return np.ones(3) @ x", None),
@@ -81,9 +91,10 @@ def test_an_added_cell_holds_only_what_may_depend_on_it(sandbox, scratch, own, e
         ("import os, not_installed", "", "x = 0", ["missing-module"]),
         ("import os, not_installed", "", "x = 1", []),
         ("open('../../data.csv')", "", "x = 0", ["refused"]),
-        ("import numpy as np\nnp.float", "", "x = 0", ["provided-cell-failed"]),
+        ("import numpy as np\nnp.floating_point", "", "x = 0", ["provided-cell-failed"]),
         ("", "1 / 0", "x = 0", ["provided-cell-failed"]),
         ("from google.colab import drive", "", "x = 0", []),
+        ("try: import not_installed\nexcept ImportError: pass", "!not_installed", "x = 0", []),
         ("", "print(1 / x)", "x = 0", []),
         ("", "print(x)", "pass", []),
     ],
@@ -92,6 +103,29 @@ def test_a_provided_cell_that_fails_by_itself_holds_the_losses_below(sandbox, be
     issued = [cell(before), answer("a"), cell(after), check("t", "assert x == 1")]
     outcome = mark_submission(job(filled({"a": own}, issued), issued), sandbox)
     assert (keys(outcome.reasons), outcome.retry) == (reasons, bool(reasons))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "pool",
+    [
+        "import multiprocessing\ntotal = multiprocessing.Pool(2).map(f, [0])",
+        "import concurrent.futures as c\ntotal = c.ThreadPoolExecutor(2).submit(f, 0).result()",
+        "import joblib\ntotal = joblib.Parallel(n_jobs=2)(joblib.delayed(f)(x) for x in [0, 1])",
+    ],
+)
+def test_an_ordinary_mistake_stays_one_in_a_pool(sandbox, pool):
+    function = "def f(x):\n    try: int('a')\n    except ValueError: pass\n    return 1 / x\n"
+    outcome = mark_submission(job(filled(total=function + pool)), sandbox)
+    assert (outcome.reasons, points(outcome)["total-test"]) == ((), 0)
+    assert b"ZeroDivisionError" in outcome.notebooks["hw.ipynb"]
+
+
+@pytest.mark.parametrize(("saved", "expected"), [([], None), ([{"output_type": "error"}], 0)])
+def test_a_cell_that_ran_with_the_students_own_libraries_is_held(sandbox, saved, expected):
+    cells = filled(total="total = np.of_another_version(6)")
+    cells[place(cells, "total")] |= {"execution_count": 3, "outputs": saved}
+    assert points(mark_submission(job(cells), sandbox))["total-test"] == expected
 
 
 def test_a_library_that_breaks_as_it_is_imported_is_held(sandbox):
