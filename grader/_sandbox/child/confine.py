@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from . import kernel, parallel, private_tmp, syscalls
 from .kernel import call
 
@@ -36,6 +38,8 @@ class Confinement:
         (startup / "sitecustomize.py").write_bytes(_PARALLEL_SOURCE)
         os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, (str(startup), os.environ.get("PYTHONPATH"))))
         parallel.install()
+        # After an error joblib stops its workers, and first asks for their children, which would list /proc.
+        psutil.Process.children = lambda *_, **__: []
         self._readable = dict([*readable, (startup, False)])
         for path, list_only in self._readable.items():
             with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
