@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from assignments import Property
 from assignments._bank import Bank
 from assignments._marking import mark
 
@@ -91,7 +92,9 @@ def surviving(variant):
     return [mutant for mutant in mutants(variant.solution_code) if passes(variant, mutant)]
 
 
-CODE = [entry.id for entry in BANK if entry.runs_code]
+# Where many results are right, a mutant may pass without being equivalent.
+BY_PROPERTY = {entry.id for entry in BANK if any(isinstance(part.answer, Property) for part in entry.parts.values())}
+CODE = [entry.id for entry in BANK if entry.runs_code and entry.id not in BY_PROPERTY]
 
 
 @pytest.mark.slow

@@ -186,3 +186,24 @@ def test_a_classmates_epoch_earns_nothing_unless_the_specification_is_the_same(e
         for specification, namespace in solutions.items():
             for part in (hidden, visible):
                 assert code_credit(part, namespace["som_epoch"]) == (specification == own)
+
+
+def by_angle(X, W):
+    """Another way to untangle: around the circle, from the widest gap."""
+    angles = np.arctan2(W[:, 1], W[:, 0])
+    gaps = np.diff(np.sort(angles), append=angles.min() + 2 * np.pi)
+    return np.roll(W[angles.argsort()], -gaps.argmax() - 1, axis=0)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_good_order_untangles_a_map_and_its_files_give_the_key(seed):
+    variant = BANK.draw("som-untangle", seed)
+    X, W = (np.loadtxt(text.decode().splitlines(), delimiter=",") for text in variant.own_files.values())
+    error = np.mean([min(math.dist(x, w) for w in W) for x in X])
+
+    def marked(untangle):
+        return mark(variant, {"tangled_error": error, "untangle": [untangle(*case) for case in variant.parts[1].cases]})
+
+    assert marked(by_angle).earned == marked(lambda X, W: by_angle(X, W)[::-1].astype("float32")).earned == 3
+    assert marked(lambda X, W: W[W[:, 1].argsort()]).parts[1].mistake == "sorts-by-a-feature"
+    assert marked(lambda X, W: np.linspace(W[0], W[1], len(W))).parts[1].mistake == "changes-the-prototypes"
