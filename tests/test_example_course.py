@@ -125,6 +125,20 @@ def test_it_is_graded_with_diagnoses_and_stock_nbgrader_agrees(course):
 
 
 @pytest.mark.slow
+@needs_sandbox
+def test_a_class_that_raises_is_marked_as_a_function_is_and_a_misnamed_one_is_held(course, tmp_path):
+    root = shutil.copytree(course.root, tmp_path / "copy", ignore=shutil.ignore_patterns("submitted"))
+    for student, (old, new) in {
+        "model": ("def predict", "def guess"),
+        "slips": ("class Ridge", "class Ridge2"),
+    }.items():
+        solution = course.solution(student, "models").read_text("utf-8")
+        write_whole(root / "submitted" / student / "models/models.ipynb", solution.replace(old, new))
+    marks = {mark.student: mark for mark in grade(Course.open(root), "models").marks}
+    assert (marks["model"].status, marks["model"].points, marks["slips"].status) == ("graded", 4, "needs-review")
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("student", "code"), [("other-way", 0), ("blank", 1)])
 def test_check_runs_the_visible_checks(gabarito, course, student, code):
     gabarito("check", course.root / "submitted" / student / "models/models.ipynb", expect=code)

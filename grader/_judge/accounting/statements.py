@@ -31,7 +31,7 @@ class Statement:
     changes: frozenset[str] = frozenset()  # in place, as in `x[0] = 1` or `x.append(1)`
     placeholder: bool = False  # `x = None`, `raise NotImplementedError`, or a function with no body of its own
     definition: bool = False  # an import, a function, a class or a constant: it means the same wherever it runs
-    parameters: int | None = None  # how many, if it defines a function
+    parameters: int | None = None  # how many, if it defines a function; 0 for a class
 
 
 @dataclass(frozen=True)
@@ -131,6 +131,7 @@ def _statement(node: ast.stmt, offset: int) -> Statement:
         return _unparsed(text, lines)
     value = node.value if isinstance(node, ast.Assign | ast.AnnAssign) else None
     function = node if isinstance(node, ast.FunctionDef) else value if isinstance(value, ast.Lambda) else None
+    class_parameters = 0 if isinstance(node, ast.ClassDef) else None
     constant = value is not None and not names.read
     return Statement(
         text,
@@ -140,7 +141,7 @@ def _statement(node: ast.stmt, offset: int) -> Statement:
         changes=frozenset(re.findall(r"^ *(\w+)(?:\[.*\] \S?= |\.(?:append|extend|insert|update)\()", text, re.M)),
         placeholder=_is_placeholder(node),
         definition=isinstance(node, _DEFINITIONS) or function is not None or constant,
-        parameters=len(function.args.args) if function else None,
+        parameters=len(function.args.args) if function else class_parameters,
     )
 
 
