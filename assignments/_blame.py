@@ -100,6 +100,10 @@ def _fix(error: Exception) -> str:
         return f"Check its spelling, or {source}."
     if isinstance(error, AttributeError) and is_dataclass(error.obj):
         return nearest(error.name or "", [each.name for each in fields(error.obj)])
+    if isinstance(error, AttributeError) and type(error.obj).__name__ == "Figure":
+        return "First make axes = figure.subplots(), and draw on those."
+    if isinstance(error, AttributeError | TypeError) and re.search(r"'tuple'|tuple indices", str(error)):
+        return "A Vector or Matrix of the Given is a tuple. To compute with it, write np.array(g.NAME)."
     if isinstance(error, FileNotFoundError):
         return (
             "Students get a file of this folder if the prompt names it. "
@@ -112,7 +116,8 @@ def _fix(error: Exception) -> str:
     if isinstance(error, TypeError) and "positional argument" in str(error):
         return (
             "solve and mistakes take the Given, and a figure's function the Given and the figure. "
-            "For code, solve returns a function, and each case is a tuple: (x,)."
+            "For code, solve returns a function, and each case is a tuple: (x,). "
+            "Entries that are only for check need withheld=."
         )
     setting = re.match(r"(\w+)\.__init__\(\) got an unexpected keyword argument '(\w+)'", str(error))
     if setting and setting[1] in assignments.__all__:

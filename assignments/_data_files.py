@@ -1,5 +1,6 @@
 """Which data files students get: those that their text names, and those that an exercise makes for each of them."""
 
+import difflib
 import io
 import re
 from collections.abc import Iterable, Mapping
@@ -26,6 +27,27 @@ def named_files(folder: Path, texts: Iterable[str], with_python: bool = False) -
     files = {name: path for name, path in paths.items() if _may_be_given(name, with_python) and path.is_file()}
     text = "\n".join(map(without_pictures, texts)) if files else ""
     return {name: path for name, path in files.items() if _is_named(name, text)}
+
+
+def misspelt_files(folder: Path, made: Iterable[str], texts: Iterable[str]) -> dict[str, str]:
+    """Names in the texts that no file has, each with the like name of a file that the texts leave out.
+
+    Other unknown names may be right: a file of the lesson, or one that students write.
+    """
+    text = "\n".join(map(without_pictures, texts))
+    held = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()} | set(made)
+    left_out = sorted(name for name in held if _may_be_given(name, with_python=False) and not _is_named(name, text))
+    found = {}
+    for name in re.findall(r"\w[\w/-]*\.\w+", text, re.ASCII):
+        of_its_type = [each for each in left_out if Path(each).suffix.lower() == Path(name).suffix.lower()]
+        alike = [each for each in of_its_type if _are_alike(Path(each).stem, Path(name).stem)]
+        if alike and not any(each == name or each.endswith(f" {name}") for each in held):
+            found[name] = alike[0]
+    return found
+
+
+def _are_alike(a: str, b: str) -> bool:
+    return difflib.SequenceMatcher(a=a.lower(), b=b.lower()).ratio() >= 0.8
 
 
 def _may_be_given(name: str, with_python: bool) -> bool:

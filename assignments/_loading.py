@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
-from pydantic import TypeAdapter, ValidationError
+from pydantic import PydanticSchemaGenerationError, TypeAdapter, ValidationError
 
 from assignments._blame import SOLUTION_FILE, described, line_of, placed, written_at
 from assignments._data_files import is_plain_name, named_files
@@ -111,7 +111,13 @@ class LoadedExercise:
                 example = next((given for _ in range(MAX_DRAWS) if (given := draw(rng)) is not None), None)
             if draw and not is_dataclass(example):
                 raise ValueError(f"draw gives {example!r}. Return a dataclass, and None only to reject some numbers")
-            return TypeAdapter(type(example))
+            try:
+                return TypeAdapter(type(example))
+            except PydanticSchemaGenerationError as error:
+                fault = ValueError(f"a field of {type(example).__name__} has a type that cannot be stored")
+                fix = "Use int, float, str, bool, or Vector or Matrix for an array. Keep a table as a tuple of rows."
+                line = line_of(self.source_file, rf"class {type(example).__name__}\b")
+                raise placed(fault, self.source_file, line, fix) from error
 
     @property
     def source_file(self) -> Path:
@@ -157,7 +163,8 @@ def _load(folder: Path) -> LoadedExercise:
         )
     scripts = list(folder.glob("[!.]*.py"))
     if len(scripts) != 1:
-        raise InputError(f"{folder} must hold one Python file, or a question.toml.")
+        fix = f"Keep all the Python in one file, and a model solution in {SOLUTION_FILE}."
+        raise InputError(f"{folder} must hold one Python file, or a question.toml. {fix if scripts else ''}".strip())
     template = folder / SOLUTION_FILE
     solution = template.read_text("utf-8-sig") if template.is_file() else ""
     entry = LoadedExercise(folder.name, folder, _script(scripts[0]), words, solution_template=solution)

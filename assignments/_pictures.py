@@ -14,7 +14,9 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 
 MAX_PICTURE_MB = 2
-_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp", ".svg": "svg+xml"}
+_SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg"}
+# By how the content starts: a downloaded picture's name often ends wrongly, and the paper goes by the type.
+_TYPES = {"png": rb"\x89PNG", "jpeg": rb"\xff\xd8", "gif": rb"GIF8", "webp": rb"RIFF....WEBP", "svg+xml": rb".*<svg"}
 _ADDRESS = re.compile(r"data:image/(png|jpe?g|gif|webp|svg\+xml)(?:;charset=[\w-]+)?;base64,([\w+/]+=*)", re.ASCII)
 _STAND_IN = "data:image/png;gabarito,"  # followed by a picture's name, since markdown-it reads long addresses slowly
 _STAND_INS = re.compile(rf"{_STAND_IN}([0-9a-f]{{16}}\.[a-z]+)")
@@ -98,8 +100,12 @@ def embedded(markdown: str, find: Callable[[str], Picture | None]) -> str:
 def read_picture(folder: Path, target: str) -> Picture | None:
     if picture_fault(folder, target):
         return None
-    path = folder / unquote(target)
-    return Picture.of(_TYPES[path.suffix.lower()], path.read_bytes())
+    content = (folder / unquote(target)).read_bytes()
+    return Picture.of(_type_of(content), content)
+
+
+def _type_of(content: bytes) -> str:
+    return next((name for name, start in _TYPES.items() if re.match(start, content, re.DOTALL)), "")
 
 
 def picture_fault(folder: Path, target: str) -> str:
@@ -110,10 +116,10 @@ def picture_fault(folder: Path, target: str) -> str:
         return f"the picture {name} is outside this folder. Copy it here."
     if len(target) > 200 or not path.is_file():
         return f"there is no picture {name}. Put the file in this folder, or correct its name."
-    if path.suffix.lower() not in _TYPES:
-        return f"{name} cannot be shown. Save it as PNG, JPEG or SVG."
     if path.stat().st_size > MAX_PICTURE_MB * 10**6:
         return f"the picture {name} is over {MAX_PICTURE_MB} MB. Save a smaller copy."
+    if path.suffix.lower() not in _SUFFIXES or not _type_of(path.read_bytes()):
+        return f"{name} cannot be shown. Save it as PNG, JPEG or SVG."
     return ""
 
 

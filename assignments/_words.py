@@ -69,6 +69,8 @@ def _reserve(context: Context, value: Any) -> Any:
         return value
     if context["_slots"] is None:
         return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    if isinstance(value, tuple | list) and value and all(isinstance(entry, str) for entry in value):
+        return ", ".join(value)
     context["_slots"].append(_shown(value))
     return f"\ue000{len(context['_slots']) - 1}\ue001"
 

@@ -19,7 +19,7 @@ from assignments._export.groups import DATA_FILES, draw_group
 from assignments._export.moodle import MOODLE
 from assignments._export.qti import QTI
 from assignments._html import to_html
-from assignments._pictures import Picture, embedded
+from assignments._pictures import Picture, embedded, picture_fault, read_picture
 from assignments._verify.proof import first_fault, prove
 from assignments.internal import InputError
 from grader._access.identity import Identity
@@ -76,6 +76,7 @@ Add them.
 SOLUTION = """def total(x):
     return x + sum(int(open(name).read()) for name in ("own.txt", "shared.txt", "data/lesson.txt"))
 """
+PYPLOT = "import matplotlib.pyplot as plt; plt"
 HANDOUT = {"sums.ipynb", "own.txt", "shared.txt", "data/lesson.txt"}
 
 
@@ -189,6 +190,11 @@ def test_every_grader_has_the_files_as_they_were_issued(root, tmp_path, gabarito
         ("en.md", "`shared.txt`", "the shared number", "name it in the prompt.* solution.jinja, line 1"),
         ("exercise.py", "g.own])", "g.onw])", r"exercise.py, line 12\). Did you mean own"),
         ("exercise.py", "figure.subplots().plot([0, g.own])", "pass", r"is empty. Draw on .*exercise.py, line 9"),
+        ("exercise.py", "figure.subplots().plot", "figure.plot", r"line 12\). First make axes"),
+        ("exercise.py", "figure.subplots().plot", f"figure.subplots(); {PYPLOT}.plot", "through pyplot.*line 9"),
+        ("exercise.py", "plot([0, g.own])", r"set_title('\U0010fffd')", "empty boxes.*line 9"),
+        ("en.md", "`own.txt`", "`Own.txt`", "line 3: students get no file Own.txt. Did you mean own.txt"),
+        ("en.md", "`shared.txt`", "`share.txt`", "line 3: students get no file share.txt. Did you mean shared.txt"),
         ("exercise.py", "str(g.own)}", "g.own}", r"Return text, bytes.*exercise.py, line 21"),
     ],
 )
@@ -196,6 +202,13 @@ def test_an_authors_error_names_the_file_the_line_and_the_fix(root, file, old, n
     path = root / "exercises/total" / file
     path.write_text(path.read_text().replace(old, new))
     assert re.search(told, first_fault(Bank(root), "total"))
+
+
+def test_a_picture_has_the_type_of_its_content(tmp_path):
+    write_whole(tmp_path / "misnamed.jpg", png())
+    write_whole(tmp_path / "page.png", "<html>Not found</html>")
+    assert read_picture(tmp_path, "misnamed.jpg").type == "png"
+    assert "cannot be shown" in picture_fault(tmp_path, "page.png")
 
 
 def test_release_warns_of_what_verify_fails_and_refuses_two_files_of_one_name(root):
@@ -264,3 +277,10 @@ def test_the_paper_prints_figures_and_pasted_pictures(root):
     paper = Paper("T", "Ana", "1", [(Bank(root).draw("total", 0), 1)])
     ((sheet, _),) = typeset([paper], "en", Typesetter())
     assert set(re.findall(rb"/Width (\d+)", sheet)) == {b"528", b"2"}
+
+
+@pytest.mark.slow
+def test_the_paper_warns_that_it_brings_no_data_files(root, tmp_path, gabarito):
+    write_whole(root / "course.toml", '[quizzes.final]\nonline = false\nquestions = ["total"]')
+    result = gabarito("export", "paper", "final", "--student", "ana", "--output", tmp_path / "paper", cwd=root)
+    assert "total needs data files" in result.err

@@ -11,6 +11,7 @@ from assignments._diagnosis.evidence import Evidence
 from assignments._diagnosis.findings import Diagnosis, Explanation, Finding
 from assignments._diagnosis.search import Change, Changes, Search
 from assignments._kinds.code import Failed, Results, close
+from assignments._kinds.data import is_table
 from assignments._variant import Asked, Variant
 
 NEAREST_SLIPS = 6
@@ -196,6 +197,9 @@ def _places(evidence: Evidence) -> Iterator[Finding]:
 def _place(evidence: Evidence, index: int) -> Finding | None:
     got, wanted = evidence.arrays(index, evidence.key)
     name = evidence.names[index : index + 1] or (evidence.part.name,)
+    for mine, right in zip(evidence.answer, evidence.key, strict=True):
+        if right and is_table(right[index]) and not close(mine[index], right[index]):
+            return Finding(_table_fault(mine[index], right[index]), name)
     cases = list(zip(got, wanted, strict=True))
     if any(mine.squeeze().shape != right.squeeze().shape for mine, right in cases):
         return Finding("wrong-shape", name)
@@ -207,3 +211,23 @@ def _place(evidence: Evidence, index: int) -> Finding | None:
     in_steps = [right.shape[axis] for right in wanted] == [sizes.get("T") for sizes in evidence.sizes]
     values = f"[{':, ' * axis}{first}]", str(first + 1)
     return Finding("wrong-from-step" if in_steps else "wrong-from-index", name, values=values)
+
+
+def _table_fault(got: Any, wanted: Any) -> str:
+    """The first way in which a result differs from the DataFrame or Series that was wanted."""
+    if not is_table(got) or got.ndim != wanted.ndim:
+        return "not-a-data-frame" if wanted.ndim == 2 else "not-a-series"
+    if wanted.ndim == 2 and set(map(str, got.columns)) != set(map(str, wanted.columns)):
+        return "wrong-columns"
+    if len(got) != len(wanted):
+        return "wrong-row-count"
+    if close(_by_rows(got), _by_rows(wanted)):
+        return "wrong-row-order"
+    return "wrong-row-labels" if close(got.set_axis(wanted.index), wanted) else "wrong-values"
+
+
+def _by_rows(table: Any) -> Any:
+    """Sorted by what its rows hold, so that tables that differ only in the order of their rows become equal."""
+    columns = [table] if table.ndim == 1 else [column for _, column in sorted(table.items(), key=lambda x: str(x[0]))]
+    rows = list(map(str, zip(*columns, strict=True)))
+    return table.iloc[sorted(range(len(rows)), key=rows.__getitem__)]

@@ -25,6 +25,7 @@ Outputs = tuple[Any, ...]
 Results = tuple[Outputs | None, ...]  # one a case; None where the call failed or returned the wrong number of values
 
 ALMOST_ZERO = 2e-6
+NO_OBJECTS = "For a class or a fitted model, let calls= use it and return its results"
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class Code(Kind):
     def results(self, function: Callable[..., Any], cases: Sequence[Arguments]) -> Results:
         results = tuple(self._outputs(self.run(function, case)) for case in cases)
         if any(outputs is None or any(output is None for output in outputs) for outputs in results):
-            raise ValueError(f"the function must return {self.outputs or 'one value'}, made of {ALLOWED}")
+            raise ValueError(f"the function must return {self.outputs or 'one value'}, made of {ALLOWED}. {NO_OBJECTS}")
         return results
 
     def _outputs(self, returned: Any, key: Outputs | None = None) -> Outputs | None:

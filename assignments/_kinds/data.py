@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 ALLOWED = "numbers, text, dates, None, NumPy arrays, DataFrames, Series, and lists, tuples and dicts of these"
+MOST_ENTRIES = 150_000  # of one case or one result; the sandbox refuses a little more
 
 
 def is_table(value: Any) -> bool:
@@ -57,6 +58,15 @@ def numbers_in(stored: Any) -> list[float]:
     if isinstance(stored, int | float):
         return [float(stored)]
     return [zlib.crc32(ascii(stored).encode()) / 2**32]
+
+
+def entries(stored: Any) -> int:
+    """The size of stored data, never less than what the sandbox counts: a text costs more, and so does a dict's key."""
+    if isinstance(stored, dict):
+        return 8 * len(stored.get("keys", ())) + sum(map(entries, stored.values()))
+    if isinstance(stored, list):
+        return 1 + sum(map(entries, stored))
+    return 1 + len(stored) // 4 if isinstance(stored, str) else 1
 
 
 def restored_data(stored: Any) -> Any:

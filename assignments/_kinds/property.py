@@ -14,7 +14,7 @@ from assignments._blame import place_of
 from assignments._diagnosis.findings import Diagnosis
 from assignments._errors import InputError
 from assignments._kinds.base import Arguments, say
-from assignments._kinds.code import Code, Failed, copied
+from assignments._kinds.code import NO_OBJECTS, Code, Failed, copied
 from assignments._kinds.code_cells import data_check
 from assignments._kinds.data import ALLOWED, as_plain, is_table
 from assignments._kinds.shared_rules import same_data
@@ -45,6 +45,8 @@ class Judged:
         except Exception as error:
             place = place_of(self.check, error)
             fix = "Make it return False for such a result."
+            if error.__traceback__ and not error.__traceback__.tb_next:  # it never started
+                fix = "Give it these parameters: the Given, the result, and each entry of a case."
             raise InputError(f"check stopped with {type(error).__name__}: {error} {place}. {fix}") from error
         if isinstance(verdict, str) and verdict in self.part.definition.mistakes:
             return verdict
@@ -78,7 +80,7 @@ class Property(Code):
     def worked(self, part: Asked, solved: Any) -> Judged:
         results = tuple(as_plain(self.run(solved, case)) for case in part.cases)
         if any(result is None for result in results):
-            raise ValueError(f"the function must return a result, made of {ALLOWED}")
+            raise ValueError(f"the function must return a result, made of {ALLOWED}. {NO_OBJECTS}")
         return Judged(results, part, self.check)
 
     def read(self, part: Asked, answer: Any, lang: str) -> Judged:
@@ -143,7 +145,17 @@ def _like(result: Any, model: Any) -> Any:
             return list(result)
         entries = tuple(map(_like, result, model))  # a tuple is several results
         return entries if len(result) == len(model) and all(entry is not None for entry in entries) else None
+    if is_table(model) and type(result) is not type(model):
+        return _like_table(result, model)
     return result if type(result) is type(model) else None
+
+
+def _like_table(result: Any, model: Any) -> Any:
+    """Plain entries take the model's labels, if there are as many."""
+    array = _like_array(result, np.asarray(model.to_numpy().tolist()))
+    if array is None or array.shape != model.shape:
+        return None
+    return type(model)(array, model.index, model.columns) if model.ndim == 2 else type(model)(array, model.index)
 
 
 def _like_array(result: Any, model: Any) -> Any:

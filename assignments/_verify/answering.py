@@ -16,11 +16,15 @@ import numpy as np
 from assignments._blame import SOLUTION_FILE, line_of, place_of
 from assignments._data_files import write_files
 from assignments._drawing import restore
+from assignments._kinds.code import Code
+from assignments._kinds.data import MOST_ENTRIES, entries, stored_data
 from assignments._marking import mark
 from assignments._messages import LANGUAGES
 from assignments._notebook.exercise_cells import answer_code, check_code
 from assignments._notebook.handout import checks_source
 from assignments._variant import Variant
+
+LONGEST_CHECK = 50_000  # characters of the cell that holds the visible examples
 
 
 def key_passes(variant: Variant) -> Iterator[str]:
@@ -71,6 +75,23 @@ def survives_storage(variant: Variant) -> Iterator[str]:
         if part.kind.credit(again.key, part.key) < 1:
             where = place_of(part.definition.solve)
             yield f"the key of {part.name} changes when it is worked out again; solve must use only its Given {where}"
+
+
+def cases_fit(variant: Variant) -> Iterator[str]:
+    """Hidden cases stay hidden and can cross the sandbox, which `verify` does not use. Visible ones can be read."""
+    for part in variant.parts:
+        if not isinstance(code := part.kind, Code):
+            continue
+        where = place_of(code.cases)
+        hidden = [stored_data(code.arguments(case)) for case in part.cases]
+        visible = [stored_data(code.arguments(case)) for case in part.examples]
+        if all(case in visible and case != stored_data(()) for case in hidden):
+            yield f"the handout shows every hidden case of {part.name} {where}. Put first a small case drawn with rng."
+        results = stored_data(code.answer_giving(part, part.key, "en"))
+        if max(map(entries, hidden + results)) > MOST_ENTRIES:
+            yield f"a case of {part.name}, or its result, has over {MOST_ENTRIES:,} entries {where}. Use less data."
+        elif len("".join(code.checks(part, variant.solution_code))) > LONGEST_CHECK:
+            yield f"the first case of {part.name} is too large to print in the handout {where}. Put a small case first."
 
 
 def files_are_stable(variant: Variant) -> Iterator[str]:

@@ -121,7 +121,7 @@ def first_fault(bank: Bank, exercise: str) -> str | None:
 
 
 def _faults_in_words(entry: LoadedExercise) -> list[str]:
-    return [*wording.sections_fit(entry), *wording.pictures_fit(entry)]
+    return [*wording.sections_fit(entry), *wording.pictures_fit(entry), *wording.files_fit(entry)]
 
 
 def _shared_files(bank: Bank, entry: LoadedExercise) -> dict[str, bytes]:
@@ -177,6 +177,7 @@ def _checked(variant: Variant, seed: int | str, shared_files: dict[str, bytes]) 
     if entry.by_hand:
         return
     lang = "en" if isinstance(seed, str) else ("en", "pt", "zh")[seed % 3]
+    yield from answering.cases_fit(variant) if seed == "textbook" else ()
     yield from answering.survives_storage(variant)
     yield from answering.nothing_fails(variant)
     yield from answering.flawed_is_right_without_slips(variant) if early else ()

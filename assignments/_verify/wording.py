@@ -1,11 +1,13 @@
 """Checks of an exercise's words. Each yields the faults that it finds."""
 
 import re
+import warnings
 from collections.abc import Iterator
 
 from jinja2 import TemplateError
 
-from assignments._blame import described, line_of, nearest
+from assignments._blame import described, line_of, nearest, place_of
+from assignments._data_files import misspelt_files
 from assignments._diagnosis.wording import shared_text
 from assignments._html import MARKDOWN, mathml
 from assignments._loading import LoadedExercise
@@ -57,10 +59,23 @@ def pictures_fit(entry: LoadedExercise) -> Iterator[str]:
                 yield f"{_place(entry, lang, 'prompt')}: nothing shows the figure {name}. Add ![what it shows]({name})."
 
 
+def files_fit(entry: LoadedExercise) -> Iterator[str]:
+    for written, meant in misspelt_files(entry.folder, entry.logic.files, entry.question_words).items():
+        paths = (entry.folder / f"{lang}.md" for lang in entry.languages)
+        path = next(path for path in paths if written in path.read_text("utf-8-sig"))
+        line = line_of(path, f".*{re.escape(written)}")
+        yield f"{path.name}, line {line}: students get no file {written}. Did you mean {meant}?"
+
+
 def figures_draw(variant: Variant) -> Iterator[str]:
-    for name in variant.exercise.logic.figures:
+    for name, plot in variant.exercise.logic.figures.items():
         try:
-            variant.picture(name)
+            with warnings.catch_warnings():
+                warnings.filterwarnings("error", "Glyph .* missing from")
+                variant.picture(name)
+        except UserWarning as warning:
+            fix = "Use other characters. For Chinese, install the font Noto Sans CJK SC."
+            yield f"the figure {name} would show empty boxes: {str(warning).rstrip('.')} {place_of(plot)}. {fix}"
         except Exception as error:
             yield f"the figure {name}: {described(error, variant.exercise.folder)}"
 

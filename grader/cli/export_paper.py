@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli._output import JsonFlag, LanguageOption, SectionOption, print_json
+from grader.cli._output import JsonFlag, LanguageOption, SectionOption, print_json, print_warnings
 
 BATCH = 25  # students for each run of pandoc, which bounds the memory used
 
@@ -52,6 +52,8 @@ def paper(
             for path, content in zip(paths.values(), pdfs, strict=True):
                 write_whole(path, content)
             written.append({"student": id_, "variant": papers[id_].variant_id, **paths})
+    with_files = [name for name in course.settings.quizzes[quiz].exercises if course.bank[name].has_data_files]
+    print_warnings(f"{name} needs data files, which students do not get with a paper." for name in with_files)
     if as_json:
         return print_json(written)
     print(f"Wrote {len(ids)} paper(s) to {output / 'papers'}, and the marker's keys to {output / 'keys'}.")

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from assignments._verify.proof import prove
+from assignments._words import fill
 from tests.assignments.authoring import (
     FUNCTION,
     FUNCTION_SOLUTION,
@@ -17,6 +18,7 @@ from tests.assignments.authoring import (
 
 NUMBER = {"logic": PRODUCT, "words": PRODUCT_WORDS}
 CODE = {"logic": FUNCTION, "words": FUNCTION_WORDS, "solution_jinja": FUNCTION_SOLUTION}
+CASES = "def cases(g, rng):"
 FILES = {"logic": "exercise.py", "words": "en.md", "solution_jinja": "solution.jinja"}
 
 
@@ -37,12 +39,16 @@ FILES = {"logic": "exercise.py", "words": "en.md", "solution_jinja": "solution.j
         (NUMBER, "logic", "g.a + g.b", "[1, 2]", "what a student could answer"),
         (NUMBER, "logic", "**book", "draw=lambda rng: {'a': 1}", "Return a dataclass"),
         (NUMBER, "logic", "**book", "draw=lambda rng: Given(0.5, 1)", "the field's type"),
+        (NUMBER, "logic", "g.a * g.b", "(g.a, g.b) / 2", "np.array(g.NAME)"),
         (NUMBER, "words", "<< b >>", "<< c >>", "Use one of: a, b"),
         (NUMBER, "words", "<< b >>", "<< b", "close each"),
         (NUMBER, "words", "That is the sum.", "<< key >>", "Only the solution"),
         (NUMBER, "words", "## solution", "## prompt", "Rename or remove"),
         (CODE, "logic", "return [(rng.normal(size=(2, 3)).round(2), flip)", "return [1 / 0", "let draw"),
         (CODE, "logic", "lambda g: lambda X, flip: ((-1)", "lambda g: lambda X: ((-1)", "each case is a tuple"),
+        (CODE, "logic", CASES, f"{CASES}\n    return [(np.eye(2), True)]", "a small case drawn with rng"),
+        (CODE, "logic", CASES, f"{CASES}\n    return [(rng.random(9000), True)]", "Put a small case first"),
+        (CODE, "logic", CASES, f"{CASES}\n    return [(rng.random(n), True) for n in (2, 160_000)]", "Use less data"),
         (CODE, "solution_jinja", "def scale", "def scaled", "Rename its function"),
         (CODE, "solution_jinja", "<< b >>", "<< bb >>", "Did you mean b"),
         (CODE, "solution_jinja", "X.sum()", "X.sum(", "close a bracket"),
@@ -65,6 +71,7 @@ def test_an_error_names_its_file_line_and_fix(tmp_path, exercise, file, old, new
         ('options = ["x", "y"]\nright = x', "line 2.*between quotes"),
         ('right = "x"\noptoins = ["x", "y"]', "line 2: optoins: unknown name"),
         ('kind = "ordering"\noptions = ["x", "y", "z"]\nright = ["x", "y"]', "line 3.*Give a list with each"),
+        ('kind = "select-all"\noptions = ["x", "y"]\nright = ["x", "y"]', "line 3.*some wrong"),
         ('kind = "short-text"\nright = "x"\n[mistakes]\nslip = ""', "line 4.*Give a text"),
     ],
 )
@@ -79,3 +86,14 @@ def test_a_draw_rejects_numbers_by_returning_none_and_needs_no_textbook(tmp_path
     assert {bank.draw("sample", seed).given.a % 10 for seed in range(20)} == {3}
     assert bank.textbook("sample").given == bank.draw("sample", 0).given
     assert prove(tmp_path, "sample", seeds=2).faults == ()
+
+
+def test_an_array_in_the_given_is_told_its_type(tmp_path):
+    logic = "@dataclass\nclass Data:\n    x: np.ndarray\n" + PRODUCT.replace("**book", "draw=lambda rng: Data([1])")
+    write(tmp_path, logic)
+    message = prove(tmp_path, "sample", seeds=1).faults[0].message
+    assert f"exercise.py, line {HEAD.count(chr(10)) + 2})" in message and "Vector or Matrix" in message
+
+
+def test_the_words_show_a_list_of_texts():
+    assert fill("<< key >>", {"key": ("split", "scale")}, "en") == "split, scale"

@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 
 from assignments import Code, Numeric
+from assignments._diagnosis.telling import diagnosis_text
 from assignments._errors import InputError
-from assignments._kinds.data import restored_data, stored_data
+from assignments._kinds.data import MOST_ENTRIES, entries, restored_data, stored_data
 from assignments._kinds.shared_rules import same_data
 from assignments._marking import mark
 from assignments._notebook.exercise_cells import answer_code
@@ -88,6 +89,22 @@ def test_a_table_past_the_limit_is_refused():
         encode(pd.DataFrame(np.zeros((1000, 201))))
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda n: np.full(n, 0.5),
+        lambda n: ["some words"] * n,
+        lambda n: "x" * n,
+        lambda n: dict.fromkeys(range(n), 1),
+        lambda n: pd.DataFrame({"a": range(n), "b": "text"}),
+    ],
+)
+def test_the_most_data_that_verify_allows_crosses_the_sandbox(make):
+    value = make(MOST_ENTRIES * 1000 // entries(stored_data(make(1000))))
+    assert len(WAYS["sandbox"](value)) == len(value)
+
+
 PANDAS = """
 import pandas as pd
 def cases(g, rng):
@@ -111,6 +128,26 @@ def test_an_exercise_on_tables_holds_and_its_stub_imports_only_pandas(tmp_path):
     bank = write(tmp_path, PANDAS, PANDAS_WORDS, solution_jinja=PANDAS_SOLUTION)
     assert answer_code(bank.draw("sample", 0), "en", "handout").startswith("import pandas as pd\n\n\ndef summary(")
     assert prove(tmp_path, "sample", seeds=2).faults == ()
+
+
+@pytest.mark.parametrize(
+    ("place", "change", "told"),
+    [
+        (0, lambda means: means.reset_index(), "`means` should be a Series"),
+        (0, lambda means: means[::-1], "in another order"),
+        (0, lambda means: means.reset_index(drop=True), "wrong row labels"),
+        (1, lambda whole: whole.x, "`whole` should be a DataFrame"),
+        (1, lambda whole: whole.rename(columns=str.upper), "does not have the columns"),
+        (1, lambda whole: whole[1:], "number of rows"),
+        (1, lambda whole: whole.iloc[::-1, ::-1], "in another order"),
+        (1, lambda whole: whole.assign(x=7), "some values are wrong"),
+    ],
+)
+def test_a_student_is_told_how_a_table_is_wrong(tmp_path, place, change, told):
+    variant = write(tmp_path, PANDAS, PANDAS_WORDS, solution_jinja=PANDAS_SOLUTION).draw("sample", 0)
+    answer = list(variant.parts[0].key[0])
+    answer[place] = change(answer[place])
+    assert told in diagnosis_text(variant, [mark(variant, {"summary": [answer]}).parts[0].diagnosis], "en")
 
 
 def test_a_stub_shows_the_public_methods_of_a_class(tmp_path):
@@ -160,6 +197,14 @@ exercise = Exercise(draw=draw, name="cluster", solve=lambda g: lambda x: (x > 0)
 )
 def test_any_valid_clustering_passes_in_any_usual_form(tmp_path, returned, verdict):
     variant = write(tmp_path, CLUSTERING, solution_jinja="def cluster(x): ...").draw("sample", 0)
+    assert mark(variant, {"cluster": [returned]}).parts[0].verdict == verdict
+
+
+@pytest.mark.parametrize(("returned", "verdict"), [([1, 0, 0], "right"), ([0, 0, 1], "wrong"), ([0, 1], "malformed")])
+def test_plain_labels_do_where_the_model_returns_a_series(tmp_path, returned, verdict):
+    logic = "import pandas as pd" + CLUSTERING.replace("(x > 0).astype(int)", "pd.Series(x > 0, dtype=int)")
+    logic = logic.replace("np.zeros(9)[labels]", "labels = labels.to_numpy()")
+    variant = write(tmp_path, logic, solution_jinja="def cluster(x): ...").draw("sample", 0)
     assert mark(variant, {"cluster": [returned]}).parts[0].verdict == verdict
 
 
