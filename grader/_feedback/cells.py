@@ -5,6 +5,7 @@ import keyword
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from mimetypes import guess_type
 
 from markdown_it import MarkdownIt
@@ -51,12 +52,16 @@ _WRITTEN = (
 
 def code_item(source: str, label: str, outputs: tuple[Output, ...], lang: str) -> Item:
     source = _clipped(source.rstrip(), MAX_CODE, lang)
+    return Item("code", _coloured(source), label, lines=source.count("\n") + 1, outputs=outputs)
+
+
+@lru_cache(maxsize=128)  # the instructor's cells are on every page
+def _coloured(source: str) -> Markup:
     pieces, done = [], 0
     for token in _TOKEN.finditer(source):
         pieces.append(f'{escape(source[done : token.start()])}<i class="{token.lastgroup}">{escape(token[0])}</i>')
         done = token.end()
-    html = Markup(f"{''.join(pieces)}{escape(source[done:])}")
-    return Item("code", html, label, lines=source.count("\n") + 1, outputs=outputs)
+    return Markup(f"{''.join(pieces)}{escape(source[done:])}")
 
 
 def own_item(cell: Cell, label: str, outputs: tuple[Output, ...], lang: str) -> Item:

@@ -3,7 +3,7 @@
 import builtins
 from collections.abc import Sequence
 
-from grader._judge.accounting.statements import WORD, GlobalNames, global_names, without_stamp
+from grader._judge.accounting.statements import WORD, GlobalNames, global_names, impersonal
 from grader._judge.repair.repairing import RepairedCell
 
 LIGHT_SETUP = "shell.user_ns['np'] = __import__('numpy')"
@@ -22,7 +22,7 @@ def left_out(pieces: Sequence[RepairedCell]) -> set[RepairedCell]:
     objects: set[str] = set()
     needed = 0
     for count, piece in enumerate(issued, 1):
-        names = _names(without_stamp(piece.source))
+        names = _names(impersonal(piece.source))
         objects |= wanted & names.assigned
         if objects & (names.read | names.assigned) or wanted & names.imported:
             needed = count

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from grader._judge.accounting.statements import names_needed, statements, without_stamp
+from grader._judge.accounting.statements import impersonal, names_needed, statements
 from grader._judge.repair.template import IssuedCell, Template
 
 
@@ -48,6 +48,6 @@ def questions_of(template: Template) -> Iterator[Question]:
 def provided_names(template: Template) -> frozenset[str]:
     """Python's own names, and those that the instructor's cells set."""
     provided = [slot for slot in template.slots if slot.kind == "code" and not slot.answer and not slot.test]
-    code = (statement for slot in provided for statement in statements(without_stamp(slot.source)))
+    code = (statement for slot in provided for statement in statements(impersonal(slot.source)))
     names = (name for statement in code for name in statement.sets)
     return frozenset({*vars(builtins), *names})

@@ -15,6 +15,8 @@ MAX_PARSED = 20_000  # characters of one cell; a longer one counts as a single s
 WORD = re.compile(r"[^\W\d]\w*")
 _MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
 _STAMP = re.compile(r"# gabarito-variant: \w+")
+_NUMBERS = re.compile(r"\[(?:[-\d., ]|(?<=\d)e[-+](?=\d))+\]")
+_DECIMAL = re.compile(r"(?<= )-?\d+\.\d+")
 _TIMED = re.compile(r"^([ \t]*)%time +", re.MULTILINE)
 _STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
@@ -57,9 +59,9 @@ def statements(source: str) -> tuple[Statement, ...]:
     return tuple(found)
 
 
-def without_stamp(source: str) -> str:
-    """A set-up cell less its variant id. It is then the same for the whole class, and is analysed only once."""
-    return _STAMP.sub("#", source)
+def impersonal(source: str) -> str:
+    """An issued cell less its variant id and its data. It has the same names, and is analysed once for the class."""
+    return _DECIMAL.sub("-0.0", _NUMBERS.sub("[0]", _STAMP.sub("#", source)))
 
 
 def names_set(found: Iterable[Statement]) -> frozenset[str]:
@@ -113,7 +115,9 @@ def _parsed(lines: list[str], span: range) -> tuple[Statement, ...] | None:
     for text in (source, without_magics):
         try:
             with warnings.catch_warnings(action="ignore"):
-                return tuple(_statement(node, span.start) for node in ast.parse(text).body)
+                nodes = ast.parse(text).body
+                alone = text if len(nodes) == 1 else ""
+                return tuple(_statement(node, span.start, alone) for node in nodes)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue
     return None
@@ -123,10 +127,11 @@ def _unparsed(text: str, lines: range) -> Statement:
     return Statement(text, lines, defined_names(text), frozenset(WORD.findall(text)))
 
 
-def _statement(node: ast.stmt, offset: int) -> Statement:
+def _statement(node: ast.stmt, offset: int, whole_cell: str) -> Statement:
+    """`whole_cell` is given where it holds only this statement, since its names are wanted anyway."""
     text = ast.unparse(node)
     lines = range(offset + node.lineno - 1, offset + (node.end_lineno or node.lineno))
-    names = global_names(text)
+    names = global_names(whole_cell or text)
     if names is None:
         return _unparsed(text, lines)
     value = node.value if isinstance(node, ast.Assign | ast.AnnAssign) else None
