@@ -1,13 +1,13 @@
 """The encodings in which English, Portuguese and Chinese text gets saved."""
 
-from charset_normalizer import from_bytes
-
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "gb18030"]
 _USUAL = {"en": "cp1252", "pt": "cp1252", "zh": "gb18030"}  # where the text is not Unicode
 
 
 def guess_encoding(content: bytes, language: str | None = None) -> str | None:
     """None if the bytes are not text. A short text can fit two encodings equally well, and then `language` decides."""
+    from charset_normalizer import from_bytes  # slow to load, and most commands read no such text
+
     matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
     best = matches.best()
     if best is None:

@@ -17,7 +17,7 @@ from typing import Any
 LOOKUP = "__checker__"
 
 
-class Guard(ast.NodeTransformer):
+class Guard:
     def __init__(self, shell: Any, paths: dict[str, str]) -> None:
         self.shell = shell
         self.trusted: dict[str, Any] = {}
@@ -86,13 +86,13 @@ class Guard(ast.NodeTransformer):
         if self in self.shell.ast_transformers:
             self.shell.ast_transformers = self.others
 
-    def visit_Call(self, node: ast.Call) -> ast.Call:
-        self.generic_visit(node)
-        name = _dotted(node.func)
-        if name in self.names:
-            call = ast.Call(ast.Name(LOOKUP, ast.Load()), [ast.Constant(name)], [])
-            node.func = ast.fix_missing_locations(ast.copy_location(call, node.func))
-        return node
+    def visit(self, cell: ast.AST) -> ast.AST:
+        """IPython calls this on each parsed cell while the guard is armed."""
+        for node in ast.walk(cell) if self.names else ():
+            if isinstance(node, ast.Call) and (name := _dotted(node.func)) in self.names:
+                call = ast.Call(ast.Name(LOOKUP, ast.Load()), [ast.Constant(name)], [])
+                node.func = ast.copy_location(call, node.func)
+        return cell
 
 
 def _dotted(node: ast.expr) -> str:

@@ -62,7 +62,7 @@ def _no_input(*_: object, **__: object) -> NoReturn:
 class Interpreter:
     def __init__(self) -> None:
         self._shell = new_shell()
-        self._store = type(self._shell.db)
+        self._store = self._shell.db  # `%cd` and `%store` write there
         self._busy = False
         self._caught = Caught()
         self._work_folder = str(Path.cwd())
@@ -96,7 +96,7 @@ class Interpreter:
         os.chdir(folder / "work")
         self._work_folder = str(Path.cwd())
         tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(folder / "home")
-        self._shell.db = self._store(str(folder / "home" / ".ipython"))  # `%cd` and `%store` write there
+        self._store.root = folder / "home" / ".ipython"
         # As in Jupyter, a file beside the notebook comes after the standard library and before installed packages.
         sys.path.insert(next((n for n, entry in enumerate(sys.path) if entry.endswith("-packages")), 0), "")
         sys.dont_write_bytecode = True

@@ -64,9 +64,10 @@ def survey(hidden: Iterable[str], readable: Iterable[str], private: Iterable[str
 def allowed(view: View) -> Iterator[tuple[Path, bool]]:
     """Each readable path, and whether it may only be listed."""
     importable = _real(view.import_path)
-    for root in dict.fromkeys(view.roots):
+    roots = dict.fromkeys(view.roots)
+    for root in roots:
         # A root within another needs no rule of its own, unless a hidden folder lies between them.
-        outer = [other for other in view.roots if other != root and root.is_relative_to(other)]
+        outer = [parent for parent in root.parents if parent in roots]
         if not outer or any(root.is_relative_to(path) for path in view.hidden):
             yield from _around(root, view.hidden, importable)
 
