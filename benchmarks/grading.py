@@ -1,6 +1,6 @@
 """Times `gabarito grade` against stock nbgrader.
 
-    python benchmarks/grading.py [plain] [rnn] [scale-plain] [scale-rnn] [help] [--students N] [--json]
+    python benchmarks/grading.py [SCENARIO ...] [--students N] [--against CHECKOUT] [--json]
 
 With no scenario named, it runs them all, in about twelve minutes on two cores. It needs Linux and an idle machine.
 
@@ -20,6 +20,9 @@ scale-*      `gabarito grade` on 10 N submissions against N (median of three), a
              main process.
 help         `gabarito --help`, the median of nine runs.
 
+With `--against`, `plain` and `rnn` also time another checkout, which needs its own `.venv`. It makes its own classes,
+and its runs take turns with ours.
+
 The classes are simulated: see `grading_classes.py`.
 """
 
@@ -30,9 +33,7 @@ import importlib.util
 import io
 import json
 import os
-import platform
 import re
-import resource
 import sqlite3
 import statistics
 import subprocess
@@ -46,7 +47,17 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from grading_classes import command, part_of, plain_class, quietly, rnn_class, student_ids
+from grading_classes import (
+    children_cpu,
+    command,
+    machine,
+    other_checkout,
+    part_of,
+    plain_class,
+    quietly,
+    rnn_class,
+    student_ids,
+)
 
 from assignments._notebook.cells import only_illustrates
 
@@ -66,22 +77,26 @@ Figures = dict[str, Any]
 class Classes:
     """Makes each class once, and hands out fresh copies."""
 
-    def __init__(self, scratch: Path) -> None:
-        self.scratch, self.numbers = scratch, count()
+    def __init__(self, scratch: Path, checkout: Path | None = None) -> None:
+        self.scratch, self.checkout, self.numbers = scratch, checkout, count()
 
     def copy(self, name: str, size: int, students: list[str] | None = None) -> Path:
         root = self.scratch / f"{name}-{size}"
-        if not root.exists():
+        if not root.exists() and self.checkout:
+            make = f"import grading_classes, pathlib; grading_classes.{name}_class(pathlib.Path({str(root)!r}), {size})"
+            quietly(self.checkout / "benchmarks", "python", "-c", make, checkout=self.checkout)
+        elif not root.exists():
             {"plain": plain_class, "rnn": rnn_class}[name](root, size)
         return part_of(root, students or student_ids(size), self.scratch / f"copy-{next(self.numbers)}")
 
 
-def time_gabarito(root: Path, name: str) -> Figures:
+def time_gabarito(root: Path, name: str, checkout: Path | None = None) -> Figures:
     submissions = len(list(root.glob("submitted/*")))
-    cpu, peak_kb = _children_cpu(), 0
+    cpu, peak_kb = children_cpu(), 0
+    grade = [command("gabarito", checkout), "grade", name, "--json"]
     with tempfile.TemporaryFile() as out:
         start = time.perf_counter()
-        with subprocess.Popen([command("gabarito"), "grade", name, "--json"], cwd=root, stdout=out) as process:
+        with subprocess.Popen(grade, cwd=root, stdout=out) as process:
             while process.poll() is None:
                 if found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
                     peak_kb = int(found[1])
@@ -93,14 +108,20 @@ def time_gabarito(root: Path, name: str) -> Figures:
     pages = len(list(root.glob("feedback/*/*/*.html")))
     if held or not report["sandboxed"] or not report["graded"] == pages == submissions:
         sys.exit(f"Of {submissions} submissions, {report['graded']} ran and {pages} got feedback. Held: {held[:3]}")
-    return {"seconds": seconds, "cpu_seconds": _children_cpu() - cpu, "main_rss_mb": peak_kb / 1024, "root": root}
+    return {"seconds": seconds, "cpu_seconds": children_cpu() - cpu, "main_rss_mb": peak_kb / 1024, "root": root}
 
 
 @cache
-def typical_gabarito(classes: Classes, name: str, size: int) -> Figures:
-    time_gabarito(classes.copy(name, size, student_ids(2)), name)
-    runs = [time_gabarito(classes.copy(name, size), name) for _ in range(REPEATS)]
-    return sorted(runs, key=lambda run: run["seconds"])[REPEATS // 2]
+def typical_gabarito(versions: tuple[Classes, ...], name: str, size: int) -> list[Figures]:
+    """The median run of each version. They take turns, so that a change in the machine's load falls on all."""
+
+    def run(classes: Classes, students: int) -> Figures:
+        return time_gabarito(classes.copy(name, size, student_ids(students)), name, classes.checkout)
+
+    for classes in versions:
+        run(classes, 2)
+    rounds = [[run(classes, size) for classes in versions] for _ in range(REPEATS)]
+    return [sorted(runs, key=lambda run: run["seconds"])[REPEATS // 2] for runs in zip(*rounds, strict=True)]
 
 
 def time_nbgrader(roots: list[Path], name: str) -> float:
@@ -147,15 +168,16 @@ def time_bare_code(root: Path) -> float:
     return time.perf_counter() - start
 
 
-def compare(classes: Classes, name: str, size: int) -> Figures:
-    ours = typical_gabarito(classes, name, size)
+def compare(versions: tuple[Classes, ...], name: str, size: int) -> Figures:
+    classes = versions[0]
+    ours, *others = typical_gabarito(versions, name, size)
     time_nbgrader([classes.copy(name, size, student_ids(2))], name)
     alone, graded_by_stock = scaled_nbgrader(classes, name, size, 1)
     if not (theirs := _scores(graded_by_stock)) or theirs - _scores(ours["root"]):
         sys.exit(f"The tools disagree. nbgrader gave: {sorted(theirs - _scores(ours['root']), key=str)[:5]}")
     pair, _ = scaled_nbgrader(classes, name, size, 2)
     bare = time_bare_code(ours["root"])
-    return {
+    figures = {
         "students": size,
         "gabarito_seconds": ours["seconds"],
         "gabarito_cpu_seconds": ours["cpu_seconds"],
@@ -166,10 +188,19 @@ def compare(classes: Classes, name: str, size: int) -> Figures:
         "times_faster_than_two_nbgraders": pair["scaled_seconds"] / ours["seconds"],
         "times_the_bare_code": ours["seconds"] / bare,
     }
+    for other in others:
+        figures["against"] = {
+            "gabarito_seconds": other["seconds"],
+            "gabarito_cpu_seconds": other["cpu_seconds"],
+            "times_faster_than_nbgrader": alone["scaled_seconds"] / other["seconds"],
+        }
+        figures["times_its_time"] = ours["seconds"] / other["seconds"]
+        figures["times_its_cpu"] = ours["cpu_seconds"] / other["cpu_seconds"]
+    return figures
 
 
-def scale(classes: Classes, name: str, size: int) -> Figures:
-    small, large = typical_gabarito(classes, name, size), time_gabarito(classes.copy(name, 10 * size), name)
+def scale(versions: tuple[Classes, ...], name: str, size: int) -> Figures:
+    small, large = typical_gabarito(versions, name, size)[0], time_gabarito(versions[0].copy(name, 10 * size), name)
     return {
         "students": [size, 10 * size],
         "seconds": [small["seconds"], large["seconds"]],
@@ -200,11 +231,6 @@ def _scores(root: Path) -> set[tuple[Any, ...]]:
         return set(connection.execute(SCORES))
 
 
-def _children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def _rounded(value: Any) -> Any:
     return json.loads(json.dumps(value), parse_float=lambda text: round(float(text), 3))
 
@@ -213,6 +239,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("scenarios", nargs="*", metavar="SCENARIO", help=", ".join(SCENARIOS))
     parser.add_argument("--students", type=int, default=300, metavar="N")
+    parser.add_argument("--against", type=other_checkout, metavar="CHECKOUT", help="another checkout, to compare with")
     parser.add_argument("--json", action="store_true", help="print JSON alone on stdout")
     options = parser.parse_args()
     if set(options.scenarios) - set(SCENARIOS) or options.students < SAMPLES[1]:
@@ -221,15 +248,19 @@ def main() -> None:
     os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]  # nbgrader runs `alembic`
     os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"  # as in a kernel
     compile_bytecode()
-    figures: Figures = {"machine": {"cores": len(os.sched_getaffinity(0)), "python": platform.python_version()}}
+    figures: Figures = {"machine": machine()}
+    if not options.json:
+        print(figures["machine"])
     with tempfile.TemporaryDirectory() as scratch:
-        classes = Classes(Path(scratch))
+        versions: tuple[Classes, ...] = (Classes(Path(scratch)),)
+        if options.against:
+            versions += (Classes(Path(scratch, "against"), options.against),)
         for scenario in options.scenarios or SCENARIOS:
             if scenario == "help":
                 figures[scenario] = time_help(Path(scratch))
             else:
                 measure = scale if scenario.startswith("scale-") else compare
-                figures[scenario] = measure(classes, scenario.removeprefix("scale-"), options.students)
+                figures[scenario] = measure(versions, scenario.removeprefix("scale-"), options.students)
             if not options.json:
                 print(
                     scenario,

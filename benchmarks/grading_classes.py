@@ -1,7 +1,15 @@
-"""Simulated classes for `grading.py`. The same size always gives the same mix of right and wrong answers."""
+"""Simulated classes and shared helpers for `grading.py` and `bank.py`.
 
+The same size always gives the same mix of right and wrong answers.
+"""
+
+import argparse
 import json
+import os
+import platform
 import random
+import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -49,14 +57,37 @@ PLAIN_EXERCISES = [
 ]
 
 
-def command(program: str) -> str:
-    return str(Path(sys.executable).with_name(program))
+def other_checkout(path: str) -> Path:
+    """Reads the option `--against`."""
+    if not Path(path, ".venv/bin/gabarito").exists():
+        raise argparse.ArgumentTypeError(f"{path} has no .venv. Run `make .venv/installed-dev` there.")
+    return Path(path).resolve()
 
 
-def quietly(folder: Path, program: str, *arguments: str) -> None:
-    run = subprocess.run([command(program), *arguments], cwd=folder, capture_output=True, text=True)
+def machine() -> dict[str, Any]:
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return {
+        "processor": processor[1] if processor else platform.machine(),
+        "cores": len(os.sched_getaffinity(0)),
+        "python": platform.python_version(),
+    }
+
+
+def children_cpu() -> float:
+    """The seconds of CPU used by the processes that have ended so far."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def command(program: str, checkout: Path | None = None) -> str:
+    return str(checkout / ".venv/bin" / program if checkout else Path(sys.executable).with_name(program))
+
+
+def quietly(folder: Path, program: str, *arguments: str, checkout: Path | None = None) -> str:
+    run = subprocess.run([command(program, checkout), *arguments], cwd=folder, capture_output=True, text=True)
     if run.returncode:
-        sys.exit(f"{program} {' '.join(arguments)} failed:\n{run.stderr[-2000:]}")
+        sys.exit(f"{program} {' '.join(arguments)} failed:\n{run.stdout[-2000:]}{run.stderr[-2000:]}")
+    return run.stdout
 
 
 def student_ids(count: int) -> list[str]:
