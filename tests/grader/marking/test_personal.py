@@ -8,6 +8,7 @@ import pytest
 
 from grader._course.settings import Limits
 from grader._feedback import feedback_page
+from grader._judge.accounting.statements import global_names, impersonal
 from grader._judge.job import Personal, Review
 from grader._judge.repair.repairing import RepairedCell
 from grader._judge.repair.template import IssuedCell
@@ -197,3 +198,16 @@ def test_a_broken_exercise_is_the_graders_failure(sandbox, class_):
 def test_a_written_answer_waits_for_a_person_unless_untouched(mark, class_):
     assert scores(mark(class_.solved()))["explain"] is None
     assert scores(mark(class_.solved(explain=None)))["explain"] == 0
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "# gabarito-variant: 2e1a\nx = f([[0.5, -1e-05], [2, 3.5e+10]], within=-0.25) - 1.5",
+        "y = table[1, e] + [e-1] + x[...] + [1.5 if a else -2.5]",
+        "z = [1, 2.][0] * w1 ** 2.5e-3",
+    ],
+)
+def test_an_issued_cell_keeps_its_names_when_its_data_is_dropped(cell):
+    assert impersonal(cell) != cell
+    assert global_names(impersonal(cell)) == global_names(cell) is not None
