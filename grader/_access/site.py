@@ -28,6 +28,7 @@ class Site:
         self._held: ContextVar[Course | None] = ContextVar("course", default=None)
         self._reloading = threading.Lock()
         self._shelf = (-float("inf"), 0)
+        self._watched = [self.root / name for name in WATCHED]
         self._stamp = self._look()
         self._course = self._load()
         self.store = Store.of(self._course)
@@ -79,7 +80,7 @@ class Site:
         if time.monotonic() >= self._shelf[0] + SHELF_SECONDS:
             files = frozenset((path, stamp(path)) for path in self.root.glob("exercises/*/[!._]*"))
             self._shelf = (time.monotonic(), hash(files))
-        return [self._shelf[1], *(stamp(self.root / name) for name in WATCHED)]
+        return [self._shelf[1], *map(stamp, self._watched)]
 
 
 def stamp(path: Path) -> tuple[int, int, int] | None:

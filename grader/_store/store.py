@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -10,7 +11,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock
+from filelock import Timeout, lock_descriptor, unlock_descriptor
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, inspect, make_url, select, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
@@ -33,7 +34,6 @@ class Store:
         self.engine = _sqlite(place) if isinstance(place, Path) else _postgresql(place)
         self.name = str(place) if self.is_file else self.engine.url.set("postgresql", query={}).render_as_string()
         self._thread_turn = threading.Lock()
-        self._process_turn = FileLock(f"{place}-lock", timeout=WAIT_SECONDS) if self.is_file else None
         self._group: ContextVar[Connection | None] = ContextVar("group", default=None)
         try:
             self._migrate()
@@ -132,11 +132,11 @@ class Store:
         write during that checkpoint can lose committed pages (the "WAL-reset bug"). The only other checkpoint is at the
         last close, which locks the whole file. Nor does SQLite wait for its turn when a new file is switched to WAL.
         """
-        if self._process_turn is None:
+        if not self.is_file:
             yield
             return
         # The file lock is polled, so this process's threads queue for it instead, which is prompt.
-        with self._thread_turn, self._process_turn.acquire(poll_interval=0.002):
+        with self._thread_turn, _locked(f"{self.name}-lock"):
             yield
 
     def _migrate(self) -> None:
@@ -166,6 +166,24 @@ class Store:
                 f"{self.name} belongs to a course with another secret. "
                 "Give each course its own database, and all servers of one course the same secret."
             )
+
+
+@contextmanager
+def _locked(path: str) -> Iterator[None]:
+    """The lock that `FileLock` takes, without its bookkeeping, which costs a quarter as much as saving an answer."""
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+    try:
+        give_up_at = time.monotonic() + WAIT_SECONDS
+        while not lock_descriptor(descriptor, blocking=False):
+            if time.monotonic() > give_up_at:
+                raise Timeout(path)
+            time.sleep(0.002)
+        try:
+            yield
+        finally:
+            unlock_descriptor(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 @contextmanager

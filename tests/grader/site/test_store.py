@@ -47,6 +47,15 @@ def test_no_other_writer_begins_until_a_commit_and_its_checkpoint_are_over(cours
             assert other_writer.is_locked
 
 
+def test_a_writer_gives_up_on_a_lock_that_is_never_freed(course, monkeypatch):
+    monkeypatch.setattr("grader._store.store.WAIT_SECONDS", 0)
+    with Store.of(course) as store:
+        with FileLock(f"{store.name}-lock"), pytest.raises(Timeout), store.writing("ana"):
+            pytest.fail("It wrote without the lock.")
+        with store.writing("ana") as db:
+            assert not db.execute(tables.grants.select()).all()
+
+
 COUNT = """
 import sys
 import alembic.command
