@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from grader._course.folders import CLUTTER, Files
 from grader._judge.accounting.questions import Question
+from grader._judge.accounting.statements import WORD
 from grader._judge.repair.locating import Located
 from grader._judge.repair.reading import Cell, Unreadable, read_notebook, table
 from grader._judge.repair.template import IssuedCell, without_spacing
@@ -19,6 +20,7 @@ _FORMATTED = {".pdf", ".html", ".htm", ".rtf", ".svg"}
 LINK = re.compile(r"!\[|<img|https?://")
 ANSWER_IN_NAME = re.compile(r"answer|solution|resposta|答案", re.IGNORECASE)
 _COMMENT = re.compile(r"#+ ?(.*)")
+_BLOCK_COMMENT = re.compile(r"^('{3}|\"{3})(.*?)\1", re.MULTILINE | re.DOTALL)  # a string that stands alone
 _EXPORT_LINE = re.compile(r"#!|# *(coding:|In ?\[|%%)|get_ipython\(\)")  # what saving a notebook as a script adds
 
 
@@ -60,6 +62,9 @@ def cell_additions(file: str, found: Located, questions: Sequence[Question]) -> 
             continue  # the instructor's own text is not known, so this may be it
         text = _own_text(cell.source, issued_lines, slot or found.copies.get(position))
         comments = [comment for comment in _COMMENT.findall(text) if without_spacing(comment) not in issued_comments]
+        if cell.kind == "code" and (slot is None or slot.answer):
+            issued = slot.source if slot else ""
+            comments += [block for _, block in _BLOCK_COMMENT.findall(cell.source) if block not in issued]
         if text or pictures:
             # In an answer's code, an address is a value like any other.
             in_answer_code = slot is not None and slot.answer and slot.kind == "code"
@@ -99,13 +104,19 @@ def _filled_in(owners: list[list[Question] | None]) -> list[list[Question]]:
     return filled[1:]
 
 
-def file_additions(files: Files, support: Files, known_sources: Iterable[str]) -> Iterator[Addition]:
-    """Leaves out data, the instructor's own files, and copies that say nothing more than `known_sources`."""
+def file_additions(
+    files: Files, support: Files, known_sources: Iterable[str], asked: Sequence[str] = ()
+) -> Iterator[Addition]:
+    """Leaves out data, the instructor's own files, and copies that say nothing more than `known_sources`.
+
+    A table that begins by naming one of the `asked` values is not data.
+    """
     known = _lines_of(known_sources) | {""} if files else set()
     for name, content in files.items():
         path = PurePosixPath(name.lower())
         clutter = any(part.startswith(".") or part in map(str.lower, CLUTTER) for part in path.parts)
-        data = path.suffix in _DATA and not ANSWER_IN_NAME.search(path.name)
+        words = WORD.findall(content[:1000].decode(errors="replace")) if path.suffix in (".csv", ".tsv") else ()
+        data = path.suffix in _DATA and not ANSWER_IN_NAME.search(path.name) and set(asked).isdisjoint(words)
         if clutter or data or path.name in _PROJECT_FILES or not content.strip() or support.get(name) == content:
             continue
         text = _text_of(name, content)

@@ -187,7 +187,8 @@ class _Search:
     def _files(self) -> list[Addition]:
         sources = [piece.source for piece in self.repaired.pieces] + [addition.text for addition in self.additions]
         sources += [slot.source for slot in self.repaired.template.slots]
-        return list(file_additions(self.other_files, self.examiner.job.support, sources))
+        asked = [name for question in self.examiner.questions for name in question.numbers]
+        return list(file_additions(self.other_files, self.examiner.job.support, sources, asked))
 
     @cached_property
     def _marked_versions(self) -> list[Marked | None]:

@@ -68,17 +68,30 @@ def test_wrong_answers_beside_scratch_cells_are_not_held(rnn, sandbox):
     [
         ("notes.txt", "thanks", "graded"),
         ("README.md", "# My homework", "graded"),
+        ("results.csv", "epoch,loss\n1,0.5", "graded"),
+        ("results.csv", "vanished,exploded\n0.001,414", "needs-review"),
         ("notes.txt", ESSAY, "needs-review"),
         ("notes.txt", "https://example.org/mine", "needs-review"),
         ("answer.txt", "shared", "needs-review"),
     ],
 )
-def test_a_few_words_in_a_file_are_no_answer(rnn, sandbox, file, text, status):
+def test_a_file_holds_open_answers_unless_it_is_data_or_a_few_words(rnn, sandbox, file, text, status):
     work = rnn.work(0)
     work.take([WRITTEN])
     work.take(["bptt"])
     work.files[file] = text.encode()
     assert mark_submission(work.job(), sandbox).status == status
+
+
+@pytest.mark.parametrize("in_its_own_cell", [False, True])
+def test_a_function_between_triple_quotes_is_read_like_one_in_comments(rnn, sandbox, in_its_own_cell):
+    work = rnn.work(0)
+    quoted = f"'''\n{work.take(['bptt'])[1]}\n'''"
+    if in_its_own_cell:
+        work.put(cell(quoted), "bptt")
+    else:
+        work.cell("bptt")["source"] += f"\n{quoted}"
+    assert result_of(work, sandbox) == "marked"
 
 
 def test_an_answer_to_another_exercise_is_not_this_ones(rnn, sandbox):
