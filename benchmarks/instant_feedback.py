@@ -56,8 +56,6 @@ class Uploader:
                 return PATIENCE
             time.sleep(pause)
             pause = min(1.2 * pause, LONGEST_POLL)
-        while not self.result.exists():  # it is written a moment after the student's list
-            time.sleep(0.01)
         assert b'id="total"' in self._request(f"/files/feedback/{self.name}")
         self.marked_at = self.result.stat().st_mtime_ns
         return time.monotonic() - start_at

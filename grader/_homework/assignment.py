@@ -166,9 +166,13 @@ class Assignment:
         found = calculate_mark(record.student, outcome, record.rows, worth, timing, self.late_rule, result.outdated)
         mark = lost_gradebook.held_if_marks_were_lost(found.mark, result, record.rows, self.listing)
         mark = solutions.held_if_after_keys(self.course, self.name, mark, record.digest, timing.handed_in)
-        if owner := outcome.carried_variant and self.variant_owners.get(outcome.carried_variant):
+        if owner := self.owner_of_copy(outcome):
             mark = replace(mark, reason=f"{mark.reason} It belongs to {owner}.")
         return replace(found, mark=mark)
+
+    def owner_of_copy(self, outcome: Outcome) -> str | None:
+        """Whose handout was handed in, if it was a classmate's."""
+        return self.variant_owners.get(outcome.carried_variant) if outcome.carried_variant else None
 
     def mark_from_gradebook(self, record: StudentRecord) -> CalculatedMark:
         """The mark by the scores that stock nbgrader wrote. With no late policy of ours, its penalties stand too."""

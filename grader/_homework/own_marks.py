@@ -62,6 +62,8 @@ def standing(site: Site, who: Identity, name: str) -> Standing:
             rows.append(Row(receipt, "marking" if not stopped and _can_be_marked(course, student, name) else "waiting"))
         else:
             rows.append(Row(receipt, "hidden" if tries else "waiting"))
+    if tries and rows and rows[-1].state in ("automatic", "held") and _is_being_stored(course, student, name):
+        rows[-1] = Row(receipts[-1], "marking")  # so that the browser asks again, and gets the page and the whole mark
     published = _published_page(keys, name, student) is not None
     if rows and published and rows[-1].state != "marking":
         rows[-1] = _with_published_mark(Assignment.open(course, name, student, keys.now), student, rows[-1])
@@ -134,6 +136,14 @@ def _has_page(course: Course, student: str, name: str, mark: VersionMark) -> boo
 def _can_be_marked(course: Course, student: str, name: str) -> bool:
     handin = read_handin(course, student, name)
     return handin is not None and not handin.problem
+
+
+def _is_being_stored(course: Course, student: str, name: str) -> bool:
+    """A version's points are written before its result and its pages."""
+    handin, result = read_handin(course, student, name), read_result(course.paths.results(name) / f"{student}.json")
+    if handin is None or handin.problem or is_stopped(course, name, student):
+        return False
+    return result is None or result.submission != handin.digest
 
 
 def _with_published_mark(assignment: Assignment, student: str, row: Row) -> Row:

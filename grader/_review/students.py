@@ -17,7 +17,7 @@ from grader._access.site import Site
 from grader._course.editing import set_setting
 from grader._course.marks import Mark, Status
 from grader._course.section import Name, read_deadline
-from grader._homework.assignment import assignment_names
+from grader._homework.assignment import Assignment, assignment_names
 from grader._homework.decision_log import Change, Extend, MarkByHand, Settle
 from grader._homework.decisions import decide
 from grader._homework.record import StudentRecord
@@ -204,17 +204,21 @@ def _record(source: NotebookAnswers, student: str) -> StudentRecord:
 def _standing(source: NotebookAnswers, record: StudentRecord, questions: list[Question], lang: str) -> Standing:
     assignment = source.assignment
     mark, enrolled = assignment.mark(record).mark, assignment.enrolled.get(record.student)
-    reasons = _reasons(record, mark, questions, lang)
+    reasons = _reasons(assignment, record, mark, questions, lang)
     return Standing(enrolled.name if enrolled else "", mark, reasons, assignment.deadlines.of(record.student))
 
 
-def _reasons(record: StudentRecord, mark: Mark, questions: list[Question], lang: str) -> tuple[str, ...]:
+def _reasons(
+    assignment: Assignment, record: StudentRecord, mark: Mark, questions: list[Question], lang: str
+) -> tuple[str, ...]:
     """A mark's own reason is in English, so it is used only for the rare causes that have no translation."""
     result, rows = record.current_result, record.rows
     if mark.status == "graded":
         return (say("was-settled", lang),) if record.settled_points is not None else ()
     if mark.status == "needs-review" and result and mark.reason.startswith(result.outcome.reason):
         rest = mark.reason.removeprefix(result.outcome.reason).strip()
+        if owner := assignment.owner_of_copy(result.outcome):
+            rest = rest.replace(say("belongs-to", "en", student=owner), say("belongs-to", lang, student=owner))
         return (*(note.text(lang) for note in result.outcome.reasons), *filter(None, [rest]))
     if mark.status == "unmarked":
         if result is None and mark.provisional is None:

@@ -105,6 +105,7 @@ def test_a_classmates_notebook_is_accepted_and_graded_on_the_page(site):
     tab = review(site, "absent").send("grade")
     assert "issued to someone else" in tab.text
     assert "as handed in" in tab.text
+    assert "Ele pertence a ana." in Tab(site, TEACHER, "reviews", "pt").go(name="hw").text
     tab.send("accept")
     assert points(site.root)["absent"] == "unmarked" and "as graded" in tab.text
 

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
@@ -11,6 +12,7 @@ from starlette.testclient import TestClient
 
 from grader._access import sessions
 from grader._course.files import write_whole
+from grader._course.folder import Course
 from grader._course.issued import read_issued
 from grader._homework import own_marks, uploads
 from grader._homework.assignment import Assignment
@@ -24,6 +26,7 @@ from grader._homework.stoppages import is_stopped, write_stoppages
 from grader._marks.assessments import assessments
 from grader._review import requests
 from quiz_app._handin.routes import handin_routes
+from tests.grader.grading import helpers as plain
 from tests.grader.sandbox.helpers import needs_sandbox
 from tests.grader.site.helpers import ANA, BIA, SITE_URL, TEACHER, browser, configure, outcome
 
@@ -185,6 +188,21 @@ def test_a_hand_in_that_keeps_failing_waits_longer_each_time_and_holds_back_nobo
     assert rows(site) == [("automatic", 0)] and not marker.failures
 
 
+def test_a_version_is_being_marked_until_its_result_is_stored(site, marker):
+    configure(site, PUBLISHED)
+    upload(site, "x = 1")
+    catch_up(site, marker)
+    result, page = site.root / "results/hw/ana.json", site.course.feedback("ana", "hw")
+    earlier = {path: path.read_bytes() for path in (result, page)}
+    upload(site, f"x = {key(site)}")
+    catch_up(site, marker)
+    for path, content in earlier.items():  # as just after the version's points are written
+        path.write_bytes(content)
+    assert rows(site)[-1] == ("marking", None)
+    catch_up(site, UploadMarker(marker.workers, print))
+    assert rows(site) == [("automatic", 0), ("final", 1)]
+
+
 def test_an_untouched_handout_uses_a_try_only_once_confirmed(site):
     handout = uploads.handout(site, ANA, "hw").content
     assert outcome(uploads.hand_in, site, ANA, "hw", handout) == "untouched-uses-a-try" and rows(site) == []
@@ -202,14 +220,24 @@ def test_a_hand_in_whose_run_was_killed_is_marked_after_the_restart_and_uses_one
     assert rows(site) == [("automatic", 1)] and own_marks.standing(site, ANA, "hw").tries_left == 1
 
 
+@pytest.mark.slow
+def test_a_plain_nbgrader_hand_in_is_marked_as_it_arrives(tmp_path):
+    plain.make_course(root := tmp_path / "plain")
+    write_whole(root / "course.toml", "[assignments.hw]\ninstant_feedback = 1\n")
+    plain.hand_in(root, "di", plain.RIGHT)
+    with closing(Counting(course := Course.open(root))) as workers:
+        catch_up(SimpleNamespace(course=course), UploadMarker(workers, print))
+    assert plain.points(root)["di"] == 8 and grade(course, "hw").graded == 0
+
+
 def test_without_instant_feedback_marks_are_listed_once_published(site):
-    plain = TABLE.replace("instant_feedback = 2\n", "")
-    configure(site, plain)
+    table = TABLE.replace("instant_feedback = 2\n", "")
+    configure(site, table)
     for code in (f"x = {key(site)}", "x = 1"):
         upload(site, code)
         grade(site.course, "hw")
     assert rows(site) == [("none", None), ("waiting", None)]
-    configure(site, plain + "publish_feedback = true")
+    configure(site, table + "publish_feedback = true")
     upload(site, "x = 2")
     assert rows(site) == [("automatic", 1), ("automatic", 0), ("waiting", None)]
     page = own_marks.feedback(site, ANA, "hw").content.decode()
