@@ -57,7 +57,7 @@ class Member(FromLms):
     def role(self, lms: Lti) -> Role | None:
         """Only roles in this course count: an instructor of the institution may be a student here."""
         roles = {role.removeprefix(_COURSE_ROLE).lstrip("#/") for role in self.roles}
-        # Canvas sends its assistants as Instructor too. Moodle sends them as Learner, so course.toml names them.
+        # Canvas sends its assistants as Instructor too. For Moodle's, see `launches.person`.
         if any(role.startswith(("Instructor#TeachingAssistant", "Instructor#Grader")) for role in roles):
             return "assistant"
         if {self.user_id, self.login} & set(lms.assistants) - {""}:
@@ -75,6 +75,7 @@ class Launch(Member):
     deployment_id: Id = Field(validation_alias=f"{LTI}deployment_id")
     course_id: Id = Field(validation_alias=AliasPath(f"{LTI}context", "id"))
     course_title: str | None = _at(f"{LTI}context", "title")
+    product: str | None = _at(f"{LTI}tool_platform", "product_family_code")
     locale: str | None = _at(f"{LTI}launch_presentation", "locale")
     item: str | None = _at(f"{LTI}custom", ITEM_PARAMETER)
     members_url: SecureUrl | None = _at(_NAMES_AND_ROLES, "context_memberships_url")

@@ -16,6 +16,7 @@ from grader._marks.assessments import assessments
 
 CHOOSE_PATH = "/lti/choose"
 CHOICE_SECONDS = 3600
+MOODLE_MAX_POINTS = 100  # unless its administrator raised it
 HOME = {"student": "/account", "assistant": "/marking", "instructor": "/dashboard"}
 STUDENT_PAGES = {"assignment": "/assignments", "homework": "/assignments", "exam": "/exams"}
 
@@ -36,7 +37,7 @@ def choices(site: Site, lms: Lti, launch: Launch) -> list[Choice]:
         raise Refused("lti-failed")
     course = site.course
     on_the_site = [each for each in assessments(course, site.now(), site) if each.kind in STUDENT_PAGES]
-    links = [(each.kind, _link(site, lms, each)) for each in on_the_site]
+    links = [(each.kind, _link(site, lms, launch, each)) for each in on_the_site]
     links.append(("site", {"type": "ltiResourceLink", "title": course.settings.title}))
     return [Choice(kind, link["title"], _response(site, lms, launch, link)) for kind, link in links]
 
@@ -49,14 +50,21 @@ def destination(who: Identity, launch: Launch) -> str:
     return HOME[who.role]
 
 
-def _link(site: Site, lms: Lti, assessment: Assessment) -> dict[str, Any]:
+def _link(site: Site, lms: Lti, launch: Launch, assessment: Assessment) -> dict[str, Any]:
     name = resource_id(assessment)
     link: dict[str, Any] = {"type": "ltiResourceLink", "title": assessment.title, "custom": {ITEM_PARAMETER: name}}
     max_points = max((mark.max_points for mark in assessment.marks.values()), default=0)
     # Once marks were sent they have a column, and a second one would count them twice in the LMS's total.
-    if max_points > 0 and not scores.latest(site, lms, name):
+    if _link_can_hold(launch, max_points) and not scores.latest(site, lms, name):
         link["lineItem"] = new_column(assessment, max_points)
     return link
+
+
+def _link_can_hold(launch: Launch, max_points: float) -> bool:
+    """Moodle's form refuses a link with any other maximum. The first mark then makes a column, which may have any."""
+    if launch.product == "moodle":
+        return max_points % 1 == 0 and 1 <= max_points <= MOODLE_MAX_POINTS
+    return max_points > 0
 
 
 def _response(site: Site, lms: Lti, launch: Launch, link: dict[str, Any]) -> str:

@@ -105,6 +105,9 @@ def person(site: Site, lms: Lti, launch: Launch) -> Identity:
     if role == "student":
         student = members.student_of(site, lms, launch)
         return Identity("student", student.id, student.name)
+    # Moodle launches a non-editing teacher as Instructor. Only its class list, which says Learner, tells them apart.
+    if role == "instructor" and launch.product == "moodle" and members.is_listed_as_learner(site, lms, launch):
+        role = "assistant"
     # This signs what they change. The id tells apart two people of one name.
     name = f"{''.join(filter(str.isprintable, launch.full_name))[:MAX_NAME]} (LMS {launch.user_id})".strip()
     return Identity(role, name, name)

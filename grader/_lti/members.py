@@ -90,6 +90,15 @@ def student_of(site: Site, lms: Lti, member: Member) -> Student:
     return found
 
 
+def is_listed_as_learner(site: Site, lms: Lti, member: Member) -> bool:
+    """Asks the LMS, since roles change. If it gives no list, an earlier one may have linked them to a student."""
+    try:
+        return any(learner.user_id == member.user_id for learner in _learners(site, lms))
+    except LmsError as error:
+        logging.getLogger("gabarito").warning("The LMS's class list could not be fetched: %s", error)
+        return _linked(site.course, lms, member) is not None
+
+
 def link(course: Course, lms: Lti, student_id: str, user_id: str) -> Student:
     """The instructor says whose an account is. Any other student loses their link to it."""
     if not user_id.strip():

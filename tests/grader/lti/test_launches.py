@@ -14,6 +14,8 @@ from tests.grader.lti.driver import ANA, TEACHER, launch, launch_form, login, si
 from tests.grader.lti.lms import INSTRUCTOR, LEARNER, LTI, ROLE, key_pair, member
 from tests.grader.site.helpers import browser, configure, exam_table
 
+MOODLE = {f"{LTI}tool_platform": {"product_family_code": "moodle"}}
+
 
 def test_a_student_is_signed_in_as_the_one_on_the_roster(site, lms, client):
     claims = {f"{LTI}custom": {"gabarito_item": "gabarito-exam-x"}, f"{LTI}launch_presentation": {"locale": "pt-BR"}}
@@ -48,6 +50,23 @@ def test_an_assistant_whom_the_lms_calls_a_learner(site, lms, client):
     assert signed_in(site, client).role == "assistant"
     launch(client, lms, ANA)
     assert sorted(site.course.roster) == ["ana", "bia"]
+
+
+def test_moodles_non_editing_teacher_is_an_assistant(site, lms, client):
+    """Moodle calls them Instructor in a launch, and Learner in its class list."""
+
+    def role_of(who):
+        launch(client, lms, who | {"roles": [INSTRUCTOR]}, claims=MOODLE)
+        return signed_in(site, client).role
+
+    lms.members.append(tom := member("30", "Tom", "tom@example.org", number="t30"))
+    assert (role_of(tom), role_of(TEACHER)) == ("assistant", "instructor")
+    launch(client, lms, ANA)  # which imports the list
+    lms.faults["members"] = 500
+    assert (role_of(tom), role_of(TEACHER)) == ("assistant", "instructor")
+    lms.faults.clear()
+    tom["roles"] = [INSTRUCTOR]  # promoted
+    assert role_of(tom) == "instructor"
 
 
 def test_staff_are_signed_out_when_lti_is_removed(site, lms, client):
@@ -203,3 +222,15 @@ def test_an_instructor_picks_an_exam_with_no_cookie(site, lms, client):
     assert followed.headers["location"].startswith("/exams")
     assert launch(client, lms, ANA, choosing=True).status_code == 403
     assert launch(client, lms, TEACHER, choosing=True, claims={f"{LTI}context": {"id": "8"}}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("claims", "points", "has_column"),
+    [(MOODLE, 100, True), (MOODLE, 2.5, False), (MOODLE, 101, False), ({}, 2.5, True)],
+)
+def test_moodle_gets_no_link_that_its_form_would_refuse(site, lms, client, claims, points, has_column):
+    exam = f'[quizzes.exam]\npools = [{{ questions = ["som-update"], points = {points} }}]\n'
+    configure(site, lms.settings() + exam)
+    form = html.fromstring(launch(client, lms, TEACHER, choosing=True, claims=claims).text).forms[0]
+    [link] = lms.knowing_the_tool().validate_deeplinking_resp(dict(form.fields))
+    assert ("lineItem" in link) == has_column
