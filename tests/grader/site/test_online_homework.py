@@ -193,7 +193,7 @@ def test_each_try_bears_its_own_penalty_and_an_extension_lifts_it(either_databas
     answer(site, ANA, "tiny")
     assert mark(site) == ("graded", 3)
     assert [(each.action, each.reason) for each in record.entries(site, TEACHER)] == [("extend", "ill")]
-    assert "before the class's" in gabarito("extend", "hw", "ana", "2027-02-01", cwd=site.root, expect=2).err
+    assert "before the deadline" in gabarito("extend", "hw", "ana", "2027-02-01", cwd=site.root, expect=2).err
     assert "roster" in gabarito("extend", "hw", "nobody", "2027-04-01", cwd=site.root, expect=2).err
 
 
