@@ -48,9 +48,6 @@ def read_question(path: Path, words: Mapping[str, Mapping[str, str]]) -> Exercis
         for name, answer in {"right": question.right, **question.mistakes}.items():
             setting = name
             kind.value(answer)
-        setting = "right"
-        if isinstance(kind, SelectAll) and not 0 < len(kind.value(question.right)) < len(question.options):
-            raise ValueError("some options must be right, and some wrong. Change right, or add an option")
     except ValueError as error:
         raise InputError(f"{path}, line {line_of(path, rf'.?{setting}.? *=')}: {error}.") from error
     explained = [name for name in question.options if any(f"mistake {name}" in text for text in words.values())]

@@ -88,6 +88,10 @@ class Kind(ABC):
         """Whether what was stored for a part still suits the exercise."""
         return not part.order or set(part.order) <= {KEY, *part.slips}
 
+    def faults_in_cases(self, part: Asked, solution_code: str) -> Iterator[str]:
+        """What `verify` should tell the author about the inputs of a code answer."""
+        return iter(())
+
     def unfairness(self, part: Asked) -> str | None:
         """Why this drawing must not be issued."""
         if self.trivial(part.key):

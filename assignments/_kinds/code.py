@@ -10,11 +10,20 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from assignments._blame import written_at
+from assignments._blame import place_of, written_at
 from assignments._diagnosis.findings import Diagnosis
 from assignments._kinds.base import Arguments, CallsToMake, Drawn, Kind, Numbers, say, share
 from assignments._kinds.code_cells import data_check, example_check, portable_source, stub_source, tried_name
-from assignments._kinds.data import ALLOWED, as_plain, is_table, numbers_in, restored_data, stored_data
+from assignments._kinds.data import (
+    ALLOWED,
+    MOST_ENTRIES,
+    as_plain,
+    entries,
+    is_table,
+    numbers_in,
+    restored_data,
+    stored_data,
+)
 from assignments._kinds.numeric import real_array
 from assignments._kinds.shared_rules import allowed_error, same_data
 
@@ -25,6 +34,7 @@ Outputs = tuple[Any, ...]
 Results = tuple[Outputs | None, ...]  # one a case; None where the call failed or returned the wrong number of values
 
 ALMOST_ZERO = 2e-6
+LONGEST_CHECK = 50_000  # characters of the visible examples in a handout
 NO_OBJECTS = "For a class or a fitted model, let calls= use it and return its results"
 
 
@@ -79,6 +89,19 @@ class Code(Kind):
 
     def fits(self, part: Asked) -> bool:
         return bool(part.cases)
+
+    def faults_in_cases(self, part: Asked, solution_code: str) -> Iterator[str]:
+        """Hidden cases stay hidden and can cross the sandbox, which `verify` does not use. Visible ones can be read."""
+        name, where = part.name, place_of(self.cases)
+        hidden = [stored_data(self.arguments(case)) for case in part.cases]
+        visible = [stored_data(self.arguments(case)) for case in part.examples]
+        if all(case in visible and case != stored_data(()) for case in hidden):
+            yield f"the handout shows every hidden case of {name} {where}. Put first a small case drawn with rng."
+        results = stored_data(self.answer_giving(part, part.key, "en"))
+        if max(map(entries, hidden + results)) > MOST_ENTRIES:
+            yield f"a case of {name}, or its result, has over {MOST_ENTRIES:,} entries {where}. Use less data."
+        elif len("".join(self.checks(part, solution_code))) > LONGEST_CHECK:
+            yield f"the first case of {name} is too large to print in the handout {where}. Put a small case first."
 
     def worked(self, part: Asked, solved: Any) -> Any:
         return self.results(solved, part.cases)

@@ -16,15 +16,11 @@ import numpy as np
 from assignments._blame import SOLUTION_FILE, line_of, place_of
 from assignments._data_files import write_files
 from assignments._drawing import restore
-from assignments._kinds.code import Code
-from assignments._kinds.data import MOST_ENTRIES, entries, stored_data
 from assignments._marking import mark
 from assignments._messages import LANGUAGES
 from assignments._notebook.exercise_cells import answer_code, check_code
 from assignments._notebook.handout import checks_source
 from assignments._variant import Variant
-
-LONGEST_CHECK = 50_000  # characters of the cell that holds the visible examples
 
 
 def key_passes(variant: Variant) -> Iterator[str]:
@@ -45,7 +41,10 @@ def nothing_fails(variant: Variant) -> Iterator[str]:
     zeros = {part.name: part.form.lazy_answer(part) for part in variant.parts}
     for name, answers in (("a blank", {}), ("zero, or an answer that takes no thought,", zeros)):
         if mark(variant, answers, search=False).earned:
-            yield f"{name} earns points ({variant.exercise.place}). Let draw return None for such numbers."
+            fix = "Let draw return None for such numbers."
+            if variant.exercise.conceptual:
+                fix = "Make some options right, and some wrong."
+            yield f"{name} earns points ({variant.exercise.place}). {fix}"
 
 
 def mistakes_are_diagnosed(variant: Variant, lang: str) -> Iterator[str]:
@@ -78,20 +77,8 @@ def survives_storage(variant: Variant) -> Iterator[str]:
 
 
 def cases_fit(variant: Variant) -> Iterator[str]:
-    """Hidden cases stay hidden and can cross the sandbox, which `verify` does not use. Visible ones can be read."""
     for part in variant.parts:
-        if not isinstance(code := part.kind, Code):
-            continue
-        where = place_of(code.cases)
-        hidden = [stored_data(code.arguments(case)) for case in part.cases]
-        visible = [stored_data(code.arguments(case)) for case in part.examples]
-        if all(case in visible and case != stored_data(()) for case in hidden):
-            yield f"the handout shows every hidden case of {part.name} {where}. Put first a small case drawn with rng."
-        results = stored_data(code.answer_giving(part, part.key, "en"))
-        if max(map(entries, hidden + results)) > MOST_ENTRIES:
-            yield f"a case of {part.name}, or its result, has over {MOST_ENTRIES:,} entries {where}. Use less data."
-        elif len("".join(code.checks(part, variant.solution_code))) > LONGEST_CHECK:
-            yield f"the first case of {part.name} is too large to print in the handout {where}. Put a small case first."
+        yield from part.kind.faults_in_cases(part, variant.solution_code)
 
 
 def files_are_stable(variant: Variant) -> Iterator[str]:

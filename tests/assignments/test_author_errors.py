@@ -71,13 +71,18 @@ def test_an_error_names_its_file_line_and_fix(tmp_path, exercise, file, old, new
         ('options = ["x", "y"]\nright = x', "line 2.*between quotes"),
         ('right = "x"\noptoins = ["x", "y"]', "line 2: optoins: unknown name"),
         ('kind = "ordering"\noptions = ["x", "y", "z"]\nright = ["x", "y"]', "line 3.*Give a list with each"),
-        ('kind = "select-all"\noptions = ["x", "y"]\nright = ["x", "y"]', "line 3.*some wrong"),
         ('kind = "short-text"\nright = "x"\n[mistakes]\nslip = ""', "line 4.*Give a text"),
     ],
 )
 def test_so_does_an_error_in_a_question(tmp_path, text, message):
     write(tmp_path, "", question_toml=text)
     assert re.search(f"question.toml.*{message}", prove(tmp_path, "sample", seeds=1).faults[0].message)
+
+
+def test_a_question_whose_options_are_all_right_is_told_so(tmp_path):
+    question = 'kind = "select-all"\noptions = ["x", "y"]\nright = ["x", "y"]'
+    write(tmp_path, "", "# T\n## prompt\nP\n## option x\nX\n## option y\nY", question_toml=question)
+    assert re.search("question.toml, line 3.*some wrong", prove(tmp_path, "sample", seeds=1).faults[0].message)
 
 
 def test_a_draw_rejects_numbers_by_returning_none_and_needs_no_textbook(tmp_path):

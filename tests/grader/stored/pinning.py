@@ -22,7 +22,7 @@ def right_answer(part):
     if part.key is None:
         return "A written answer."
     if isinstance(part.kind, Code):
-        return [outputs if len(outputs) > 1 else outputs[0] for outputs in part.key]
+        return part.kind.answer_giving(part, part.key, "en")
     return part.key if isinstance(part.kind, Numeric) else part.typed(part.key, "en")
 
 
