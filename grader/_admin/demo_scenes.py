@@ -18,14 +18,19 @@ from grader._review.marking import Entry, Pile
 HOMEWORK, EXAM, ESSAY, COUNT = "warm-up", "midterm", "explain-weight-sharing", "rnn-parameter-count"
 ASSISTANT = Identity("assistant", "demo assistant", "demo assistant")
 HELD, ASKING = "sim04", "sim03"
+COPYING = ("sim01", "sim02")  # they write the same long answer, so the copy report has one pair to show
 # Model-written answers to the written question, each with the rubric items that it earns.
-ESSAYS = {
+COPIED = (
     "All 100 steps use the same $W_{xh}$, $W_{hh}$ and bias, so there are no new parameters. The gradient of $W_{hh}$ "
-    "is the sum over the steps. Time and the stored states grow with $T$.": ("1", "2", "3"),
-    "The weights are shared between the steps, so the count stays the same. Only the memory grows.": ("1", "3"),
-    "It is one cell used 100 times, and its gradient comes from the last step.": ("1",),
-    "Each step adds its own term to the gradient, and a longer sequence takes more time.": ("2", "3"),
+    "is the sum over the steps. Time and the stored states grow with $T$."
+)
+SHORT_ESSAYS = {  # too short for the copy report to list the many who share one
+    "Same weights throughout. Their gradients add up. Time and memory grow.": ("1", "2", "3"),
+    "The weights are shared between the steps. Only the memory grows.": ("1", "3"),
+    "One cell is reused; its gradient comes from the last step.": ("1",),
+    "Each step adds to the gradient, and longer sequences take longer.": ("2", "3"),
 }
+ESSAYS = {COPIED: ("1", "2", "3"), **SHORT_ESSAYS}
 
 
 def hand_in_homework(course: Course, efforts: dict[str, Effort], now: datetime) -> None:
@@ -77,7 +82,7 @@ def mark_exam_essays(site: Site) -> None:
 
 
 def _essay_of(student: str) -> str:
-    return random.Random(student).choice(list(ESSAYS))
+    return COPIED if student in COPYING else random.Random(student).choice(list(SHORT_ESSAYS))
 
 
 def _typed(part: Asked, is_right: bool, rng: random.Random) -> str:

@@ -5,7 +5,7 @@ import pytest
 from grader._access.identity import Identity
 from grader._access.site import Site
 from grader._admin.demo import ASSIGNMENTS, CLASS
-from grader._admin.demo_scenes import ASSISTANT
+from grader._admin.demo_scenes import ASSISTANT, COPYING
 from grader._course.folder import Course
 from grader._course.issued import read_plan
 from grader._homework import own_marks
@@ -37,6 +37,9 @@ def test_the_demo_really_grades_its_class(gabarito, tmp_path):
         assert len(requests.received(site, ASSISTANT, "en")) == 1
         assert own_marks.standing(site, Identity("student", "sim02"), "warm-up").tries_left == 2
     assert "(assistant)" in out
+    for name in ("warm-up", "midterm"):
+        pairs = gabarito("similarity", name, "--json", cwd=course.root).json["pairs"]
+        assert [tuple(pair["students"]) for pair in pairs] == [COPYING]
 
 
 @pytest.mark.parametrize("existing", ["notes.txt", "course.toml"])
