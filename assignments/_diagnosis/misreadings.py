@@ -81,14 +81,12 @@ class Reworking:
 
     def _is_possible(self, misreading: Misreading) -> bool:
         _, values = misreading
-        return any(not np.array_equal(value, self.given[name]) for name, value in values.items()) and all(
-            np.isfinite(value).all() and (name not in self.counts or (value == value.round()).all())
-            for name, value in values.items()
-        )
+        changed = any(not np.array_equal(value, self.given[name]) for name, value in values.items())
+        return changed and all(np.isfinite(value).all() for value in values.values())
 
     def _with(self, values: Quantities) -> Any:
         solve, follow = self.part.definition.solve, self.part.definition.follow
-        plain = {name: _plain(value, int if name in self.counts else float) for name, value in values.items()}
+        plain = {name: _plain(value, name in self.counts) for name, value in values.items()}
         earlier = {name: as_python(key) for name, key in self.earlier.items()}
 
         def work() -> Any:
@@ -140,8 +138,10 @@ def _limited(folder: str) -> Iterator[None]:
         sys.settrace(before)
 
 
-def _plain(array: Array, number: type) -> Any:
-    return tuple(_plain(row, number) for row in array) if array.ndim else number(array)
+def _plain(array: Array, is_count: bool) -> Any:
+    if array.ndim:
+        return tuple(_plain(row, is_count) for row in array)
+    return int(array) if is_count and float(array).is_integer() else float(array)
 
 
 def _about(mistake: str, name: str, value: Any) -> Misreading:

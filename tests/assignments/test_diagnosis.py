@@ -131,6 +131,7 @@ def test_how_a_number_relates_to_the_right_one(tmp_path, kind, key, answer, mist
         ("decimals=3", "g.b ** (1 / g.a)", 70**0.25, "given-off-by-one", "Check `a`."),
         ("decimals=3", "g.b ** (1 / g.a)", 3 ** (1 / 70), "mixes-up-givens", "Check `a` and `b`."),
         ("decimals=3", "np.exp(g.a / g.b) + 5", np.exp(9 / 70) + 5, "misuses-a-given", "`a²` in place of `a`"),
+        ("decimals=1", "1000 * g.a / g.b", 210_000, "misuses-a-given", "`1 / b` in place of `b`"),
         ("decimals=3", "np.tanh(g.b / 100)", np.tan(0.7), "wrong-function", "`tan` in place of `tanh`"),
         ("decimals=3", "np.log(g.b)", np.log10(70), None, ""),  # the words name no logarithm
         ("decimals=3", "np.sqrt(g.b) / 5", np.sqrt(70) / 6, "wrong-count", "mean"),
