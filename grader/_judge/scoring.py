@@ -1,4 +1,4 @@
-"""The points of a plain nbgrader test cell. docs/submissions.md lists where this departs from nbgrader, and why."""
+"""The points of a plain nbgrader test cell. docs/nbgrader.md lists where this departs from nbgrader, and why."""
 
 import re
 from collections.abc import Iterable
