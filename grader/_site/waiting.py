@@ -25,11 +25,15 @@ MAX_WAITING: dict[Urgency, int] = {"answer": 10_000, "page": 5_000, "poll": 100}
 MAX_PER_VISITOR = 16
 SLOW_SECONDS = 2
 GROUP_SECONDS = 0.05  # for which other writers may be kept waiting
+# While a class is answering, SQLite is flushed at most this often, unless enough requests are waiting already.
+GATHER_SECONDS, ENOUGH_WAITING = 0.1, 20
 
 
 @dataclass(order=True)
 class _Job:
     turn: float
+    visitor: str = field(compare=False)
+    urgency: Urgency = field(compare=False)
     work: Callable[[], Any] = field(compare=False)
     future: Future[Any] = field(compare=False, default_factory=Future)
     value: Any = field(compare=False, default=None)
@@ -63,7 +67,7 @@ class WaitingLine:
         if self._jobs.qsize() >= MAX_WAITING[urgency] or self._by_visitor[visitor] >= MAX_PER_VISITOR:
             raise Refused("busy")
         arrived = time.monotonic()
-        waiting = _Job(arrived + GIVES_WAY[urgency], job)
+        waiting = _Job(arrived + GIVES_WAY[urgency], visitor, urgency, job)
         self._by_visitor[visitor] += 1
         self._jobs.put(waiting)
         try:
@@ -77,14 +81,23 @@ class WaitingLine:
                 self._report_slowness()
 
     def _work(self) -> None:
+        last_visitor, next_flush = "", 0.0
         while True:
             jobs = [self._jobs.get()]
+            if self._waits_for_others(jobs[0], last_visitor):
+                time.sleep(max(0, next_flush - time.monotonic()))
+            last_visitor, next_flush = jobs[0].visitor, time.monotonic() + GATHER_SECONDS
             if self._site.store.is_file and not self._jobs.empty():
                 self._run_together(jobs)
             else:
                 jobs[0].run()
             for job in jobs:
                 job.report()
+
+    def _waits_for_others(self, job: _Job, last_visitor: str) -> bool:
+        """Answers cost less CPU when saved together. One visitor's come one by one, so waiting would gather none."""
+        in_a_class = job.urgency == "answer" and job.visitor != last_visitor
+        return self._site.store.is_file and in_a_class and self._jobs.qsize() < ENOUGH_WAITING
 
     def _run_together(self, jobs: list[_Job]) -> None:
         """Waiting for the disk takes longer than saving an answer, so those in a queue share one wait."""

@@ -41,7 +41,7 @@ def _exam(visit: Visit, exam: Exam) -> Markup:
         state = tag("span", state, data_seconds=until_open, data_next=visit.say("state-open"))
     facts = [state, visit.say("exam-questions", count=exam.questions)]
     if exam.minutes:
-        facts.append(visit.duration(exam.minutes))
+        facts.append(visit.say("exam-limit", time=visit.duration(exam.minutes)))
     facts.append(visit.say("exam-attempts", used=len(exam.attempts), allowed=exam.attempts_allowed))
     if exam.attempts_allowed > 1:
         facts.append(visit.say(f"keep-{exam.keep}"))

@@ -386,6 +386,6 @@ def test_the_list_opens_by_itself_and_a_long_clock_counts_days(new_tab, server, 
     expect(soon).not_to_contain_text("Not open yet")
     soon.get_by_role("button").click()
     expect(page.get_by_text("This exam has not opened yet")).to_be_visible()  # the server's clock decides
-    expect(page.locator('[data-exam="week"]')).to_contain_text("Questions: 1 · 7 d ·")
+    expect(page.locator('[data-exam="week"]')).to_contain_text("Time limit: 7 d ·")
     page.locator('[data-exam="week"] button').click()
     expect(page.get_by_role("timer")).to_have_text("6 d 23 h")

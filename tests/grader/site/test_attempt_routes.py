@@ -4,6 +4,7 @@ import asyncio
 import random
 import shutil
 import threading
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import text
@@ -136,6 +137,15 @@ def test_past_capacity_answers_go_first_polls_are_refused_and_staff_are_told(sit
     assert sum(isinstance(result, Refused) for result in asyncio.run(crowd())) == 3
     assert order == ["answer", "page", "poll"]
     assert site.slow_at == NINE and caplog.text.count("past its capacity") == 1
+
+
+def test_only_an_answer_that_follows_another_visitors_waits_to_share_a_flush(site, monkeypatch):
+    events = []
+    monkeypatch.setattr(waiting, "time", SimpleNamespace(monotonic=lambda: 1.0, sleep=events.append))
+    line = waiting.WaitingLine(site)
+    for visitor, urgency in [("ana", "page"), ("ana", "answer"), ("bia", "answer"), ("ana", "page")]:
+        asyncio.run(line.run(visitor, urgency, lambda visitor=visitor: events.append(visitor)))
+    assert events == ["ana", "ana", pytest.approx(waiting.GATHER_SECONDS), "bia", "ana"]
 
 
 def test_an_exam_that_was_drawn_early_follows_a_later_edit(site):
