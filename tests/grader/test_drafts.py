@@ -42,7 +42,8 @@ def test_a_copy_of_a_built_in_exercise_is_a_draft_unless_it_is_already_set(gabar
 
 
 def test_gradescope_refuses_a_draft_and_warns_of_a_shared_key(gabarito, course):
-    table = 'install_url = "https://example.org/g.git"\n[assignments.hw]\nexercises = ["ohm", "chapter-01"]\n'
+    table = 'install_url = "https://example.org/g.git"\n[late]\ncutoff_days = 0\n'
+    table += '[assignments.hw]\nexercises = ["ohm", "chapter-01"]\n'
     (course / "course.toml").write_text(table + "due = 2999-01-01")
     draft, export = course / "exercises/ohm/DRAFT", ("export", "gradescope", "hw", "-o", "g.zip", "--json")
     draft.unlink()
