@@ -1,8 +1,8 @@
 """How many wrong answers are diagnosed: `python benchmarks/diagnosis.py [seen|unseen] [--each]`.
 
-The answers in `wrong_answers/` were written by a model from the handouts alone. `variants.jsonl` has the numbers that
-its simulated students were given; hidden cases are drawn afresh. Whether a diagnosis is the right one takes a reader:
-`--each` prints it beside the cause that the writer stated.
+The answers in `wrong_answers/` were written by a model from the handouts alone. `NAME.variants.jsonl` has the numbers
+that its simulated students were given; hidden cases are drawn afresh. Whether a diagnosis is the right one takes a
+reader: `--each` prints it beside the cause that the writer stated.
 """
 
 import copy
@@ -11,6 +11,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ from assignments._diagnosis.errors import with_error
 from assignments._kinds.code import Failed
 from assignments._marking import Marked, mark
 from assignments._variant import Asked, Variant
+from grader._sandbox.child.values import decode, encode
 
 FOLDER = Path(__file__).with_name("wrong_answers")
 BANK = Bank()
@@ -40,13 +42,17 @@ def variant_of(issued: dict[str, Any]) -> Variant:
     return replace(variant, order=order, cases=cases)
 
 
+def as_the_judge_gets_it(value: Any) -> Any:
+    return decode(encode(value))
+
+
 def answered(name: str) -> Iterator[tuple[dict[str, Any], Variant, dict[str, Any]]]:
-    issued = {(row["assignment"], row["student"], row["exercise"]): row for row in rows("variants")}
+    issued = {(row["assignment"], row["student"], row["exercise"]): row for row in rows(f"{name}.variants")}
     for row in rows(name):
         variant, namespace = variant_of(issued[row["assignment"], row["student"], row["exercise"]]), {"np": np}
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), redirect_stdout(None):
             exec(row["source"], namespace)
-            answers = {p.name: p.kind.fetch(p, namespace.get(p.name), lambda value: value) for p in variant.parts}
+            answers = {p.name: p.kind.fetch(p, namespace.get(p.name), as_the_judge_gets_it) for p in variant.parts}
         yield row, variant, answers
 
 

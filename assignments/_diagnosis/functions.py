@@ -130,7 +130,9 @@ def _explanations(found: Sequence[Changes]) -> tuple[Explanation, ...]:
 
 def _changed_and_related(evidence: Evidence, changes: Sequence[Change]) -> Iterator[Explanation]:
     for change in changes:
-        results = evidence.results((change,)) if evidence.alters(change) and evidence.resembles(change) else None
+        # A change that spoils a right output could only be undone by the relation, and then neither was made.
+        is_possible = evidence.alters(change) and evidence.alters(change) <= set(evidence.wrong)
+        results = evidence.results((change,)) if is_possible and evidence.resembles(change) else None
         if results and (related := _other_order(evidence, results) or _related(evidence, results)):
             yield (change.finding, *related)
 

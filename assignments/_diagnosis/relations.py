@@ -1,7 +1,7 @@
 """How a wrong array relates to the right one, whatever the exercise."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import combinations, permutations
+from itertools import combinations_with_replacement, permutations
 from typing import Any
 
 import numpy as np
@@ -87,7 +87,7 @@ def _ratio(got: Array, wanted: Array, close: Close) -> float:
 
 
 def _products(sizes: Mapping[str, float]) -> dict[str, float]:
-    products = {f"{a} * {b}": sizes[a] * sizes[b] for a, b in combinations(sizes, 2)}
+    products = {f"{a} * {b}": sizes[a] * sizes[b] for a, b in combinations_with_replacement(sizes, 2)}
     return products | {f"{a} / {b}": sizes[a] / sizes[b] for a, b in permutations(sizes, 2)}
 
 

@@ -100,7 +100,12 @@ class Numeric(Kind):
         from assignments._diagnosis import numbers  # which imports this module
 
         known = self.known_mistakes(part, answer)
-        return known if known.explanations else numbers.diagnose(variant, part, answer, followed)
+        if not known.explanations:
+            return numbers.diagnose(variant, part, answer, followed)
+        # Where the key has no positive entry, reversing its signs and dropping them give the same answer.
+        if answer.size > 1 and part.key.max() <= 0 and self.credit(answer, -part.key) == 1:
+            return Diagnosis.either(*known.mistakes, "signs-dropped")
+        return known
 
     def diagnose_unreadable(self, part: Asked, answer: Any, lang: str) -> Diagnosis:
         from assignments._diagnosis import numbers

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from assignments._bank import Bank
+from assignments._diagnosis.findings import Finding
 from assignments._diagnosis.telling import diagnosis_text
 from assignments._marking import mark
 from assignments._messages import LANGUAGES
@@ -118,6 +119,17 @@ def test_a_mistake_is_found_from_what_it_leads_to_and_told_with_its_part():
     assert text.startswith("`mean_cross_entropy`: ")
 
 
+def test_a_right_output_is_not_blamed_on_two_mistakes_that_cancel():
+    variant = specified("bptt", divisor="B * T")
+    (part,) = marked(variant, ("return E / n,", "return E / B * T,")).parts
+    assert part.diagnosis.explanations == ((Finding("wrong-factor", ("E",), "times-too-large", ("T * T",)),),)
+
+
+def test_signs_reversed_or_dropped_are_both_told_where_both_fit():
+    variant = specified("som-radius-limits", w=(4, 19, 16, 15), x=1, eta=0.4)
+    assert mark(variant, {"shift_wide": [1.2, 7.2, 6, 5.6]}).mistakes == ("moves-away", "signs-dropped")
+
+
 def test_labels_are_followed_from_any_window():
     variant = specified("lm-shifted-labels", text="understanding", vocabulary="undersatig", K=4)
     first = {"window_inputs": [0, 1, 2, 3]}
@@ -137,5 +149,5 @@ def test_an_options_own_text_is_accepted(text):
 def test_model_written_answers_are_diagnosed_and_the_right_ones_pass():
     benchmark = runpy.run_path(Path(__file__).parents[3] / "benchmarks/diagnosis.py")
     found = [benchmark["outcome"](row, mark(v, answers), answers) for row, v, answers in benchmark["answered"]("seen")]
-    assert found.count("right, and passed") == 10 and "wrong, but passed" not in found
-    assert found.count("diagnosed") >= 85
+    assert found.count("right, and passed") == 20 and "wrong, but passed" not in found
+    assert found.count("diagnosed") >= 172
