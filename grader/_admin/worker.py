@@ -28,8 +28,10 @@ RETRY_SECONDS = 30
 
 def run(site: Site, scheduler: str | None) -> None:
     """Of two sites on one course, one marks. The other takes over when that one stops."""
-    (site.root / "results").mkdir(exist_ok=True)
-    with FileLock(site.root / "results" / ".lock", mode=0o664):
+    # A lock of its own: the one in results/ is needed for every change to course.toml and to the roster.
+    folder = site.root / "results" / ".worker"
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / ".lock", mode=0o664):
         while True:
             try:
                 with closing(_workers(site.course, scheduler)) as workers:

@@ -2,6 +2,9 @@
 
 import json
 import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -11,9 +14,11 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from grader._access import sessions
+from grader._course.editing import set_setting
 from grader._course.files import write_whole
 from grader._course.folder import Course
 from grader._course.issued import read_issued
+from grader._course.roster import withdraw
 from grader._homework import own_marks, uploads
 from grader._homework.assignment import Assignment
 from grader._homework.decision_log import Settle
@@ -286,3 +291,20 @@ def test_the_instructor_is_warned_of_a_question_that_an_exam_shares_and_of_no_de
     release(site.course, "two")
     shared, undated = grade(site.course, "two").warnings
     assert "answer to f1 is right, and the exam exam" in shared and "no `due` date" in undated
+
+
+@pytest.mark.slow
+def test_the_settings_and_the_roster_can_be_changed_while_the_worker_runs(site):
+    def change_both():
+        set_setting(site.course, ("assignments", "hw"), "publish_feedback", True)
+        withdraw(site.root, [BIA.id], undo=False, who="Lima", why="")
+
+    command = [sys.executable, "-m", "grader._admin.worker", str(site.root)]
+    with (
+        ThreadPoolExecutor() as pool,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as worker,
+    ):
+        assert worker.stderr.readline() == "Uploads are marked as they arrive.\n"
+        pool.submit(change_both).result(timeout=20)
+    course = Course.open(site.root)
+    assert course.settings.assignment("hw").publish_feedback and BIA.id not in course.roster
