@@ -45,7 +45,11 @@ class Model:
         solved = notebook(
             Lesson(plan.lesson), variants, plan.points, plan.language, issued.record.variant_id, "solution"
         )
-        return replace(job, files={f"{job.assignment}.ipynb": notebook_text(solved).encode()})
+        # Only the answers are taken. An upgrade may have reworded the other cells, which would count as edits and run.
+        answers = {cell["id"]: cell for cell in solved["cells"] if cell["metadata"]["nbgrader"]["solution"]}
+        handout = issued.record.notebook
+        filled = {**handout, "cells": [answers.get(cell["id"], cell) for cell in handout["cells"]]}
+        return replace(job, files={f"{job.assignment}.ipynb": notebook_text(filled).encode()})
 
 
 # By sandbox: the run, and the error with which the model lost points in each cell ("" if it raised none).

@@ -1,5 +1,6 @@
 """The model solution runs in the same sandbox, and losses that it shares are held."""
 
+import json
 from dataclasses import replace
 
 from grader._course.folder import open_course
@@ -58,3 +59,12 @@ def test_a_personal_assignments_model_is_made_from_what_was_issued(tmp_path):
             model = Model(read_plan(class_.root, "hw"), {})
             outcome, warning = compare_with_model(model, each, mark_submission(each, sandbox), sandbox)
             assert (scores(outcome)["shift"], scores(outcome)["twice"], bool(warning)) == (shift, 0, shift is None)
+
+
+def test_the_model_fills_in_the_handout_that_an_earlier_version_issued(tmp_path):
+    class_ = Class.release(tmp_path / "course")
+    job = class_.job(class_.solved())
+    older = replace(job.personal, issued=job.personal.issued.replace(b"# Run this cell first", b"# Run me first"))
+    model = Model(read_plan(class_.root, "hw"), {}).handed_in(replace(job, personal=older))
+    sources = {cell["id"]: cell["source"] for cell in json.loads(model.files["hw.ipynb"])["cells"]}
+    assert sources["setup"].startswith("# Run me first") and "successor = x + 1" in sources["shift-answer"]
