@@ -68,4 +68,5 @@ def _evidence(visit: Visit, evidence: Evidence) -> Markup:
     boxes = [tag("div", tag("dt", label), tag("dd", text, tabindex=0)) for label, text in sides if text]
     place = tag("b", f"{evidence.question} {evidence.part}".strip())
     what = _say(visit, evidence.kind, author=author, classmate=classmate)
-    return tag("p", place, " · " if evidence.question else "", what) + tag("dl", *boxes, class_=f"gb-sides gb-sides-{evidence.kind}")
+    summary = tag("p", place, " · " if evidence.question else "", what)
+    return summary + tag("dl", *boxes, class_=f"gb-sides gb-sides-{evidence.kind}")
