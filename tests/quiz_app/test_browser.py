@@ -181,6 +181,7 @@ def test_a_student_hands_in_and_reaches_nothing_of_another(page, server, site, m
     expect(page.get_by_text("NOT handed in")).to_be_visible()
     settled(page)
     page.locator("input[type=file]").set_input_files(mine)
+    button(page, "Hand it in anyway").click()  # it has no answers
     expect(page.get_by_text("Received: version 2")).to_be_visible()
     expect(page.get_by_text(versions(site.course, "ze", "warm-up")[-1].digest)).to_be_visible()
     assert (site.course.submitted("ze", "warm-up") / "warm-up.ipynb").read_bytes() == mine.read_bytes()
