@@ -8,7 +8,6 @@ import numpy as np
 
 from assignments._diagnosis.credit import credit_for
 from assignments._diagnosis.findings import Diagnosis
-from assignments._kinds.numeric import Numeric
 from assignments._notebook.checks import option_named
 from assignments._variant import FIRST_RULE, Asked, Variant, as_python
 
@@ -83,7 +82,8 @@ def mark(variant: Variant, answers: Mapping[str, Any], lang: str = "en", search:
 def _explained_by_later(marks: list[PartMark], part: Asked, value: Any) -> list[PartMark]:
     """A wrong answer that leads on to just what a later part's mistake gives has that mistake. Its points stay."""
     wrong = [each for each in marks if each.verdict in ("wrong", "partial")]
-    if len(wrong) != 1 or wrong[0].mistake or not isinstance(part.form, Numeric) or part.form.whole:
+    # A whole number or an option matches too easily by chance.
+    if len(wrong) != 1 or wrong[0].mistake or part.form.exact:
         return marks
     found = replace(wrong[0].diagnosis, explanations=part.kind.known_mistakes(part, value).explanations)
     return [replace(each, diagnosis=found) if each is wrong[0] else each for each in marks]

@@ -167,7 +167,7 @@ class _Answer:
         if self.kind.whole:
             yield from (((Finding("off-by-one"),), self.key + step) for step in (1, -1))
         for other in self.variant.parts:
-            if other is not self.part and isinstance(other.kind, Numeric) and other.kind.whole == self.kind.whole:
+            if other is not self.part and self.kind.resembles(other.kind):
                 yield (Finding("answers-another-part", (), "part", (other.name,)),), other.key
 
     def _in_part(self, mistakes: dict[str, Array]) -> Iterator[Guess]:

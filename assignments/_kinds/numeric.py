@@ -96,6 +96,10 @@ class Numeric(Kind):
     def trivial(self, key: Array) -> bool:
         return bool((abs(key) <= self.tolerance(key)).all())
 
+    def resembles(self, other: Kind) -> bool:
+        """Whether a student could give the answer to a part of that kind in place of this one."""
+        return isinstance(other, Numeric) and other.whole == self.whole
+
     def diagnose(self, variant: Variant, part: Asked, answer: Array, followed: Sequence[Any]) -> Diagnosis:
         from assignments._diagnosis import numbers  # which imports this module
 
