@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from string import ascii_lowercase
@@ -171,6 +171,15 @@ class Ordering(Several):
     def credit(self, answer: Names, key: Names) -> float:
         pairs = len(key) * (len(key) - 1) // 2
         return max(0.0, 1 - 2 * len(self.errors(answer, key)) / pairs)
+
+    def diagnose(self, variant: Variant, part: Asked, answer: Names, followed: Sequence[Any]) -> Diagnosis:
+        known = self.known_mistakes(part, answer)
+        if known.explanations and known.complete:
+            return known
+        if answer == part.key[::-1]:
+            return Diagnosis.either("reversed")
+        # With half of its pairs wrong or more, an order contains an author's mistake by chance.
+        return known if self.credit(answer, part.key) > 0 else Diagnosis()
 
     def key_text(self, variant: Variant, part: Asked, lang: str) -> str:
         return " → ".join(variant.text(f"option {name}", lang) for name in part.key)

@@ -73,6 +73,14 @@ def test_a_mistake_is_named_beside_another_error():
     ]
 
 
+def test_a_reversed_or_scrambled_order_is_not_given_a_mistake_that_it_merely_contains():
+    variant = BANK.draw("training-step-order", 0)
+    backwards = marked(variant, letters(variant, ["update", "clip", "backward", "loss", "forward"]))
+    scrambled = marked(variant, letters(variant, ["update", "clip", "loss", "backward", "forward"]))
+    assert [(x.earned, x.diagnosis.mistakes) for x in (backwards, scrambled)] == [(0, ("reversed",)), (0, ())]
+    assert "reverse order" in variant.text("mistake reversed", "en")
+
+
 def test_two_mistakes_are_both_named():
     variant = BANK.draw("training-step-order", 0)
     both = marked(variant, letters(variant, ["loss", "forward", "backward", "update", "clip"]))
