@@ -35,13 +35,22 @@ def _here() -> tuple["Bank", str]:
 
 def list_exercises(as_json: JsonFlag = False) -> None:
     """List the exercises."""
+    from assignments.internal import InputError
+
     bank, lang = _here()
+    loaded, broken = [], []
+    for name in bank.ids:
+        try:
+            loaded.append(bank[name])
+        except InputError as error:
+            broken.append(f"{name} is not listed, because it is broken. {error}")
+    print_warnings(broken)
     if as_json:
         fields = ("id", "kind", "topic", "points", "parametrized", "conceptual", "languages", "mistakes")
-        listed = [{**{name: getattr(x, name) for name in fields}, "title": x.title(lang)} for x in bank]
+        listed = [{**{name: getattr(x, name) for name in fields}, "title": x.title(lang)} for x in loaded]
         return print_json([{**each, "draft": each["id"] in bank.drafts} for each in listed])
     rows = [
-        (x.id, x.kind, x.topic, f"{x.points:g}", len(x.mistakes), " ".join(x.languages), x.title(lang)) for x in bank
+        (x.id, x.kind, x.topic, f"{x.points:g}", len(x.mistakes), " ".join(x.languages), x.title(lang)) for x in loaded
     ]
     print_table(("Exercise", "Kind", "Topic", "Points", "Mistakes", "Languages", "Title"), rows)
     _tell_of_drafts(bank.drafts)

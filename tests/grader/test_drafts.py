@@ -54,3 +54,11 @@ def test_gradescope_refuses_a_draft_and_warns_of_a_shared_key(gabarito, course):
     assert gabarito(*export).json["warnings"] == []
     draft.touch()
     assert ADVICE in gabarito(*export, expect=2).err
+
+
+def test_a_broken_exercise_is_named_and_the_rest_are_listed(gabarito, course):
+    (course / "exercises/unfinished").mkdir()
+    for flags in ((), ("--json",)):
+        listing = gabarito("list", *flags)
+        assert "ohm" in listing.out and "unfinished" not in listing.out
+        assert "unfinished is not listed" in listing.err and "add en.md" in listing.err
