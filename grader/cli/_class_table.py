@@ -76,7 +76,7 @@ def _print_changes(report: Report) -> None:
             report.names.get(change.student),
             _shown(change.before, change.status_before),
             _shown(change.after, change.status_after),
-            "" if change.difference is None else f"{round(change.difference, 4):+g}",
+            "" if change.difference is None else _signed(change.difference),
         )
         for change in report.changes
     ]
@@ -89,6 +89,11 @@ def _shown(points: float | None, status: Status) -> str:
     if points is None:
         return status
     return number(points) if status == "graded" else f"{number(points)} ({status})"
+
+
+def _signed(difference: float) -> str:
+    """To two decimals like the marks beside it, unless that would hide the change."""
+    return f"{round(difference, 2) or round(difference, 4):+g}"
 
 
 def number(points: float) -> str:

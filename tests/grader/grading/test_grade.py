@@ -8,6 +8,7 @@ import pytest
 
 from grader._homework.run import grade as running
 from grader._homework.run import warnings
+from grader.cli._class_table import _signed
 from tests.grader.grading.helpers import (
     HALF_RIGHT,
     RIGHT,
@@ -74,6 +75,10 @@ def test_a_dry_run_lists_what_a_corrected_test_would_change_and_writes_nothing(g
     rows = {line.split()[0]: line.split()[-3:] for line in out.splitlines() if line.strip()}
     assert rows["ana"] == ["8", "2", "-6"] and rows["cy"][-1] == "-6" and "bo" not in rows
     assert "2 of 4 marks would change" in out
+
+
+def test_a_dry_run_rounds_a_change_as_it_rounds_marks_but_never_to_zero():
+    assert [_signed(change) for change in (7 / 3, -6.0, 0.0012)] == ["+2.33", "-6", "+0.0012"]
 
 
 @pytest.mark.parametrize(
