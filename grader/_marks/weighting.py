@@ -6,7 +6,7 @@ from typing import Literal
 
 from grader._course.grade_settings import Category
 
-State = Literal["marked", "missing", "excused", "waiting", "unpublished"]
+State = Literal["marked", "missing", "excused", "waiting", "held", "unpublished"]
 DECIMALS = 4
 
 

@@ -217,7 +217,7 @@ def test_an_instructor_reads_the_class_and_adjusts_an_exam(page, server, site):
         settled(page)
 
     sign_in(page, f"{server.url}/dashboard", codes.instructor(site, TEACHER.id))
-    choose(page, "Exam", "final")
+    choose(page, "Exam or online homework", "final")
     rows = page.get_by_role("row").filter(has_text=HOSTILE)
     expect(rows).to_contain_text(["could not be read", re.compile(r"Finished2\s/\s20\s/\s2")])
     expect(page.get_by_text(re.compile("too few", re.IGNORECASE))).to_be_visible()

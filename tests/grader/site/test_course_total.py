@@ -19,6 +19,7 @@ from grader._course.issued import read_issued
 from grader._course.roster import Student, write_roster
 from grader._marks import totals
 from grader._marks.weighting import Item, standing
+from grader._quizzes import exams
 from tests.grader.site.helpers import ANA, BIA, TEACHER, configure, exam_table, refused, sit
 
 GRADES = """
@@ -158,6 +159,17 @@ def test_an_exam_counts_once_it_has_closed_and_shows_once_it_is_published(site, 
     assert [totals.own_marks(site, who).standing.so_far for who in (ANA, BIA)] == [None, None]
     clock.advance(5 * 24 * 60)
     assert totals.own_marks(site, ANA).standing.total == 50
+
+
+def test_held_work_is_told_apart_from_work_that_has_no_mark_yet(site, clock):
+    configure(site, '[grades.exams]\nitems = ["exam"]\nweight = 100\n' + exam_table("minutes = 10"))
+    exams.start(site, ANA, "exam")
+    clock.advance(11)  # the time runs out with nothing saved
+    table = totals.class_table(site, TEACHER)
+    assert [(table[id_].items[0].state, table[id_].total) for id_ in ("ana", "bia")] == [
+        ("held", None),
+        ("waiting", None),
+    ]
 
 
 def test_a_missing_notebook_is_a_zero_only_where_nothing_speaks_against_it(root, gabarito, export):
