@@ -15,8 +15,8 @@ MAX_PARSED = 20_000  # characters of one cell; a longer one counts as a single s
 WORD = re.compile(r"[^\W\d]\w*")
 _MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
 _STAMP = re.compile(r"# gabarito-variant: \w+")
-_NUMBERS = re.compile(r"\[(?:[-\d., ]|(?<=\d)e[-+](?=\d))+\]")
-_DECIMAL = re.compile(r"(?<= )-?\d+\.\d+")
+_NUMBERS = re.compile(r"\[[-\d., ]++(?:(?<=\d)e[-+]\d[-\d., ]*+)*\]")
+_DECIMAL = re.compile(r" -?\d+\.\d+")
 _TIMED = re.compile(r"^([ \t]*)%time +", re.MULTILINE)
 _STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
@@ -60,8 +60,8 @@ def statements(source: str) -> tuple[Statement, ...]:
 
 
 def impersonal(source: str) -> str:
-    """An issued cell less its variant id and its data. It has the same names, and is analysed once for the class."""
-    return _DECIMAL.sub("-0.0", _NUMBERS.sub("[0]", _STAMP.sub("#", source)))
+    """Code less its variant id and its data. It has the same names, and is analysed once for the class."""
+    return _DECIMAL.sub(" -0.0", _NUMBERS.sub("[0]", _STAMP.sub("#", source)))
 
 
 def names_set(found: Iterable[Statement]) -> frozenset[str]:
@@ -131,7 +131,7 @@ def _statement(node: ast.stmt, offset: int, whole_cell: str) -> Statement:
     """`whole_cell` is given where it holds only this statement, since its names are wanted anyway."""
     text = ast.unparse(node)
     lines = range(offset + node.lineno - 1, offset + (node.end_lineno or node.lineno))
-    names = global_names(whole_cell or text)
+    names = global_names(whole_cell or impersonal(text)) if len(text) <= MAX_PARSED else None
     if names is None:
         return _unparsed(text, lines)
     value = node.value if isinstance(node, ast.Assign | ast.AnnAssign) else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 
 from grader._judge.job import Note
@@ -32,7 +33,7 @@ class RepairedCell:
     def as_issued(self) -> bool:
         return self.slot is not None and (self.slot.locked or self.slot.untouched(self.source))
 
-    @property
+    @cached_property
     def runs(self) -> bool:
         """Whether the cell is run. A stub that was put back is not, since it could undo an answer elsewhere."""
         if self.kind != "code" or self.lost or not self.source.strip():

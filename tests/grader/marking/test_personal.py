@@ -205,7 +205,7 @@ def test_a_written_answer_waits_for_a_person_unless_untouched(mark, class_):
     [
         "# gabarito-variant: 2e1a\nx = f([[0.5, -1e-05], [2, 3.5e+10]], within=-0.25) - 1.5",
         "y = table[1, e] + [e-1] + x[...] + [1.5 if a else -2.5]",
-        "z = [1, 2.][0] * w1 ** 2.5e-3",
+        "z = [1, 2.][0] * w1 ** 2.5e-3 + w2 -1.5",
     ],
 )
 def test_an_issued_cell_keeps_its_names_when_its_data_is_dropped(cell):
