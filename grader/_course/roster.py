@@ -88,6 +88,16 @@ def id_problem(student_id: str) -> str | None:
     return None
 
 
+def no_such_student(typed_id: str) -> InputError:
+    return InputError(f"No student has the id {typed_id!r}. `gabarito roster list` shows the ids.")
+
+
+def check_reason(why: str) -> None:
+    """For the reason that staff give for a change."""
+    if len(why) > MAX_REASON:
+        raise InputError(f"The reason is over {MAX_REASON:,} characters. Shorten it.")
+
+
 def read_roster(root: Path) -> dict[str, Student]:
     """Everyone, withdrawn students included."""
     path = root / "roster.json"
@@ -118,15 +128,14 @@ def editing_roster(root: Path) -> Iterator[dict[str, Student]]:
 
 def withdraw(root: Path, ids: Iterable[str], *, undo: bool, who: str, why: str) -> list[Student]:
     """Withdraws all of these students, or with `undo` takes them back. If one is refused, nothing changes."""
-    if len(why) > MAX_REASON:
-        raise InputError(f"The reason is over {MAX_REASON:,} characters. Shorten it.")
+    check_reason(why)
     record = Withdrawal(undo, who, datetime.now(UTC).isoformat(timespec="seconds"), why)
     with editing_roster(root) as students:
         directory, changed = Directory(students.values()), {}
         for typed in ids:
             student = students.get(directory.find("id", typed) or typed)
             if student is None:
-                raise InputError(f"No student has the id {typed!r}. `gabarito roster list` shows the ids.")
+                raise no_such_student(typed)
             if undo and not student.is_withdrawn:
                 raise InputError(f"{student.id} is not withdrawn. Nothing was changed.")
             if student.is_withdrawn and not undo:

@@ -32,7 +32,13 @@ def _moment(value: object, clock: time) -> object:
 # Either may lack a zone: `Course.moment` reads it in the course's. A bare date covers that whole day.
 Deadline = Annotated[datetime, BeforeValidator(lambda value: _moment(value, time(23, 59, 59)))]
 Opening = Annotated[datetime, BeforeValidator(lambda value: _moment(value, time.min))]
-Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")]
+_NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
+Name = Annotated[str, StringConstraints(pattern=_NAME)]
+
+
+def is_name(text: str) -> bool:
+    """Whether `course.toml` can name an assignment, a quiz or imported marks so."""
+    return re.fullmatch(_NAME, text) is not None
 
 
 def dates_of_section(by_section: Mapping[str, Dates], section: str) -> Dates | None:

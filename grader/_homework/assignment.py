@@ -14,7 +14,7 @@ from grader._course.issued import Plan, issued_path, owners, read_plan, released
 from grader._course.late import Penalty, penalty_rule
 from grader._course.marks import Mark, Status
 from grader._course.nbconfig import AUTOGRADE
-from grader._course.roster import MAX_ID_BYTES, Student
+from grader._course.roster import MAX_ID_BYTES, Student, no_such_student
 from grader._course.timestamps import TIMESTAMP, read_timestamp
 from grader._homework import lost_gradebook, solutions
 from grader._homework.autograded import made_from, read_notebooks
@@ -109,7 +109,7 @@ class Assignment:
         if not self.course.includes(student):
             raise InputError(f"{student} is withdrawn. `gabarito roster withdraw {student} --undo` takes them back.")
         if student not in self.enrolled and student not in self.course.paths.submitters(self.name):
-            raise InputError(f"No student has the id {student!r}. `gabarito roster list` shows the ids.")
+            raise no_such_student(student)
 
     def result_path(self, student: str) -> Path:
         return self.course.paths.results(self.name) / f"{student}.json"

@@ -8,7 +8,8 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 
 from assignments.internal import invalid
-from grader._course.files import read_record, write_record
+from grader._course.files import read_record
+from grader._course.stored_list import StoredList
 
 OLD_FILE = "settled.json"  # where version 0.1 kept the whole course's settlements. It is read, and never written.
 
@@ -18,7 +19,7 @@ Cause = Literal["marked", "identical", "rubric", "request"]
 
 @dataclass(frozen=True)
 class Settle:
-    """The final mark, with no late penalty; or leave to mark a classmate's notebook. With neither, it undoes both."""
+    """The final mark, with no late penalty; or `accept` a classmate's notebook. With neither, it undoes both."""
 
     points: Annotated[float | None, Field(ge=0, allow_inf_nan=False)] = None
     accept: bool = False
@@ -64,7 +65,7 @@ class _OldSettlement:
     note: str = ""
 
 
-_DECISIONS = TypeAdapter(tuple[Decision, ...])
+_DECISIONS = StoredList("decisions", TypeAdapter(tuple[Decision, ...]))
 _OLD_SETTLEMENTS = TypeAdapter(dict[str, dict[str, _OldSettlement]])
 
 
@@ -77,17 +78,13 @@ class DecisionLog:
         """Oldest first."""
         path = self._folder / f"{student}.json"
         if path.exists():
-            try:
-                return _DECISIONS.validate_python(read_record(path).get("decisions"))
-            except ValidationError as error:
-                raise invalid(path, error) from error
+            return _DECISIONS.read(path)
         if old := self._old.get(student):
             return (Decision(Settle(old.points, old.accept), old.submission, why=old.note),)
         return ()
 
     def add(self, student: str, decision: Decision) -> None:
-        decisions = _DECISIONS.dump_python((*self.of(student), decision), mode="json")
-        write_record(self._folder / f"{student}.json", {"decisions": decisions}, durable=True)
+        _DECISIONS.write(self._folder / f"{student}.json", [*self.of(student), decision])
 
 
 def _read_old_file(path: Path) -> dict[str, dict[str, _OldSettlement]]:

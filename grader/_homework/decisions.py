@@ -3,14 +3,13 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from pydantic import TypeAdapter, ValidationError
-
 from assignments.internal import InputError
 from grader._course.editing import set_setting
 from grader._course.folder import Course, open_course
 from grader._course.locks import locked
 from grader._course.marks import Mark, Outdated
-from grader._course.section import Name
+from grader._course.roster import check_reason
+from grader._course.section import is_name
 from grader._homework.assignment import Assignment
 from grader._homework.decision_log import Change, Decision, Extend, MarkByHand, Settle
 from grader._homework.record import StudentRecord
@@ -18,7 +17,7 @@ from grader._homework.run.feedback import redraw_feedback
 from grader._nbgrader.deadlines import section_deadline
 from grader._nbgrader.posting import post, post_hand_mark
 
-MAX_TEXT = 10_000  # characters in a reason or a comment
+MAX_TEXT = 10_000  # characters in a comment
 
 
 def decide(course: Course, name: str, student: str, change: Change, *, who: str, why: str, seen: str) -> Mark:
@@ -29,8 +28,7 @@ def decide(course: Course, name: str, student: str, change: Change, *, who: str,
     """
     assignment = Assignment.open(course, name, only=student)
     assignment.require(student)
-    if len(why) > MAX_TEXT:
-        raise InputError(f"The reason is over {MAX_TEXT:,} characters. Shorten it.")
+    check_reason(why)
     with locked(course.paths.results(name), name):
         before = assignment.record(student)
         if seen != before.version(change.cell if isinstance(change, MarkByHand) else None):
@@ -89,10 +87,8 @@ def _mark_by_hand(assignment: Assignment, record: StudentRecord, change: MarkByH
 
 def _extend(assignment: Assignment, student: str, until: datetime) -> None:
     course, name, due = assignment.course, assignment.name, assignment.deadlines.due
-    try:
-        TypeAdapter(Name).validate_python(name)
-    except ValidationError:
-        raise InputError(f"course.toml cannot name {name!r}. Grant the extension in nbgrader's formgrader.") from None
+    if not is_name(name):
+        raise InputError(f"course.toml cannot name {name!r}. Grant the extension in nbgrader's formgrader.")
     if due is None:
         raise InputError(f"{name} has no deadline to extend. Set `due` under [assignments.{name}] in course.toml.")
     due = section_deadline(course, name, student) or due

@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
 from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._course.grade_settings import TOTAL
 from grader._course.locks import locked
 from grader._course.roster import Directory
-from grader._course.section import Name
+from grader._course.section import is_name
 from grader._homework.assignment import assignment_names, enrolled
 from grader._lms.columns import marks_column
 from grader._lms.people import ClassList, ShortenedIds, owner_of_row, read_people
@@ -67,10 +65,8 @@ def import_marks(
 
 
 def _check_name(course: Course, name: str) -> None:
-    try:
-        TypeAdapter(Name).validate_python(name)
-    except ValidationError:
-        raise InputError(f"{name!r} cannot name an item. Use up to 64 letters, digits, - and _.") from None
+    if not is_name(name):
+        raise InputError(f"{name!r} cannot name an item. Use up to 64 letters, digits, - and _.")
     settings = course.settings
     online = [quiz for quiz in settings.quizzes if settings.quizzes[quiz].online]
     if name in (TOTAL, *online, *settings.assignments, *assignment_names(course)):

@@ -10,10 +10,15 @@ from grader._course.site_settings import Lti
 from grader._store.tables import lti_facts
 
 
-def connected_lms(site: Site) -> Lti:
+def registered_lms(site: Site) -> Lti:
     lms = site.course.settings.lti
     if lms is None:
         raise InputError("course.toml has no [lti] table. Start with `gabarito lti register SITE_URL`.")
+    return lms
+
+
+def connected_lms(site: Site) -> Lti:
+    lms = registered_lms(site)
     if not lms.is_connected:
         raise InputError("No course of the LMS is connected yet. Open Gabarito from that course, as its teacher.")
     return lms

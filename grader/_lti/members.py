@@ -16,7 +16,7 @@ from assignments.internal import InputError
 from grader._access.refusals import Refused
 from grader._access.site import Site
 from grader._course.folder import Course
-from grader._course.roster import Directory, Student, editing_roster, folded, id_problem, read_roster
+from grader._course.roster import Directory, Student, editing_roster, folded, id_problem, no_such_student, read_roster
 from grader._course.site_settings import Lti
 from grader._lms.enrol import MAX_FIELD_LENGTH, Enrolment, enrol, is_someone_else
 from grader._lms.people import Person, identify
@@ -106,7 +106,7 @@ def link(course: Course, lms: Lti, student_id: str, user_id: str) -> Student:
     with editing_roster(course.root) as students:
         student = students.get(Directory(students.values()).find("id", student_id) or student_id)
         if student is None:
-            raise InputError(f"No student has the id {student_id!r}. `gabarito roster list` shows the ids.")
+            raise no_such_student(student_id)
         for other in [each for each in students.values() if lms_user(lms, each) == user_id]:
             students[other.id] = replace(other, lms_ids={k: v for k, v in other.lms_ids.items() if k != "lti"})
         students[student.id] = replace(student, lms_ids=student.lms_ids | {"lti": _link_text(lms, user_id)})

@@ -86,8 +86,7 @@ def register(site: Site, token: str, configuration_url: str, registration_token:
 
 
 def connect(site: Site, deployment_id: str, course_id: str) -> None:
-    if site.course.settings.lti is None:
-        raise InputError("course.toml has no [lti] table. Start with `gabarito lti register SITE_URL`.")
+    facts.registered_lms(site)  # raises if there is none
     if not (deployment_id.strip() and course_id.strip()):
         raise InputError("Give both ids, as the page in the LMS shows them.")
     set_settings(site.course, ["lti"], {"deployment_id": deployment_id, "course_id": course_id})

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
-from assignments.internal import InputError, invalid
-from grader._course.files import read_record, write_record
+from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._course.locks import locked
-from grader._course.roster import MAX_REASON, Directory
+from grader._course.roster import Directory, check_reason
+from grader._course.stored_list import StoredList
 from grader._homework.assignment import enrolled
 
 
@@ -23,7 +23,7 @@ class Excuse:
     why: str
 
 
-_LOG = TypeAdapter(tuple[Excuse, ...])
+_EXCUSES = StoredList("excuses", TypeAdapter(tuple[Excuse, ...]))
 
 
 def excused(course: Course, item: str) -> set[str]:
@@ -33,11 +33,7 @@ def excused(course: Course, item: str) -> set[str]:
 
 def history(course: Course, item: str) -> tuple[Excuse, ...]:
     """Oldest first."""
-    path = _path(course, item)
-    try:
-        return _LOG.validate_python(read_record(path).get("excuses")) if path.exists() else ()
-    except ValidationError as error:
-        raise invalid(path, error) from error
+    return _EXCUSES.read(_path(course, item))
 
 
 def excuse(course: Course, item: str, typed_id: str, *, undo: bool, who: str, why: str) -> Excuse:
@@ -51,8 +47,7 @@ def excuse(course: Course, item: str, typed_id: str, *, undo: bool, who: str, wh
         raise InputError(f"No enrolled student has the id {typed_id!r}. `gabarito roster list` shows the ids.")
     if not undo and not why.strip():
         raise InputError('Give the reason for the record, such as --note "medical certificate".')
-    if len(why) > MAX_REASON:
-        raise InputError(f"The reason is over {MAX_REASON:,} characters. Shorten it.")
+    check_reason(why)
     entry = Excuse(student, undo, who, datetime.now(UTC).replace(microsecond=0), why)
     path = _path(course, item)
     with locked(path.parent, f"the excuses of {item}"):
@@ -61,7 +56,7 @@ def excuse(course: Course, item: str, typed_id: str, *, undo: bool, who: str, wh
             raise InputError(f"{student} is not excused from {item}. Nothing was changed.")
         if is_excused and not undo:
             raise InputError(f"{student} is already excused from {item}; --undo ends that. Nothing was changed.")
-        write_record(path, {"excuses": _LOG.dump_python((*history(course, item), entry), mode="json")}, durable=True)
+        _EXCUSES.write(path, [*history(course, item), entry])
     return entry
 
 

@@ -7,13 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter
 
-from assignments.internal import invalid
-from grader._course.files import read_record, write_record
 from grader._course.folder import Course
 from grader._course.grade_settings import Outside
 from grader._course.marks import Mark
+from grader._course.stored_list import StoredList
 from grader._homework.assignment import enrolled
 from grader._marks.assessment import EXPORT, Assessment
 
@@ -30,7 +29,7 @@ class Import:
     points: dict[str, Points | None]  # by student; None for one who was absent
 
 
-_IMPORTS = TypeAdapter(tuple[Import, ...])
+_IMPORTS = StoredList("imports", TypeAdapter(tuple[Import, ...]))
 
 
 def imported_names(course: Course) -> list[str]:
@@ -48,13 +47,10 @@ class OutsideAssessment(Assessment):
     @cached_property
     def imports(self) -> tuple[Import, ...]:
         """Oldest first."""
-        try:
-            return _IMPORTS.validate_python(read_record(self.path).get("imports")) if self.path.exists() else ()
-        except ValidationError as error:
-            raise invalid(self.path, error) from error
+        return _IMPORTS.read(self.path)
 
     def add(self, new: Import) -> None:
-        write_record(self.path, {"imports": _IMPORTS.dump_python((*self.imports, new), mode="json")}, durable=True)
+        _IMPORTS.write(self.path, [*self.imports, new])
 
     @cached_property
     def points(self) -> dict[str, float | None]:
@@ -94,9 +90,6 @@ class OutsideAssessment(Assessment):
         return Mark(student, "graded", out_of, points, points)
 
     def deadline(self, student: str) -> datetime | None:
-        return None
-
-    def handed_in(self, student: str) -> datetime | None:
         return None
 
     def is_published(self, student: str) -> bool:

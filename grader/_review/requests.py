@@ -4,15 +4,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
-from assignments.internal import invalid
 from grader._access.identity import Identity, require_staff, student_id
 from grader._access.site import Site
-from grader._course.files import read_record, write_record
 from grader._course.folder import Course
 from grader._course.locks import locked
 from grader._course.marks import Outdated
+from grader._course.stored_list import StoredList
 from grader._homework.assignment import assignment_names
 from grader._homework.version_marks import is_published
 from grader._keys import Keys
@@ -73,7 +72,7 @@ class Received:
         return marking.marker if marking else ""
 
 
-_REQUESTS = TypeAdapter(tuple[Request, ...])
+_REQUESTS = StoredList("requests", TypeAdapter(tuple[Request, ...]))
 
 
 def own_requests(site: Site, who: Identity, name: str, lang: str) -> OwnRequests:
@@ -81,7 +80,7 @@ def own_requests(site: Site, who: Identity, name: str, lang: str) -> OwnRequests
     settings = course.settings.assignment(name)
     if not settings.publish_feedback or name not in assignment_names(course):
         return OwnRequests((), ())
-    made = _read(course, name, student)
+    made = _REQUESTS.read(_path(course, name, student))
     if not (made or settings.take_requests) or not is_published(Keys(course, site.now(), student), name, student):
         return OwnRequests((), ())
     source = NotebookAnswers(course, name)
@@ -105,7 +104,8 @@ def ask(site: Site, who: Identity, name: str, question_id: str, reason: str) -> 
     with locked(course.root / "requests", "requests"):
         if all(question.id != question_id for question in own_requests(site, who, name, "en").may_ask_about):
             raise ReviewRefused("cannot-ask", limit=MAX_PER_EXERCISE)
-        _write(course, name, student, (*_read(course, name, student), Request(question_id, reason, site.now())))
+        path = _path(course, name, student)
+        _REQUESTS.write(path, [*_REQUESTS.read(path), Request(question_id, reason, site.now())])
 
 
 def received(site: Site, who: Identity, lang: str) -> list[Received]:
@@ -144,9 +144,10 @@ def answer(site: Site, who: Identity, handle: str, text: str, entry: Entry | Non
             source.give(found.question, opened, marking, "request")
             after = marking.points
         with locked(source.course.root / "requests", "requests"):
-            made = list(_read(source.course, source.name, found.student))
+            path = _path(source.course, source.name, found.student)
+            made = list(_REQUESTS.read(path))
             made[found.position] = replace(found.request, reply=Reply(text, who.id, site.now(), before, after))
-            _write(source.course, source.name, found.student, tuple(made))
+            _REQUESTS.write(path, made)
 
 
 def _differs(entry: Entry, opened: Opened) -> bool:
@@ -166,7 +167,7 @@ def _all(site: Site, who: Identity, lang: str) -> list[Received]:
             source = NotebookAnswers(course, name)
             questions = {question.id: question for question in source.questions(lang)}
             for student in set(students).intersection(source.assignment.students):
-                for position, request in enumerate(_read(course, name, student)):
+                for position, request in enumerate(_REQUESTS.read(_path(course, name, student))):
                     handle = course.digest("request", name, student, position)[:10]
                     if question := questions.get(request.question):
                         found.append(Received(handle, source, question, student, position, request))
@@ -179,15 +180,3 @@ def _is_for(who: Identity, request: Received) -> bool:
 
 def _path(course: Course, name: str, student: str) -> Path:
     return course.root / "requests" / name / f"{student}.json"
-
-
-def _read(course: Course, name: str, student: str) -> tuple[Request, ...]:
-    path = _path(course, name, student)
-    try:
-        return _REQUESTS.validate_python(read_record(path).get("requests")) if path.exists() else ()
-    except ValidationError as error:
-        raise invalid(path, error) from error
-
-
-def _write(course: Course, name: str, student: str, made: tuple[Request, ...]) -> None:
-    write_record(_path(course, name, student), {"requests": _REQUESTS.dump_python(made, mode="json")}, durable=True)

@@ -9,14 +9,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from pydantic import TypeAdapter, ValidationError
-
 from assignments.internal import InputError
 from grader._access.identity import Identity, require_instructor
 from grader._access.site import Site
 from grader._course.editing import set_setting
 from grader._course.marks import Mark, Status
-from grader._course.section import Name, read_deadline
+from grader._course.section import is_name, read_deadline
 from grader._homework.assignment import Assignment, assignment_names
 from grader._homework.decision_log import Change, Extend, MarkByHand, Settle
 from grader._homework.decisions import decide
@@ -139,11 +137,7 @@ def extend(site: Site, who: Identity, name: str, student: str, typed: str, why: 
 
 def can_publish(source: NotebookAnswers) -> bool:
     """Students get only personal assignments from the site, and `course.toml` cannot hold every name."""
-    try:
-        TypeAdapter(Name).validate_python(source.name)
-    except ValidationError:
-        return False
-    return source.assignment.plan is not None
+    return is_name(source.name) and source.assignment.plan is not None
 
 
 def publish(site: Site, who: Identity, name: str, feedback: bool, requests: bool) -> None:
