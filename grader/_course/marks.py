@@ -1,7 +1,7 @@
 """A student's mark in one assignment or exam, and the arithmetic of its total."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from assignments.internal import InputError
@@ -27,6 +27,15 @@ class Mark:
     reason: str = ""
     repairs: tuple[str, ...] = ()
     mistakes: tuple[tuple[str, str], ...] = ()  # (exercise, mistake)
+
+    @property
+    def so_far(self) -> float | None:
+        """The final points if there are any, and else the provisional ones."""
+        return self.provisional if self.points is None else self.points
+
+    def put_on_hold(self, reason: str) -> "Mark":
+        """The same points, no longer final: a person must look first."""
+        return replace(self, status="needs-review", points=None, provisional=self.so_far, reason=reason)
 
 
 class Outdated(InputError):

@@ -59,6 +59,9 @@ class Paths:
     def results(self, assignment: str) -> Path:
         return self.root / "results" / assignment
 
+    def result(self, student: str, assignment: str) -> Path:
+        return self.results(assignment) / f"{student}.json"
+
     @property
     def db_url(self) -> str:
         return str(self.config.get(COURSE, "db_url") or "sqlite:///gradebook.db")

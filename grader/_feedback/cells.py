@@ -23,6 +23,7 @@ MAX_PICTURE = 2_000_000
 MAX_OUTPUTS = 20
 MAX_FORMULA = 1_000
 IMAGE = re.compile(r"!\[[^\]]*\]\(([^) ]*)[^)]*\)")
+MARKER_COMMENT = re.compile(r"<!-- *gabarito:[^>]{0,200}-->")  # the first line of a written answer
 _ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 # Four colours are enough here, and Pygments would cost as much as running the notebook.
 _TOKEN = re.compile(

@@ -1,6 +1,5 @@
 """The sections of a personal assignment: one for each exercise."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -9,7 +8,7 @@ from markupsafe import Markup
 
 from assignments.internal import cell_id
 from assignments.internal.exercises import Variant, to_html
-from grader._feedback.cells import code_item, outputs_of, own_item
+from grader._feedback.cells import MARKER_COMMENT, code_item, outputs_of, own_item
 from grader._feedback.diagnosis import recorded_diagnosis
 from grader._feedback.view import Item, Section, State, comments, points_for, say
 from grader._judge.issued_notebook import Exercise, IssuedNotebook, issued_notebook_of
@@ -17,7 +16,6 @@ from grader._judge.job import Outcome, Personal, Review, Score
 from grader._judge.repair.reading import Cell, written_cells
 
 STATES: dict[str, State] = {"right": "full", "follow-through": "full", "partial": "part", "blank": "blank"}
-_MARKER_COMMENT = re.compile(r"<!-- *gabarito:[^>]{0,200}-->")
 
 
 def personal_sections(personal: Personal, outcome: Outcome, review: Review) -> Iterator[Section]:
@@ -64,7 +62,7 @@ def _own_cells(issued: IssuedNotebook, cells: list[Cell]) -> dict[str, list[Cell
 
 def _own_item(cell: Cell, lang: str) -> Item:
     if cell.kind != "code":
-        cell = replace(cell, source=_MARKER_COMMENT.sub("", cell.source))
+        cell = replace(cell, source=MARKER_COMMENT.sub("", cell.source))
     return own_item(cell, "your-answer" if cell.grade_id else "your-cell", outputs_of(cell, lang), lang)
 
 

@@ -43,6 +43,10 @@ def assignment_names(course: Course) -> list[str]:
     return sorted({*Gradebook(course.paths).assignment_names(), *released(course.root)})
 
 
+def assignment_title(course: Course, name: str, plan: Plan | None) -> str:
+    return course.settings.assignment(name).title or (plan.title if plan else name)
+
+
 def enrolled(course: Course) -> dict[str, Student]:
     """The roster, or in a course without one the gradebook's students."""
     return course.roster if course.everyone else Gradebook(course.paths).students()
@@ -69,16 +73,21 @@ class Assignment:
         lost_gradebook.refuse_if_graded(course, name)
         refuse_if_quiz(course, name)
         known = ", ".join(other for other in book.assignment_names() if other != name) or "none"
-        ours = released(course.root) or course.roster
+        is_gabarito_course = released(course.root) or course.roster
+        command = "gabarito release" if is_gabarito_course else "nbgrader generate_assignment"
         raise InputError(
-            f"The gradebook has no assignment {name!r} (it has: {known}). Check the name, or run "
-            f"`{'gabarito release' if ours else 'nbgrader generate_assignment'} {name}` first."
+            f"The gradebook has no assignment {name!r} (it has: {known}). "
+            f"Check the name, or run `{command} {name}` first."
         )
 
     @cached_property
     def plan(self) -> Plan | None:
         """None for a plain nbgrader assignment."""
         return read_plan(self.course.root, self.name)
+
+    @property
+    def title(self) -> str:
+        return assignment_title(self.course, self.name, self.plan)
 
     @property
     def max_points(self) -> float:
@@ -112,7 +121,7 @@ class Assignment:
             raise no_such_student(student)
 
     def result_path(self, student: str) -> Path:
-        return self.course.paths.results(self.name) / f"{student}.json"
+        return self.course.paths.result(student, self.name)
 
     def autograded(self, student: str) -> Path:
         return self.course.paths.folder("autograded", student, self.name)
@@ -147,8 +156,9 @@ class Assignment:
                 return self.mark_from_result(record, record.result)
             return self._no_mark(record, "unmarked", f"Changed since it was graded. Run `gabarito grade {self.name}`.")
         if record.rows.grades:
-            folder, expected = self.autograded(student), {f"{name}.ipynb" for name in self.listing.notebooks}
-            if made_from(handin, folder, expected) if handin else folder.is_dir():
+            folder = self.autograded(student)
+            graded_by_stock = made_from(handin, folder, self.listing.notebooks) if handin else folder.is_dir()
+            if graded_by_stock:
                 return self.mark_from_gradebook(record)
         if handin:
             return self._no_mark(record, "unmarked", f"Not graded yet. Run `gabarito grade {self.name}`.")
@@ -192,7 +202,7 @@ class Assignment:
     def timing(self, record: StudentRecord) -> Timing:
         deadline = self.deadlines.of(record.student)
         try:
-            return Timing(read_timestamp(record.handin.stamps.get(TIMESTAMP, b"") if record.handin else b""), deadline)
+            return Timing(read_timestamp(record.stamps.get(TIMESTAMP, b"")), deadline)
         except InputError as error:
             return Timing(None, deadline, str(error))
 

@@ -1,5 +1,6 @@
 """The notebooks in a student's folder in `autograded/`, which either Gabarito or stock nbgrader wrote."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,12 +14,12 @@ def read_notebooks(folder: Path) -> dict[str, bytes]:
     return {path.name: path.read_bytes() for path in folder.glob("*.ipynb") if path.is_file()}
 
 
-def made_from(handin: HandIn, autograded: Path, expected: set[str]) -> bool:
+def made_from(handin: HandIn, autograded: Path, notebooks: Iterable[str]) -> bool:
     """Whether `nbgrader autograde` made these notebooks from this hand-in, and from all of it.
 
-    `expected` names the assignment's notebooks. nbgrader gives a renamed one a zero, which must not pass for a mark.
+    `notebooks` are the assignment's, by name. nbgrader gives a renamed one a zero, which must not pass for a mark.
     """
-    graded = read_notebooks(autograded)
+    expected, graded = {f"{name}.ipynb" for name in notebooks}, read_notebooks(autograded)
     skipped = expected - graded.keys()
     handed_in = {name for name in handin.files if name.lower().endswith(".ipynb")}
     if skipped and handed_in - (expected - skipped):

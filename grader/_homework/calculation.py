@@ -7,6 +7,7 @@ from datetime import datetime
 from grader._course.late import Penalty, describe_lateness
 from grader._course.marks import DECIMALS, Mark, question_points, total
 from grader._judge.job import Outcome
+from grader._keys.telling import some_of
 from grader._nbgrader.gradebook import Cell, StudentRows
 
 
@@ -63,9 +64,9 @@ def calculate_mark(
         mistakes=outcome.mistakes,
     )
     if outcome.held(manual):
-        mark = replace(mark, status="needs-review", reason=outcome.reason)
+        mark = mark.put_on_hold(outcome.reason)
     elif timing.in_doubt(rule):
-        mark = replace(mark, status="needs-review", reason=timing.problem)
+        mark = mark.put_on_hold(timing.problem)
     elif undecided:
         mark = replace(mark, status="unmarked", reason=f"To mark in the formgrader: {_names(undecided)}.")
     elif recheck:
@@ -130,4 +131,4 @@ def _timing_note(timing: Timing, rule: Penalty | None) -> str:
 
 
 def _names(cells: list[Cell]) -> str:
-    return ", ".join(name for _, name in cells[:4]) + (f" and {len(cells) - 4} more" if len(cells) > 4 else "")
+    return some_of([name for _, name in cells], most=4)

@@ -60,11 +60,10 @@ def _check_settlement(assignment: Assignment, record: StudentRecord, change: Set
         raise InputError(f"Nothing was settled for {student} in {assignment.name}.")
     if change.points is not None and not 0 <= change.points <= assignment.max_points + 1e-9:
         raise InputError(f"--points must be from 0 to {assignment.max_points:g}.")
-    newer_than_its_result = record.handin and not record.handin.problem and record.result and not result
+    newer_than_its_result = record.can_be_graded and record.result and not result
     if change.points is not None and newer_than_its_result:
         raise Outdated(f"{student} has handed in again. Run `gabarito grade {assignment.name}` before you decide.")
-    reasons = {reason.key for reason in result.outcome.reasons} if result else set()
-    if change.accept and not reasons & {"someone-elses", "class-copy"}:
+    if change.accept and not record.is_held_as_someone_elses:
         raise InputError(f"{student} is not held for handing in someone else's notebook. Use --points.")
 
 

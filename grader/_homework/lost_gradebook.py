@@ -45,8 +45,7 @@ def held_if_marks_were_lost(mark: Mark, result: Result, rows: StudentRows, listi
     reason = (
         f"gradebook.db was replaced, and its marks by hand are lost. Restore it, or mark again: {', '.join(names)}."
     )
-    so_far = mark.provisional if mark.points is None else mark.points
-    return replace(mark, status="needs-review", points=None, provisional=so_far, reason=reason)
+    return mark.put_on_hold(reason)
 
 
 def with_hand_marks_noted(new: Result, earlier: Result | None, rows: StudentRows, listing: AssignmentRows) -> Result:

@@ -115,7 +115,7 @@ def _published_page(keys: Keys, name: str, student: str) -> bytes | None:
     if version_marks.all_published(keys, name, student):
         return page
     # It is the page that is judged, not the hand-in, which the student may have replaced a moment ago.
-    result = read_result(course.paths.results(name) / f"{student}.json")
+    result = read_result(course.paths.result(student, name))
     was_shown = (
         result and result.page == digest(page) and version_marks.was_shown(course, student, name, result.submission)
     )
@@ -140,7 +140,7 @@ def _can_be_marked(course: Course, student: str, name: str) -> bool:
 
 def _is_being_stored(course: Course, student: str, name: str) -> bool:
     """A version's points are written before its result and its pages."""
-    handin, result = read_handin(course, student, name), read_result(course.paths.results(name) / f"{student}.json")
+    handin, result = read_handin(course, student, name), read_result(course.paths.result(student, name))
     if handin is None or handin.problem or is_stopped(course, name, student):
         return False
     return result is None or result.submission != handin.digest
@@ -166,7 +166,7 @@ def _version_of_published_page(
     course: Course, student: str, name: str, receipts: tuple[Receipt, ...]
 ) -> Receipt | None:
     """By the result, or for a page of stock nbgrader's or of an earlier Gabarito's, by the time that lies beside it."""
-    result, handin = read_result(course.paths.results(name) / f"{student}.json"), read_handin(course, student, name)
+    result, handin = read_result(course.paths.result(student, name)), read_handin(course, student, name)
     if receipts and result and handin and result.submission == handin.digest:
         return receipts[-1]
     marks = version_marks.read_marks(course, student, name)

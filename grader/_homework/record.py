@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from grader._course.folders import digest
+from grader._course.folders import Files, digest
 from grader._course.handins import HandIn
 from grader._homework.decision_log import Decision, MarkByHand, Settle
 from grader._homework.results import Result
@@ -22,6 +22,20 @@ class StudentRecord:
     @property
     def digest(self) -> str:
         return self.handin.digest if self.handin else ""
+
+    @property
+    def stamps(self) -> Files:
+        return self.handin.stamps if self.handin else {}
+
+    @property
+    def can_be_graded(self) -> bool:
+        return self.handin is not None and not self.handin.problem
+
+    @property
+    def is_held_as_someone_elses(self) -> bool:
+        """Whether the notebook is a classmate's or the class's copy. Staff may accept it all the same."""
+        reasons = self.current_result.outcome.reasons if self.current_result else ()
+        return any(reason.key in ("someone-elses", "class-copy") for reason in reasons)
 
     @property
     def current_result(self) -> Result | None:

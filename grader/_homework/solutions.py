@@ -1,7 +1,6 @@
 """Feedback pages that hold keys. One on disk was right when it was drawn, so it is judged again before it leaves."""
 
 from collections import defaultdict
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -121,9 +120,7 @@ def held_if_after_keys(course: Course, name: str, mark: Mark, handin: str, hande
         f"This work came after the student was given the keys on {course.local_time(given)}. "
         f"Settle the mark, or delete {_record_name(course, name, mark.student)} to accept the work."
     )
-    provisional = mark.provisional if mark.points is None else mark.points
-    reason = f"{reason} {mark.reason}".strip()
-    return replace(mark, status="needs-review", points=None, provisional=provisional, reason=reason)
+    return mark.put_on_hold(f"{reason} {mark.reason}".strip())
 
 
 def _had_them_early(keys: Keys, source: Source, students: list[str]) -> list[str]:

@@ -18,7 +18,7 @@ def stale(assignment: Assignment) -> Stale:
     with_and_without_sandbox = [ClassInputs.read(assignment, sandboxed) for sandboxed in (True, False)]
     ungraded, marks, pages = [], [], []
     for record in assignment.records():
-        if not record.handin or record.handin.problem:
+        if not record.can_be_graded:
             continue
         result = record.current_result
         if result is None:

@@ -13,6 +13,7 @@ from grader._course.folders import zipped
 from grader._course.handins import Version, read_handin, store_handin, versions, versions_on_disk
 from grader._course.issued import Issued, handout_files, issued_path, read_issued, read_plan, released
 from grader._homework import solutions, version_marks
+from grader._homework.assignment import assignment_title
 from grader._judge.repair.reading import Unreadable, as_notebook, read_notebook
 from grader._judge.repair.template import without_spacing
 from grader._keys import Keys
@@ -52,10 +53,10 @@ def assignments(site: Site, who: Identity) -> tuple[Homework, ...]:
 
 def assignment(site: Site, who: Identity, name: str) -> Homework:
     course, student = site.course, student_with(site, who, name)
-    plan, deadlines = read_plan(course.root, name), Deadlines.read(course, name, only=student)
+    title = assignment_title(course, name, read_plan(course.root, name))
+    deadlines = Deadlines.read(course, name, only=student)
     kept = enumerate(versions_on_disk(course, student, name), 1)
-    receipts = tuple(_receipt(deadlines, student, name, *each) for each in kept)
-    title = course.settings.assignment(name).title or (plan.title if plan else name)
+    receipts = tuple(_receipt(deadlines, student, name, number, version) for number, version in kept)
     return Homework(name, title, deadlines.of(student), receipts)
 
 

@@ -7,8 +7,6 @@ from grader._course.folder import Course
 from grader._keys.assessments import Source, Wait
 from grader._keys.rule import Keys
 
-NAMED = 5  # in one sentence
-
 
 def cause(course: Course, wait: Wait) -> str:
     """Follows "because"."""
@@ -53,6 +51,6 @@ def before_publishing_elsewhere(keys: Keys, source: Source) -> list[str]:
     ]
 
 
-def some_of(names: list[str]) -> str:
-    others = len(names) - NAMED
-    return ", ".join(names[:NAMED]) + (f" and {others} more" if others > 0 else "")
+def some_of(names: list[str], most: int = 5) -> str:
+    others = len(names) - most
+    return ", ".join(names[:most]) + (f" and {others} more" if others > 0 else "")

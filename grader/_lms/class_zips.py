@@ -1,14 +1,12 @@
 """One zip of every student's handout or feedback page, laid out for Moodle's upload of feedback files."""
 
-import io
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from assignments.internal import InputError
 from grader._course.folder import Course
-from grader._course.folders import Files
+from grader._course.folders import Files, zipped
 from grader._course.issued import handout_files, read_issued
 from grader._feedback import holds_keys
 from grader._homework import solutions
@@ -68,13 +66,11 @@ def _zip(
         raise InputError(f"No row of {worksheet} has the email or id of a student. Import a roster that has them.")
     known.save(course, assignment)
     sent = [student for student in files if student in participants] if participants else list(files)
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for student in sent:
-            folder = feedback_folder(course.roster[student].name, participants[student]) if participants else student
-            for name, content in files[student].items():
-                archive.writestr(f"{folder}/{name}", content)
-    return packed.getvalue(), ZipReport(
+    contents: dict[str, bytes] = {}
+    for student in sent:
+        folder = feedback_folder(course.roster[student].name, participants[student]) if participants else student
+        contents |= {f"{folder}/{name}": content for name, content in files[student].items()}
+    return zipped(contents), ZipReport(
         for_moodle=bool(participants),
         students=tuple(sent),
         no_file=tuple(student for student in course.roster if student not in files),

@@ -24,8 +24,7 @@ class NotebookAssessment(Assessment):
 
     @property
     def title(self) -> str:
-        plan = self._assignment.plan
-        return self.course.settings.assignment(self.name).title or (plan.title if plan else self.name)
+        return self._assignment.title
 
     @cached_property
     def marks(self) -> Mapping[str, Mark]:

@@ -53,8 +53,8 @@ def _notebook_paper(assignment: Assignment, record: StudentRecord) -> Paper:
     # Stock nbgrader writes no result, and in a plain assignment its notebooks are all that is needed.
     is_graded = bool(result) or not (assignment.plan or record.result)
     cells = _graded_cells(assignment, student) if record.handin and is_graded else []
-    if result and result.outcome.carried_variant:
-        paper.issued_to = assignment.variant_owners.get(result.outcome.carried_variant, "")
+    if result:
+        paper.issued_to = assignment.owner_of_copy(result.outcome) or ""
     paper.unread = bool(record.handin) and not cells and not paper.issued_to
 
     issued = read_issued(course.root, assignment.name, student)

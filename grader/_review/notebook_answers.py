@@ -49,8 +49,7 @@ class NotebookAnswers(Source):
 
     @property
     def title(self) -> str:
-        plan = self.assignment.plan
-        return self.course.settings.assignment(self.name).title or (plan.title if plan else self.name)
+        return self.assignment.title
 
     @cached_property
     def templates(self) -> dict[str, Template]:
@@ -123,7 +122,7 @@ class NotebookAnswers(Source):
         return self.assignment.autograded(student) / f"{notebook}.ipynb"
 
     def _why_blocked(self, record: StudentRecord, cell: Cell) -> str:
-        assignment, student = self.assignment, record.student
+        assignment, student, notebooks = self.assignment, record.student, self.assignment.listing.notebooks
         if record.settled_points is not None:
             return "is-settled"
         if record.result:
@@ -134,10 +133,8 @@ class NotebookAnswers(Source):
             held = score is None or (score.points is None and not score.manual and cell not in record.rows.manual)
             if held:
                 return "is-held"
-        elif record.handin:
-            expected = {f"{name}.ipynb" for name in assignment.listing.notebooks}
-            if not made_from(record.handin, assignment.autograded(student), expected):
-                return "not-graded"
+        elif record.handin and not made_from(record.handin, assignment.autograded(student), notebooks):
+            return "not-graded"
         return "" if self.graded_notebook(student, cell[0]).is_file() else "not-graded"
 
     def model(self, question: Question, student: str, lang: str) -> tuple[Item, ...]:

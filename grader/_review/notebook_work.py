@@ -12,7 +12,15 @@ from pathlib import Path
 from grader._access.site import stamp
 from grader._course.folders import Files, digest
 from grader._course.handins import STAMPS
-from grader._feedback.cells import IMAGE, code_item, outputs_of, own_item, pictures_of, without_picture_files
+from grader._feedback.cells import (
+    IMAGE,
+    MARKER_COMMENT,
+    code_item,
+    outputs_of,
+    own_item,
+    pictures_of,
+    without_picture_files,
+)
 from grader._feedback.plain import Run, runs_by_question
 from grader._feedback.view import Item
 from grader._judge.repair.reading import Cell, Unreadable, read_notebook, rows, table
@@ -23,7 +31,6 @@ MAX_PICTURE = 30_000_000  # characters. A photograph of handwriting may be the w
 # As in the header that nbgrader suggests. It would name the student, and make identical answers differ.
 _SIGNATURE = re.compile(r"(?:NAME *=|COLLABORATORS *=|\W{0,4}(?:Name|Nome|姓名)\W{0,2}[:\N{FULLWIDTH COLON}]).{0,100}")
 _PASTED_PICTURE = re.compile(r"!\[[^\]]{0,200}\]\(attachment:[^)]{0,200}\)")
-_MARKER_COMMENT = re.compile(r"<!-- *gabarito:[^>]{0,200}-->")
 
 
 def cells_in(path: Path) -> list[Cell]:
@@ -69,7 +76,7 @@ def students_item(cell: Cell, label: str, files: Files, lang: str) -> Item:
     if cell.kind == "code":
         return own_item(cell, label, outputs_of(cell, lang), lang)
     text = _PASTED_PICTURE.sub("", cell.source) if cell.raw.get("attachments") else cell.source
-    item = own_item(replace(cell, source=_MARKER_COMMENT.sub("", text)), label, (), lang)
+    item = own_item(replace(cell, source=MARKER_COMMENT.sub("", text)), label, (), lang)
     return replace(item, outputs=pictures_of(cell, files, MAX_PICTURE))
 
 

@@ -87,18 +87,16 @@ def standings(source: NotebookAnswers, lang: str) -> list[Standing]:
 
 def review(source: NotebookAnswers, student: str, lang: str) -> StudentReview:
     record, questions = _record(source, student), source.questions(lang)
-    outcome = result.outcome if (result := record.current_result) else None
+    outcome = record.current_result.outcome if record.current_result else None
     scores = outcome.scores if outcome else ()
     held = {(score.notebook, score.cell) for score in scores if score.points is None and not score.manual}
-    foreign = bool(outcome and {reason.key for reason in outcome.reasons} & {"someone-elses", "class-copy"})
-    accepted = record.settlement[0].accept
-    gradable = bool(record.handin and not record.handin.problem)
+    foreign, accepted = record.is_held_as_someone_elses, record.settlement[0].accept
     return StudentReview(
         standing=_standing(source, record, questions, lang),
         record=record,
         held_questions=tuple(question for question in questions if cell_of(question) in held),
         may_accept=foreign and not accepted,
-        needs_grading=gradable and (outcome is None or outcome.retry or (foreign and accepted)),
+        needs_grading=record.can_be_graded and (outcome is None or outcome.retry or (foreign and accepted)),
     )
 
 

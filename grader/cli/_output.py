@@ -1,4 +1,4 @@
-"""What commands share: the `--json` flag and tables that show users' text as text."""
+"""What commands share: their common options, and lists and tables that show users' text as text."""
 
 import getpass
 import json
@@ -16,6 +16,7 @@ Language = Literal["en", "pt", "zh"]
 LanguageOption = Annotated[Language | None, typer.Option(help="By default, the course's.")]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 SectionOption = Annotated[str | None, typer.Option(metavar="NAME", help="Just the students of this section.")]
+AssignmentArgument = Annotated[str, typer.Argument(metavar="ASSIGNMENT")]
 ByOption = Annotated[str | None, typer.Option(metavar="NAME", help="Who decided; by default, your login name.")]
 
 
@@ -29,6 +30,12 @@ def signature(by: str | None) -> str:
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, default=str))
+
+
+def print_list(title: str, lines: Sequence[str]) -> None:
+    """Prints nothing for an empty list. Unlike a table, it costs little for ten thousand lines."""
+    if lines:
+        print(f"{title}:", *(f"  {_printable(line)}" for line in lines), sep="\n")
 
 
 def print_warnings(warnings: Iterable[str]) -> None:

@@ -22,9 +22,7 @@ def check(
     classroom50: Annotated[
         Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Write Classroom 50's result.json.")
     ] = None,
-    timeout: Annotated[int, typer.Option(min=1, max=86400, metavar="SECONDS", help="For each cell.")] = int(
-        Limits.cell_seconds
-    ),
+    timeout: Annotated[int, typer.Option(min=1, max=86400, metavar="SECONDS", help="For each cell.")] = CELL_SECONDS,
     as_json: JsonFlag = False,
 ) -> None:
     """Run a notebook's visible checks, and exit 1 if any fails. Needs no course and no secret."""

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli._lists import print_list
-from grader.cli._output import JsonFlag, print_json
+from grader.cli._output import JsonFlag, print_json, print_list
 
 OUTCOMES = {
     "new": "new",

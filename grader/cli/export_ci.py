@@ -5,10 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from grader.cli._lists import print_list
-from grader.cli._output import JsonFlag, print_json, print_warnings
-
-Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT")]
+from grader.cli._output import AssignmentArgument, JsonFlag, print_json, print_list, print_warnings
 
 
 def register(app: typer.Typer) -> None:
@@ -17,7 +14,7 @@ def register(app: typer.Typer) -> None:
 
 
 def starters(
-    assignment: Assignment,
+    assignment: AssignmentArgument,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", file_okay=False, help="Where to put them.")],
     ci: Annotated[Literal["github", "gitlab", "classroom50"], typer.Option(help="What runs the checks.")] = "github",
     as_json: JsonFlag = False,
@@ -39,7 +36,7 @@ def starters(
 
 
 def gradescope(
-    assignment: Assignment,
+    assignment: AssignmentArgument,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="ZIP", dir_okay=False, help="The zip to write.")],
     as_json: JsonFlag = False,
 ) -> None:

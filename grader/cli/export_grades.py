@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli._lists import print_list
-from grader.cli._output import JsonFlag, SectionOption, print_json, print_warnings
+from grader.cli._output import JsonFlag, SectionOption, print_json, print_list, print_warnings
 
 if TYPE_CHECKING:
     from grader._lms.fill import Filled

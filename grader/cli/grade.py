@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader.cli._output import ByOption, JsonFlag, print_json, print_warnings, signature
+from grader.cli._output import AssignmentArgument, ByOption, JsonFlag, print_json, print_warnings, signature
 
 if TYPE_CHECKING:
     from grader._course.folder import Course
     from grader._course.marks import Mark
     from grader._homework.decision_log import Change
 
-Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT")]
-Student = Annotated[str, typer.Argument(metavar="STUDENT", help="The student's id.")]
+StudentArgument = Annotated[str, typer.Argument(metavar="STUDENT", help="The student's id.")]
 
 
 def register(app: typer.Typer) -> None:
@@ -23,7 +22,7 @@ def register(app: typer.Typer) -> None:
 
 
 def grade(
-    assignment: Assignment,
+    assignment: AssignmentArgument,
     student: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this student; repeatable.")] = None,
     jobs: Annotated[
         int | None, typer.Option(min=1, max=1024, metavar="N", help="Workers; one a core if unset.")
@@ -56,8 +55,8 @@ def grade(
 
 
 def extend(
-    assignment: Assignment,
-    student: Student,
+    assignment: AssignmentArgument,
+    student: StudentArgument,
     date: Annotated[str, typer.Argument(metavar="DATE", help="2027-03-08 or 2027-03-08T18:00, in the course's zone.")],
     note: Annotated[str, typer.Option(metavar="TEXT", help="The reason, for the record.")] = "",
     by: ByOption = None,
@@ -78,8 +77,8 @@ def extend(
 
 
 def settle(
-    assignment: Assignment,
-    student: Student,
+    assignment: AssignmentArgument,
+    student: StudentArgument,
     points: Annotated[str | None, typer.Option(metavar="N", help="The final mark, with no late penalty.")] = None,
     accept: Annotated[bool, typer.Option("--accept", help="Mark someone else's notebook as this student's.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take the decision back.")] = False,
@@ -91,7 +90,7 @@ def settle(
     from grader._course.folder import open_course
     from grader._homework.decision_log import Settle
 
-    if (points is not None) + accept + undo != 1:
+    if [points is not None, accept, undo].count(True) != 1:
         raise InputError("Give one of --points N, --accept and --undo.")
     try:
         number = None if points is None else float(points.replace(",", "."))
@@ -105,14 +104,13 @@ def settle(
 
 
 def _decide(course: "Course", assignment: str, student: str, change: "Change", why: str, by: str | None) -> "Mark":
-    from grader._homework import assignment as assignments
+    from grader._homework.assignment import Assignment
     from grader._homework.decisions import decide
 
-    opened = assignments.Assignment.open(course, _name(assignment), only=student)
+    opened = Assignment.open(course, _name(assignment), only=student)
     opened.require(student)
-    return decide(
-        course, opened.name, student, change, who=signature(by), why=why, seen=opened.record(student).version()
-    )
+    seen = opened.record(student).version()
+    return decide(course, opened.name, student, change, who=signature(by), why=why, seen=seen)
 
 
 def _extend_homework(course: "Course", name: str, student: str, until: datetime, why: str, by: str | None) -> "Mark":

@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli._lists import print_list
-from grader.cli._output import JsonFlag, print_json, print_table, print_warnings
+from grader.cli._output import JsonFlag, print_json, print_list, print_table, print_warnings
 
 SiteUrl = Annotated[str, typer.Argument(help="Where students reach the site, like https://course.example.edu")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would happen, and change nothing.")]

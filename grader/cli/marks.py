@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli._lists import print_list
-from grader.cli._output import ByOption, JsonFlag, print_json, print_warnings, signature
+from grader.cli._output import ByOption, JsonFlag, print_json, print_list, print_warnings, signature
 
 
 def register(app: typer.Typer) -> None:

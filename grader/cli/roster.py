@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli._lists import print_list
-from grader.cli._output import ByOption, JsonFlag, SectionOption, print_json, print_table, signature
+from grader.cli._output import ByOption, JsonFlag, SectionOption, print_json, print_list, print_table, signature
 
 OTHER_ENCODING = {"cp1252": "gbk", "gb18030": "cp1252"}
 

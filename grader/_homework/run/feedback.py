@@ -3,7 +3,7 @@
 import logging
 from dataclasses import replace
 
-from grader._course.folders import Files, digest, digest_files
+from grader._course.folders import digest, digest_files
 from grader._homework import lost_gradebook, solutions
 from grader._homework.assignment import Assignment
 from grader._homework.autograded import read_notebooks
@@ -51,7 +51,7 @@ def automatic_only(review: Review) -> Review:
 
 def review_digest(review: Review, record: StudentRecord) -> str:
     discreet = ["discreet"] if review.discreet else []  # absent otherwise, so that stored digests still match
-    return digest(repr(review), digest_files(_stamps(record)), *review.withheld, *discreet)
+    return digest(repr(review), digest_files(record.stamps), *review.withheld, *discreet)
 
 
 def is_current(assignment: Assignment, record: StudentRecord, result: Result, review: Review) -> bool:
@@ -72,7 +72,7 @@ def save_result(assignment: Assignment, record: StudentRecord, result: Result, r
 def save_page(assignment: Assignment, record: StudentRecord, page: bytes) -> None:
     """An empty page removes the one that told of an earlier mark."""
     pages = dict.fromkeys(_page_names(assignment), page) if page else {}
-    write_feedback(assignment.course.paths, record.student, assignment.name, pages, _stamps(record))
+    write_feedback(assignment.course.paths, record.student, assignment.name, pages, record.stamps)
 
 
 def redraw_feedback(assignment: Assignment, record: StudentRecord) -> None:
@@ -103,7 +103,3 @@ def draw_again(assignment: Assignment, record: StudentRecord) -> tuple[Review, b
 def _page_names(assignment: Assignment) -> list[str]:
     """nbgrader's exchange looks for feedback under each notebook's name."""
     return [f"{notebook}.html" for notebook in assignment.listing.notebooks]
-
-
-def _stamps(record: StudentRecord) -> Files:
-    return record.handin.stamps if record.handin else {}

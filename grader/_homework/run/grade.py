@@ -156,7 +156,7 @@ class _Run:
     def _task_for(self, record: StudentRecord) -> Task | None:
         """The work that this student needs. One who needs none is finished here."""
         assignment, result, dry_run = self.assignment, record.result, self.options.dry_run
-        if not record.handin or record.handin.problem:
+        if not record.can_be_graded:
             if record.handin and not record.handin.inaccessible and not dry_run:
                 feedback.save_page(assignment, record, b"")
             found = assignment.mark(record)
@@ -209,7 +209,6 @@ class _Run:
 
     def _store(self, record: StudentRecord, result: Result, task: Task, done: Done, penalty: float) -> None:
         assignment, paths = self.assignment, self.assignment.course.paths
-        stamps = record.handin.stamps if record.handin else {}
         review = feedback.review_of(assignment, record, penalty)
         page = done.page if done.page and review == task.review else self._render(task.job, done.outcome, review)
         # Before the result, so that after a kill in between the hand-in is still waiting.
@@ -221,9 +220,9 @@ class _Run:
         assignment.unfinished(record.student).touch()
         feedback.save_result(assignment, record, replace(result, penalty=penalty), review, page)
         if task.outcome is None:
-            write_autograded(paths, task.job, done.outcome.notebooks, stamps)
+            write_autograded(paths, task.job, done.outcome.notebooks, record.stamps)
         elif done.outcome.notebooks:
-            write_files(paths, assignment.autograded(record.student), stamps)
+            write_files(paths, assignment.autograded(record.student), record.stamps)
         assignment.unfinished(record.student).unlink()
         feedback.save_page(assignment, record, page)
 

@@ -134,7 +134,7 @@ class UploadMarker:
         assignment = Assignment.open(course, name, only=student)
         record = assignment.record(student)
         is_new = not record.current_result or version_marks.is_owed(course, name, record)
-        if not record.handin or record.handin.problem or not is_new:
+        if not record.can_be_graded or not is_new:
             self.failures.pop((name, student), None)
             return
         against = self._read(course, name)

@@ -20,7 +20,7 @@ class Change:
 
     @classmethod
     def between(cls, old: Mark, new: Mark) -> "Change | None":
-        before, after = (mark.provisional if mark.points is None else mark.points for mark in (old, new))
+        before, after = old.so_far, new.so_far
         difference = None if before is None or after is None else round(after - before, 6)
         if old.status == new.status and (before == after or difference == 0):
             return None
