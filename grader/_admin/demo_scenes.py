@@ -13,7 +13,7 @@ from grader._course.handins import store_handin
 from grader._course.issued import read_issued
 from grader._quizzes import draw, exams
 from grader._review import requests
-from grader._review.marking import Entry, Pile
+from grader._review.marking import MarkingForm, Pile
 
 HOMEWORK, EXAM, ESSAY, COUNT = "warm-up", "midterm", "explain-weight-sharing", "rnn-parameter-count"
 ASSISTANT = Identity("assistant", "demo assistant", "demo assistant")
@@ -78,7 +78,7 @@ def mark_exam_essays(site: Site) -> None:
     pile = Pile.open(site, ASSISTANT, "exam", EXAM, ESSAY)
     while opened := pile.take_next():
         ticks = ESSAYS[_essay_of(opened.answer.student)]
-        pile.save(pile.handle(opened.answer), Entry(ticks=ticks), opened.version)
+        pile.save(pile.handle(opened.answer), MarkingForm(ticks=ticks), opened.version)
 
 
 def _essay_of(student: str) -> str:

@@ -6,12 +6,12 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from grader._course.section import Name, Section
+from grader._course.toml_tables import Name, Table
 
 TOTAL = "total"  # the heading of its column
 
 
-class Category(Section):
+class Category(Table):
     items: tuple[Name, ...] = Field(min_length=1, max_length=500)
     weight: float = Field(gt=0, le=100)
     drop_lowest: int = Field(default=0, ge=0)
@@ -23,7 +23,7 @@ class Category(Section):
         return self
 
 
-class Outside(Section):
+class Outside(Table):
     """Work that is marked elsewhere, and whose marks are imported from a sheet."""
 
     title: str | None = None

@@ -22,7 +22,7 @@ STAMPS = (TIMESTAMP, "submission_secret.txt")
 MAX_NAME_BYTES = 255
 MAX_DEPTH = 20
 
-Outcome = Literal["new", "replaced", "retimed", "unchanged", "earlier"]
+Effect = Literal["new", "replaced", "retimed", "unchanged", "earlier"]
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,10 @@ class Version:
 
 
 @dataclass(frozen=True)
-class Receipt:
+class StoredVersion:
     version: Version
     number: int  # from 1, oldest first
-    outcome: Outcome  # what happened to `submitted/`; "earlier" means that a later version stays there
+    outcome: Effect  # what happened to `submitted/`; "earlier" means that a later version stays there
 
 
 @contextmanager
@@ -120,7 +120,7 @@ def store_handin(
     *,
     serial: int | None = None,
     bulk: bool = False,
-) -> Receipt:
+) -> StoredVersion:
     """Keeps `files` (relative path to content) as a version, and submits them unless a later version is there.
 
     All is on disk when this returns. The same files sent again keep their first time, so a second click after the
@@ -145,10 +145,10 @@ def store_handin(
             write_record(history / "versions.json", {"versions": rows}, durable=not bulk)
         if not bulk:
             flush([history, *history.parents[:3], *submitted.parents[:2]])
-    return Receipt(after[place], place + 1, outcome)
+    return StoredVersion(after[place], place + 1, outcome)
 
 
-def _insert(known: list[Version], arrived: Version, retime: bool) -> tuple[list[Version], int, Outcome]:
+def _insert(known: list[Version], arrived: Version, retime: bool) -> tuple[list[Version], int, Effect]:
     last = len(known) - 1
     if not known:
         return [arrived], 0, "new"

@@ -2,10 +2,10 @@
 
 from pydantic import Field
 
-from grader._course.section import Section
+from grader._course.toml_tables import Table
 
 
-class LatePolicy(Section):
+class LatePolicy(Table):
     percent_per_day: float = Field(default=0, ge=0, le=100)
     grace_minutes: float = Field(default=0, ge=0, le=1e6)
     cutoff_days: float | None = Field(default=None, ge=0, le=1e4)

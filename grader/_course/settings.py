@@ -12,13 +12,13 @@ from assignments.internal import InputError, Language, invalid
 from grader import _limits
 from grader._course.grade_settings import Category, Outside, checked_categories
 from grader._course.late_policy import LatePolicy
-from grader._course.section import Deadline, Name, Opening, Section
 from grader._course.site_settings import Lti, Oidc, Quiz
+from grader._course.toml_tables import Deadline, Name, Opening, Table
 
 MAX_BYTES = 5_000_000
 
 
-class Limits(Section):
+class Limits(Table):
     """What one submission may use while it is graded."""
 
     cell_seconds: float = Field(default=_limits.Limits.cell_seconds, gt=0, le=86400)
@@ -29,14 +29,14 @@ class Limits(Section):
     output_kb: int = Field(default=_limits.Limits.output_kb, gt=0)
 
 
-class AssignmentDates(Section):
+class AssignmentDates(Table):
     """One section's own."""
 
     opens: Opening | None = None
     due: Deadline | None = None
 
 
-class AssignmentSettings(Section):
+class AssignmentSettings(Table):
     title: str | None = None
     exercises: tuple[str, ...] = ()
     opens: Opening | None = None
@@ -64,7 +64,7 @@ def known_zone(name: str) -> str:
     return name
 
 
-class Settings(Section):
+class Settings(Table):
     format: Literal[1] = 1
     title: str = "Gabarito"
     language: Language = "en"

@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from grader._course.late_policy import LatePolicy
-from grader._course.section import Deadline, Opening, Section, dates_of_section
+from grader._course.toml_tables import Deadline, Opening, Table, dates_of_section
 
 MAX_QUESTIONS = 200
 MAX_MINUTES = 100_000
@@ -28,7 +28,7 @@ EXAM_ONLY = ("minutes", "extra_minutes", "keep", "results", "online")
 Closes = Annotated[Deadline | None, Field(validation_alias=AliasChoices("closes", "due"))]  # `due`, as in an assignment
 
 
-class Pool(Section):
+class Pool(Table):
     """Each student gets `pick` of the questions, or all. They are worth the same, so every paper has one total."""
 
     questions: tuple[str, ...] = Field(min_length=1, max_length=2000)
@@ -47,14 +47,14 @@ class Pool(Section):
         return self
 
 
-class QuizDates(Section):
+class QuizDates(Table):
     """One section's own. A date that is left out is the class's."""
 
     opens: Opening | None = None
     closes: Closes = None
 
 
-class Quiz(Section):
+class Quiz(Table):
     mode: Literal["exam", "homework"] = "exam"
     title: str | None = None
     questions: tuple[str, ...] = ()
@@ -157,7 +157,7 @@ def _secure(url: str) -> str:
 SecureUrl = Annotated[str, AfterValidator(_secure)]
 
 
-class Oidc(Section):
+class Oidc(Table):
     """The client secret is not here, since this file is committed: it comes from GABARITO_OIDC_SECRET."""
 
     issuer: SecureUrl
@@ -185,7 +185,7 @@ def _origin(url: str) -> str:
 SiteUrl = Annotated[SecureUrl, AfterValidator(_origin)]
 
 
-class Lti(Section):
+class Lti(Table):
     """The LMS, and the one course in it that may launch this one. The tool's private key is in the store."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)  # for pasted ids

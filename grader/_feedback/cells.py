@@ -14,7 +14,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from assignments.internal.exercises import mathml
 from grader._course.folders import Files
-from grader._feedback.view import Item, Output, say
+from grader._feedback.view import Output, PageItem, say
 from grader._judge.repair.reading import Cell, Json, rows, table, text
 
 MAX_CODE = 40_000  # characters shown of one cell
@@ -51,9 +51,9 @@ _WRITTEN = (
 )
 
 
-def code_item(source: str, label: str, outputs: tuple[Output, ...], lang: str) -> Item:
+def code_item(source: str, label: str, outputs: tuple[Output, ...], lang: str) -> PageItem:
     source = _clipped(source.rstrip(), MAX_CODE, lang)
-    return Item("code", _coloured(source), label, lines=source.count("\n") + 1, outputs=outputs)
+    return PageItem("code", _coloured(source), label, lines=source.count("\n") + 1, outputs=outputs)
 
 
 @lru_cache(maxsize=128)  # the instructor's cells are on every page
@@ -65,11 +65,11 @@ def _coloured(source: str) -> Markup:
     return Markup(f"{''.join(pieces)}{escape(source[done:])}")
 
 
-def own_item(cell: Cell, label: str, outputs: tuple[Output, ...], lang: str) -> Item:
+def own_item(cell: Cell, label: str, outputs: tuple[Output, ...], lang: str) -> PageItem:
     if cell.kind == "code":
         return code_item(cell.source, label, outputs, lang)
     html = Markup(_WRITTEN.render(_clipped(cell.source, MAX_CODE, lang)))
-    return Item("written", html, label, outputs=pictures_of(cell, {}))
+    return PageItem("written", html, label, outputs=pictures_of(cell, {}))
 
 
 def without_picture_files(markdown: str) -> str:

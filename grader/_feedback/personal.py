@@ -10,7 +10,7 @@ from assignments.internal import cell_id
 from assignments.internal.exercises import Variant, to_html
 from grader._feedback.cells import MARKER_COMMENT, code_item, outputs_of, own_item
 from grader._feedback.diagnosis import recorded_diagnosis
-from grader._feedback.view import Item, Section, State, comments, points_for, say
+from grader._feedback.view import PageItem, Section, State, comments, points_for, say
 from grader._judge.issued_notebook import Exercise, IssuedNotebook, issued_notebook_of
 from grader._judge.job import Outcome, Personal, Review, Score
 from grader._judge.repair.reading import Cell, written_cells
@@ -34,10 +34,10 @@ def personal_sections(personal: Personal, outcome: Outcome, review: Review) -> I
         lost_points = points.state in ("part", "none")
         if lost_points or review.solutions:
             question = prompts[cell_id(variant.id, "prompt")].partition("\n")[2]
-            items.insert(0, Item("unfolded" if lost_points else "folded", Markup(to_html(question)), "question"))
+            items.insert(0, PageItem("unfolded" if lost_points else "folded", Markup(to_html(question)), "question"))
         items += _verdicts(variant, score, review.lang, hint=points.state not in ("full", "waiting"))
         if points.by_hand or points.extra:
-            items.append(Item("points", name=variant.id, points=points))
+            items.append(PageItem("points", name=variant.id, points=points))
         items += comments(review, score.notebook, exercise.answer.id)
         if variant.id in review.withheld:
             items += _box(say("withheld", review.lang), "solution")
@@ -60,17 +60,17 @@ def _own_cells(issued: IssuedNotebook, cells: list[Cell]) -> dict[str, list[Cell
     return own
 
 
-def _own_item(cell: Cell, lang: str) -> Item:
+def _own_item(cell: Cell, lang: str) -> PageItem:
     if cell.kind != "code":
         cell = replace(cell, source=MARKER_COMMENT.sub("", cell.source))
     return own_item(cell, "your-answer" if cell.grade_id else "your-cell", outputs_of(cell, lang), lang)
 
 
-def _verdicts(variant: Variant, score: Score, lang: str, hint: bool) -> Iterator[Item]:
+def _verdicts(variant: Variant, score: Score, lang: str, hint: bool) -> Iterator[PageItem]:
     parts = score.details.get("parts", ())
     if parts:
         rows = tuple((part["name"], STATES.get(part["verdict"], "none"), _remark(part, lang)) for part in parts)
-        yield Item("parts", parts=rows)
+        yield PageItem("parts", parts=rows)
     yield from _box(recorded_diagnosis(variant, score, lang), "mistake")
     if hint:
         yield from _box(variant.text("hint", lang), "hint")
@@ -85,7 +85,7 @@ def _remark(part: Mapping[str, Any], lang: str) -> str:
     return say("call-error-at" if failure["line"] else "call-error", lang, error=failure["error"], line=failure["line"])
 
 
-def _solution(exercise: Exercise, lang: str) -> Iterator[Item]:
+def _solution(exercise: Exercise, lang: str) -> Iterator[PageItem]:
     variant = exercise.variant
     keyed = [] if exercise.scored.manual else [part for part in variant.parts if variant.key_text(part, lang)]
     keys = "\n".join(f"- `{part.name}`: " + variant.key_text(part, lang).replace("\n", " ") for part in keyed)
@@ -95,6 +95,6 @@ def _solution(exercise: Exercise, lang: str) -> Iterator[Item]:
         yield code_item(variant.solution_code, "model-code", (), lang)
 
 
-def _box(markdown: str, label: str) -> Iterator[Item]:
+def _box(markdown: str, label: str) -> Iterator[PageItem]:
     if markdown.strip():
-        yield Item("box", Markup(to_html(markdown)), label)
+        yield PageItem("box", Markup(to_html(markdown)), label)

@@ -14,14 +14,14 @@ from markupsafe import Markup
 
 from assignments.internal.exercises import to_html
 from grader._feedback.cells import code_item, outputs_of, own_item, pictures_of, without_picture_files
-from grader._feedback.view import Item, Output, Points, Section, comments, points_for, say
+from grader._feedback.view import Output, PageItem, Points, Section, comments, points_for, say
 from grader._judge.job import Job, Outcome, Review
 from grader._judge.masters import templates_of
 from grader._judge.repair.identifying import identify
 from grader._judge.repair.reading import Cell, rows, text, written_cells
 from grader._judge.repair.template import IssuedCell, Template, without_spacing
 
-Run = list[tuple[IssuedCell | None, Cell]]
+QuestionCells = list[tuple[IssuedCell | None, Cell]]
 _HEADING = re.compile(r"\A[-\s]*#{1,6} +(.+)")
 
 
@@ -48,7 +48,7 @@ class _Reader:
             return slot.shown
         return next((cell.source for cell in self.submitted[template.name] if cell.grade_id == slot.id), "")
 
-    def section(self, template: Template, run: Run) -> Section:
+    def section(self, template: Template, run: QuestionCells) -> Section:
         items = [item for slot, cell in run for item in self.items(template, slot, cell)]
         total = _total([item.points for item in items if item.points])
         answers = [slot.id for slot, _ in run if slot and slot.answer]
@@ -62,7 +62,7 @@ class _Reader:
             items[0] = replace(items[0], html=_prose(_HEADING.sub("", first.shown or "", count=1)))
         return Section(title, tuple(items), total if total.most or total.earned else None)
 
-    def items(self, template: Template, slot: IssuedCell | None, cell: Cell) -> Iterator[Item]:
+    def items(self, template: Template, slot: IssuedCell | None, cell: Cell) -> Iterator[PageItem]:
         lang, source, hides = self.review.lang, cell.source, False
         if slot and slot.locked:
             source = self.visible(template, slot)
@@ -80,9 +80,9 @@ class _Reader:
             yield code_item(source, "test" if slot.test else "given-cell", outputs, lang)
         else:
             pictures = pictures_of(replace(cell, source=source), self.job.support)
-            yield Item("prose", _prose(source), outputs=pictures)
+            yield PageItem("prose", _prose(source), outputs=pictures)
         if slot and (points := self.points.get((template.name, slot.id))):
-            yield Item("points", name=slot.id, points=points)
+            yield PageItem("points", name=slot.id, points=points)
         if slot and slot.id:
             yield from comments(self.review, template.name, slot.id)
 
@@ -113,11 +113,11 @@ def plain_sections(job: Job, outcome: Outcome, review: Review) -> Iterator[Secti
             yield replace(reader.section(template, run), group=group)
 
 
-def runs_by_question(template: Template, cells: list[Cell]) -> Iterator[Run]:
+def runs_by_question(template: Template, cells: list[Cell]) -> Iterator[QuestionCells]:
     """A question ends with its tests. What comes before its heading is a section of its own."""
     tracked = {slot.id: slot for slot in template.slots if slot.id}
     untracked = {slot.unspaced: slot for slot in template.slots if not slot.id}
-    run: Run = []
+    run: QuestionCells = []
     asked = scored = False
     for cell in cells:
         slot = tracked.get(cell.grade_id) or untracked.get(without_spacing(cell.source))

@@ -38,7 +38,7 @@ class Output:
 
 
 @dataclass(frozen=True)
-class Item:
+class PageItem:
     """`kind` is a macro of the template; `label`, a message's key."""
 
     kind: Literal["prose", "written", "code", "folded", "unfolded", "box", "points", "parts"]
@@ -54,7 +54,7 @@ class Item:
 @dataclass(frozen=True)
 class Section:
     title: Markup | str
-    items: tuple[Item, ...]
+    items: tuple[PageItem, ...]
     points: Points | None = None
     group: str = ""  # the notebook, where there are several
 
@@ -67,6 +67,6 @@ def points_for(score: Score, outcome: Outcome, review: Review) -> Points:
     return Points(earned, score.max_points, key in review.manual, extra, blank)
 
 
-def comments(review: Review, notebook: str, cell: str) -> list[Item]:
+def comments(review: Review, notebook: str, cell: str) -> list[PageItem]:
     comment = review.comments.get((notebook, cell))
-    return [Item("box", Markup(to_html(comment)), "comment")] if comment else []
+    return [PageItem("box", Markup(to_html(comment)), "comment")] if comment else []

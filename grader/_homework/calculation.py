@@ -8,7 +8,7 @@ from grader._course.late import Penalty, describe_lateness
 from grader._course.marks import DECIMALS, Mark, question_points, total
 from grader._judge.job import Outcome
 from grader._keys.telling import some_of
-from grader._nbgrader.gradebook import Cell, StudentRows
+from grader._nbgrader.gradebook import CellKey, StudentRows
 
 
 @dataclass(frozen=True)
@@ -32,17 +32,17 @@ class CalculatedMark:
     mark: Mark
     timing: Timing = Timing()
     penalties: Mapping[str, float] = field(default_factory=dict)  # by notebook
-    scores: Mapping[Cell, float | None] | None = None  # None leaves the gradebook's alone
+    scores: Mapping[CellKey, float | None] | None = None  # None leaves the gradebook's alone
 
 
 def calculate_mark(
     student: str,
     outcome: Outcome,
     rows: StudentRows,
-    max_points: Mapping[Cell, float],
+    max_points: Mapping[CellKey, float],
     timing: Timing,
     rule: Penalty | None,
-    outdated: Mapping[Cell, float],
+    outdated: Mapping[CellKey, float],
 ) -> CalculatedMark:
     """A cell earns its manual mark or else its automatic one, plus extra credit. One with neither is never a zero."""
     scores = {(score.notebook, score.cell): score.points for score in outcome.scores} or dict.fromkeys(max_points)
@@ -78,13 +78,13 @@ def calculate_mark(
     return CalculatedMark(replace(mark, reason=reason), timing, penalties, scores)
 
 
-def awaiting_another_look(outdated: Mapping[Cell, float], rows: StudentRows) -> dict[Cell, float]:
+def awaiting_another_look(outdated: Mapping[CellKey, float], rows: StudentRows) -> dict[CellKey, float]:
     """Those marks of an earlier answer that nobody has since changed or confirmed."""
     return {cell: old for cell, old in outdated.items() if cell in rows.flagged and rows.manual.get(cell) == old}
 
 
 def settled_mark(
-    student: str, points: float, why: str, max_points: Mapping[Cell, float], rows: StudentRows, timing: Timing
+    student: str, points: float, why: str, max_points: Mapping[CellKey, float], rows: StudentRows, timing: Timing
 ) -> CalculatedMark:
     """The gradebook has no place for a whole mark, so its cells are made to add up to `points`.
 
@@ -112,7 +112,7 @@ def with_penalty(mark: Mark, penalty: float) -> Mark:
 
 
 def _penalties(
-    student: str, points: Mapping[Cell, float | None], timing: Timing, rule: Penalty | None
+    student: str, points: Mapping[CellKey, float | None], timing: Timing, rule: Penalty | None
 ) -> dict[str, float]:
     """By notebook, as nbgrader keeps them."""
     if not rule or not timing.seconds_late:
@@ -130,5 +130,5 @@ def _timing_note(timing: Timing, rule: Penalty | None) -> str:
     return "No time of hand-in is known, so not late." if rule and timing.deadline and not timing.handed_in else ""
 
 
-def _names(cells: list[Cell]) -> str:
+def _names(cells: list[CellKey]) -> str:
     return some_of([name for _, name in cells], most=4)

@@ -9,7 +9,7 @@ from grader._course.folder import Course, open_course
 from grader._course.locks import locked
 from grader._course.marks import Mark, Outdated
 from grader._course.roster import check_reason
-from grader._course.section import is_name
+from grader._course.toml_tables import is_name
 from grader._homework.assignment import Assignment
 from grader._homework.decision_log import Change, Decision, Extend, MarkByHand, Settle
 from grader._homework.record import StudentRecord

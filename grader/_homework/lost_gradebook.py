@@ -6,7 +6,7 @@ from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._course.marks import Mark
 from grader._homework.results import Result
-from grader._nbgrader.gradebook import AssignmentRows, Cell, StudentRows
+from grader._nbgrader.gradebook import AssignmentRows, CellKey, StudentRows
 
 UNKNOWN = "unknown"  # stands for a lost gradebook whose id was never recorded
 
@@ -25,7 +25,7 @@ def refuse_if_graded(course: Course, name: str) -> None:
         )
 
 
-def lost_cells(result: Result, rows: StudentRows, listing: AssignmentRows) -> list[Cell]:
+def lost_cells(result: Result, rows: StudentRows, listing: AssignmentRows) -> list[CellKey]:
     """The cells that had a mark by hand in a lost gradebook, or may have had one, and have none now."""
     another_gradebook = result.gradebook not in ("", listing.id)
     # Version 0.1 recorded neither the gradebook nor the marks, so any of its results may have had some.

@@ -18,33 +18,33 @@ from grader._homework.assignment import Assignment
 from grader._homework.results import read_result
 from grader._homework.run.feedback import draw_again
 from grader._homework.stoppages import is_stopped
-from grader._homework.uploads import Download, Receipt
+from grader._homework.uploads import Receipt, StudentDownload
 from grader._homework.version_marks import VersionMark
 from grader._keys import Keys
 
 # "automatic" points leave out marks by hand and the late penalty. "hidden" is past the limit of `instant_feedback`.
-State = Literal["final", "so-far", "automatic", "held", "marking", "waiting", "hidden", "none"]
+VersionState = Literal["final", "so-far", "automatic", "held", "marking", "waiting", "hidden", "none"]
 
 
 @dataclass(frozen=True)
-class Row:
+class VersionRow:
     receipt: Receipt
-    state: State
+    state: VersionState
     points: float | None = None
     out_of: float = 0.0
     has_page: bool = False  # see `on_upload`
 
 
 @dataclass(frozen=True)
-class Standing:
-    rows: tuple[Row, ...]  # oldest first; the last one counts
+class OwnVersions:
+    rows: tuple[VersionRow, ...]  # oldest first; the last one counts
     has_feedback: bool  # see `feedback`
     tries: int  # 0 without marks on upload
     tries_left: int
     stopped: bool  # marking on upload does not work at present
 
 
-def standing(site: Site, who: Identity, name: str) -> Standing:
+def standing(site: Site, who: Identity, name: str) -> OwnVersions:
     course, student = site.course, uploads.student_with(site, who, name)
     receipts, keys = uploads.assignment(site, who, name).receipts, Keys(course, site.now(), student)
     tries, left = course.settings.assignment(name).instant_feedback, version_marks.tries_left(course, student, name)
@@ -57,20 +57,24 @@ def standing(site: Site, who: Identity, name: str) -> Standing:
         if mark and (mark.instant or everything or (left and mark.points is None)):
             rows.append(_automatic(course, student, receipt, mark))
         elif receipt is not receipts[-1]:
-            rows.append(Row(receipt, "none"))
+            rows.append(VersionRow(receipt, "none"))
         elif left:
-            rows.append(Row(receipt, "marking" if not stopped and _can_be_marked(course, student, name) else "waiting"))
+            rows.append(
+                VersionRow(receipt, "marking" if not stopped and _can_be_marked(course, student, name) else "waiting")
+            )
         else:
-            rows.append(Row(receipt, "hidden" if tries else "waiting"))
+            rows.append(VersionRow(receipt, "hidden" if tries else "waiting"))
     if tries and rows and rows[-1].state in ("automatic", "held") and _is_being_stored(course, student, name):
-        rows[-1] = Row(receipts[-1], "marking")  # so that the browser asks again, and gets the page and the whole mark
+        rows[-1] = VersionRow(
+            receipts[-1], "marking"
+        )  # so that the browser asks again, and gets the page and the whole mark
     published = _published_page(keys, name, student) is not None
     if rows and published and rows[-1].state != "marking":
         rows[-1] = _with_published_mark(Assignment.open(course, name, student, keys.now), student, rows[-1])
-    return Standing(tuple(rows), published or any(row.has_page for row in rows), tries, left, stopped)
+    return OwnVersions(tuple(rows), published or any(row.has_page for row in rows), tries, left, stopped)
 
 
-def feedback(site: Site, who: Identity, name: str) -> Download:
+def feedback(site: Site, who: Identity, name: str) -> StudentDownload:
     """The published page, or else that of the last version that was marked on upload."""
     course, student, now = site.course, uploads.student_with(site, who, name), site.now()
     keys = Keys(course, now, student)
@@ -88,10 +92,12 @@ def feedback(site: Site, who: Identity, name: str) -> Download:
         page = drawn[1]
     if holds_keys(page):
         solutions.note_given(course, name, student, now)
-    return Download(f"{name}.html", with_notice(page, _which_version(course, about, receipts)) if about else page)
+    return StudentDownload(
+        f"{name}.html", with_notice(page, _which_version(course, about, receipts)) if about else page
+    )
 
 
-def on_upload(site: Site, who: Identity, name: str, version: int) -> Download:
+def on_upload(site: Site, who: Identity, name: str, version: int) -> StudentDownload:
     """The page of a version that was marked on upload."""
     course, student = site.course, uploads.student_with(site, who, name)
     receipts = uploads.assignment(site, who, name).receipts
@@ -101,7 +107,7 @@ def on_upload(site: Site, who: Identity, name: str, version: int) -> Download:
         raise Refused("no-feedback")
     page = version_marks.page_path(course, student, name, receipt.digest).read_bytes()
     notice = f"{_which_version(course, receipt, receipts)} {say('page-automatic', course.settings.language)}"
-    return Download(f"{name}.html", with_notice(page, notice))
+    return StudentDownload(f"{name}.html", with_notice(page, notice))
 
 
 def _published_page(keys: Keys, name: str, student: str) -> bytes | None:
@@ -122,11 +128,11 @@ def _published_page(keys: Keys, name: str, student: str) -> bytes | None:
     return page if was_shown else None
 
 
-def _automatic(course: Course, student: str, receipt: Receipt, mark: VersionMark) -> Row:
+def _automatic(course: Course, student: str, receipt: Receipt, mark: VersionMark) -> VersionRow:
     has_page = _has_page(course, student, receipt.assignment, mark)
     if mark.held:
-        return Row(receipt, "held", has_page=has_page)
-    return Row(receipt, "automatic", mark.points, mark.out_of, has_page)
+        return VersionRow(receipt, "held", has_page=has_page)
+    return VersionRow(receipt, "automatic", mark.points, mark.out_of, has_page)
 
 
 def _has_page(course: Course, student: str, name: str, mark: VersionMark) -> bool:
@@ -146,7 +152,7 @@ def _is_being_stored(course: Course, student: str, name: str) -> bool:
     return result is None or result.submission != handin.digest
 
 
-def _with_published_mark(assignment: Assignment, student: str, row: Row) -> Row:
+def _with_published_mark(assignment: Assignment, student: str, row: VersionRow) -> VersionRow:
     record = assignment.record(student)
     keys, name = assignment.keys, assignment.name
     was_shown = version_marks.was_shown(assignment.course, student, name, record.digest)
@@ -154,12 +160,12 @@ def _with_published_mark(assignment: Assignment, student: str, row: Row) -> Row:
         return row
     mark = assignment.mark(record).mark
     if mark.status == "graded":
-        return Row(row.receipt, "final", mark.points, mark.max_points)
+        return VersionRow(row.receipt, "final", mark.points, mark.max_points)
     if mark.status == "needs-review":
-        return Row(row.receipt, "held")
+        return VersionRow(row.receipt, "held")
     if mark.provisional is not None:
-        return Row(row.receipt, "so-far", mark.provisional, mark.max_points)
-    return Row(row.receipt, "waiting")
+        return VersionRow(row.receipt, "so-far", mark.provisional, mark.max_points)
+    return VersionRow(row.receipt, "waiting")
 
 
 def _version_of_published_page(

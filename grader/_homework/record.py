@@ -6,7 +6,7 @@ from grader._course.folders import Files, digest
 from grader._course.handins import HandIn
 from grader._homework.decision_log import Decision, MarkByHand, Settle
 from grader._homework.results import Result
-from grader._nbgrader.gradebook import Cell, StudentRows
+from grader._nbgrader.gradebook import CellKey, StudentRows
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class StudentRecord:
     def settled_points(self) -> float | None:
         return self.settlement[0].points
 
-    def version(self, cell: Cell | None = None) -> str:
+    def version(self, cell: CellKey | None = None) -> str:
         """Changes whenever what a person decides on does. With `cell`, other cells' marks do not count."""
         rows = self.rows
         by_hand = rows.manual, rows.extra_credit, rows.manual_comments

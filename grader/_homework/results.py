@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader._course.files import read_record, write_whole
 from grader._judge.job import Outcome
-from grader._nbgrader.gradebook import Cell
+from grader._nbgrader.gradebook import CellKey
 
 FORMAT = 2  # format 1 lacks `gradebook` and `by_hand`
 
@@ -23,9 +23,9 @@ class Result:
     review: str = ""
     page: str = ""
     penalty: float = 0.0  # as `grade` last gave it out
-    outdated: Mapping[Cell, float] = field(default_factory=dict)  # manual marks that were given to an earlier answer
+    outdated: Mapping[CellKey, float] = field(default_factory=dict)  # manual marks that were given to an earlier answer
     gradebook: str = ""  # the assignment's id in the gradebook that holds this student's manual marks
-    by_hand: Mapping[Cell, float] = field(default_factory=dict)  # those marks as last seen, to tell if they are lost
+    by_hand: Mapping[CellKey, float] = field(default_factory=dict)  # those marks as last seen, to tell if they are lost
 
     @property
     def key(self) -> tuple[str, str, str]:

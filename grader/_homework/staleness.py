@@ -8,13 +8,13 @@ from grader._homework.run.inputs import ClassInputs
 
 
 @dataclass(frozen=True)
-class Stale:
+class OutOfDate:
     ungraded: tuple[str, ...]  # students whose hand-in is new
     marks: tuple[str, ...]  # students who were marked against exercises, tests or limits that have since changed
     pages: tuple[str, ...]  # students whose feedback lacks a later mark, comment or deadline
 
 
-def stale(assignment: Assignment) -> Stale:
+def stale(assignment: Assignment) -> OutOfDate:
     with_and_without_sandbox = [ClassInputs.read(assignment, sandboxed) for sandboxed in (True, False)]
     ungraded, marks, pages = [], [], []
     for record in assignment.records():
@@ -32,4 +32,4 @@ def stale(assignment: Assignment) -> Stale:
             marks.append(record.student)
         elif result.review != review_digest(review, record):
             pages.append(record.student)
-    return Stale(tuple(ungraded), tuple(marks), tuple(pages))
+    return OutOfDate(tuple(ungraded), tuple(marks), tuple(pages))

@@ -33,7 +33,7 @@ class Receipt:
 
 
 @dataclass(frozen=True)
-class Homework:
+class OwnAssignment:
     name: str
     title: str  # plain
     due: datetime | None  # this student's
@@ -41,29 +41,29 @@ class Homework:
 
 
 @dataclass(frozen=True)
-class Download:
+class StudentDownload:
     name: str
     content: bytes
 
 
-def assignments(site: Site, who: Identity) -> tuple[Homework, ...]:
+def assignments(site: Site, who: Identity) -> tuple[OwnAssignment, ...]:
     student = student_id(site, who)
     return tuple(assignment(site, who, name) for name in released(site.root) if _is_open(site, student, name))
 
 
-def assignment(site: Site, who: Identity, name: str) -> Homework:
+def assignment(site: Site, who: Identity, name: str) -> OwnAssignment:
     course, student = site.course, student_with(site, who, name)
     title = assignment_title(course, name, read_plan(course.root, name))
     deadlines = Deadlines.read(course, name, only=student)
     kept = enumerate(versions_on_disk(course, student, name), 1)
     receipts = tuple(_receipt(deadlines, student, name, number, version) for number, version in kept)
-    return Homework(name, title, deadlines.of(student), receipts)
+    return OwnAssignment(name, title, deadlines.of(student), receipts)
 
 
-def handout(site: Site, who: Identity, name: str) -> Download:
+def handout(site: Site, who: Identity, name: str) -> StudentDownload:
     """The notebook, or a zip of it and its data files."""
     files = handout_files(site.root, _own(site, who, name))
-    return Download(*files.popitem()) if len(files) == 1 else Download(f"{name}.zip", zipped(files))
+    return StudentDownload(*files.popitem()) if len(files) == 1 else StudentDownload(f"{name}.zip", zipped(files))
 
 
 def hand_in(

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from grader._course.folder import Course
 from grader._course.homework_times import last_end
-from grader._keys.assessments import Key, Source, Wait
+from grader._keys.publishing import Key, Source, Wait
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from grader._course.folder import Course
-from grader._keys.assessments import Source, Wait
+from grader._keys.publishing import Source, Wait
 from grader._keys.rule import Keys
 
 

@@ -7,7 +7,7 @@ from grader._lms.people import ClassList
 from grader._lms.systems import moodle_worksheet
 from grader._lms.systems.base import Lms
 from grader._lms.text import letters_and_digits
-from grader._marks.zeros import ExportedMarks
+from grader._marks.exported import ExportedMarks
 
 # What may come before a name in a heading, as in "Homework 2: RNN".
 _PREFIX = re.compile(r"^(assignment|homework|hw|lab|tarefa|atividade|lista|trabalho|作业) ?\d* ?[:：–-]? ?", re.I)

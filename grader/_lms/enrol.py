@@ -16,7 +16,7 @@ MAX_FIELD_LENGTH = 300
 
 
 @dataclass(frozen=True)
-class Change:
+class ChangedField:
     id: str
     field: str
     old: str
@@ -26,7 +26,7 @@ class Change:
 @dataclass(frozen=True)
 class Enrolment:
     added: tuple[Student, ...]
-    changed: tuple[Change, ...]
+    changed: tuple[ChangedField, ...]
     unchanged: int
     absent: tuple[str, ...]  # enrolled, not in this file, and kept
     left_out: tuple[str, ...]
@@ -125,8 +125,10 @@ def _updated(old: Student | None, id_: str, person: Person) -> Student:
     )
 
 
-def _changes(old: Student, new: Student) -> list[Change]:
+def _changes(old: Student, new: Student) -> list[ChangedField]:
     was, now = (
         {"name": each.name, "email": each.email, "section": each.section, **each.lms_ids} for each in (old, new)
     )
-    return [Change(new.id, field, was.get(field, ""), now[field]) for field in now if now[field] != was.get(field, "")]
+    return [
+        ChangedField(new.id, field, was.get(field, ""), now[field]) for field in now if now[field] != was.get(field, "")
+    ]

@@ -13,7 +13,7 @@ from grader._lms.participants import Participants, assignment_of
 from grader._lms.people import ClassList, owner_of_row, read_people
 from grader._lms.sheets import Csv, number_text, with_numbers
 from grader._lms.text import letters_and_digits, name_words, read_number
-from grader._marks.zeros import ExportedMarks
+from grader._marks.exported import ExportedMarks
 
 _EXCUSED = {"ex", "na", "exempt", "exempted"}  # Canvas's "EX" and "N/A", and Blackboard's
 

@@ -11,7 +11,7 @@ from grader._course.folder import Course
 from grader._course.grade_settings import TOTAL
 from grader._course.locks import locked
 from grader._course.roster import Directory
-from grader._course.section import is_name
+from grader._course.toml_tables import is_name
 from grader._homework.assignment import assignment_names, enrolled
 from grader._lms.columns import marks_column
 from grader._lms.people import ClassList, ShortenedIds, owner_of_row, read_people

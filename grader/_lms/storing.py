@@ -24,7 +24,7 @@ _NO_TIME = datetime.min.replace(tzinfo=UTC)
 class Collected:
     student: str
     file: str
-    outcome: handins.Outcome
+    outcome: handins.Effect
     when: datetime | None
     matched_by: str
     notes: tuple[str, ...]
@@ -138,7 +138,7 @@ class Collector:
             raise InputError(f"over {MAX_HANDIN_BYTES // 10**6} MB in all. Collect the notebook alone")
         return {name.replace(":", "_"): file.entry.read() for name, file in named.items()}
 
-    def _store(self, candidate: _Candidate, files: dict[str, bytes]) -> handins.Receipt:
+    def _store(self, candidate: _Candidate, files: dict[str, bytes]) -> handins.StoredVersion:
         student, sent = candidate.match.student, candidate.match.sent
         counted = [candidate.notebook] if candidate.notebook else sent.files
         serial = max((file.serial for file in counted if file.serial), default=None)
@@ -162,7 +162,7 @@ class Collector:
 
 
 def _notes(
-    chosen: _Candidate, others: Sequence[_Candidate], receipt: handins.Receipt, earlier_time: datetime | None
+    chosen: _Candidate, others: Sequence[_Candidate], receipt: handins.StoredVersion, earlier_time: datetime | None
 ) -> list[str]:
     """What the instructor should check about a hand-in."""
     sent, when = chosen.match.sent, receipt.version.when

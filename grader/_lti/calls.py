@@ -38,7 +38,7 @@ class LmsError(InputError):
 
 
 @dataclass(frozen=True)
-class Reply:
+class LmsReply:
     url: str
     body: bytes
     next_page: str | None
@@ -52,7 +52,7 @@ class Reply:
             raise LmsError(f"{self.url} sent something unexpected ({place}: {first['msg']}).") from None
 
 
-def call(method: str, url: str, **options: Any) -> Reply:
+def call(method: str, url: str, **options: Any) -> LmsReply:
     """Redirects are not followed, so a token goes only where it was meant to."""
     tool_key.require_extra()
     import httpx2
@@ -71,7 +71,7 @@ def call(method: str, url: str, **options: Any) -> Reply:
         printable = "".join(filter(str.isprintable, said))
         raise LmsError(f"{url} answered {response.status_code} {printable[:200]}", response.status_code)
     following = response.links.get("next", {}).get("url")
-    return Reply(url, bytes(body), urljoin(url, following) if following else None)
+    return LmsReply(url, bytes(body), urljoin(url, following) if following else None)
 
 
 @cache
@@ -96,7 +96,7 @@ class Service:
         self.site, self.lms, self.scopes = site, lms, scopes
         self._token = ""
 
-    def pages(self, url: str, media_type: str) -> Iterator[Reply]:
+    def pages(self, url: str, media_type: str) -> Iterator[LmsReply]:
         seen: set[str] = set()
         following: str | None = url
         while following:
@@ -109,11 +109,11 @@ class Service:
             yield reply
             following = reply.next_page
 
-    def post(self, url: str, media_type: str, content: dict[str, Any]) -> Reply:
+    def post(self, url: str, media_type: str, content: dict[str, Any]) -> LmsReply:
         return self._call("POST", url, {"Content-Type": media_type}, json.dumps(content))
 
-    def _call(self, method: str, url: str, headers: dict[str, str], content: str | None = None) -> Reply:
-        def attempt() -> Reply:
+    def _call(self, method: str, url: str, headers: dict[str, str], content: str | None = None) -> LmsReply:
+        def attempt() -> LmsReply:
             return call(method, url, headers={**headers, "Authorization": f"Bearer {self._token}"}, content=content)
 
         if self._token:

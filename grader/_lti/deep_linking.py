@@ -9,8 +9,8 @@ from grader._access.refusals import Refused
 from grader._access.site import Site
 from grader._course.site_settings import Lti
 from grader._lti import scores, tool_key
-from grader._lti.claims import DEEP_LINKING, ITEM_PARAMETER, LTI, Launch
-from grader._lti.gradebook import new_column, resource_id
+from grader._lti.launch_claims import DEEP_LINKING, ITEM_PARAMETER, LTI, Launch
+from grader._lti.lms_gradebook import new_column, resource_id
 from grader._marks.assessment import Assessment
 from grader._marks.assessments import assessments
 

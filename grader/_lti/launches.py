@@ -19,7 +19,7 @@ from grader._access.site import Site
 from grader._course.site_settings import Lti
 from grader._lti import facts, members, tool_key
 from grader._lti.calls import LmsError, call
-from grader._lti.claims import Launch
+from grader._lti.launch_claims import Launch
 from grader._store.tables import lti_nonces
 
 LAUNCH_PATH = "/lti/launch"

@@ -23,7 +23,7 @@ from grader._lms.people import Person, identify
 from grader._lms.text import name_words
 from grader._lti import facts
 from grader._lti.calls import MEMBERS_SCOPE, LmsError, Service, service_url
-from grader._lti.claims import FromLms, Member
+from grader._lti.launch_claims import FromLms, Member
 from grader._lti.status import Attention, say
 
 MEDIA_TYPE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"

@@ -15,9 +15,9 @@ from grader._course.locks import locked
 from grader._course.site_settings import Lti
 from grader._lti import facts, scores
 from grader._lti.calls import LmsError
-from grader._lti.gradebook import Gradebook, resource_id
+from grader._lti.lms_gradebook import LmsGradebook, resource_id
 from grader._lti.members import lms_user
-from grader._lti.scores import Score
+from grader._lti.scores import LmsScore
 from grader._lti.status import Attention
 from grader._marks.assessment import Assessment
 from grader._marks.assessments import assessments
@@ -31,7 +31,7 @@ STOPPING_STATUSES = (None, 401, 429, 502, 503, 504)
 
 
 @dataclass(frozen=True)
-class Line:
+class MarkInLms:
     """Where one student's mark stands."""
 
     assessment: str
@@ -43,20 +43,20 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Report:
+class PassbackReport:
     sent: int  # in this round
     problems: tuple[str, ...]
-    lines: tuple[Line, ...]
+    lines: tuple[MarkInLms, ...]
 
     @property
-    def unsent(self) -> list[Line]:
+    def unsent(self) -> list[MarkInLms]:
         """What the next round would send."""
         return [line for line in self.lines if line.state in ("to-send", "failed")]
 
 
 def pass_back(
     site: Site, lms: Lti, only: Sequence[str] = (), dry_run: bool = False, again: bool = False, patient: bool = False
-) -> Report:
+) -> PassbackReport:
     """`again` also sends what the LMS has confirmed. `patient` lets a score that failed wait for its turn."""
     with locked(site.root / ".lti", "the marks for the LMS"), site.holding_course():
         found = assessments(site.course, site.now(), site)
@@ -64,7 +64,7 @@ def pass_back(
             known = ", ".join(each.name for each in found) or "nothing released"
             raise InputError(f"{min(unknown)} has no marks. This course has: {known}.")
         sender = _Sender(site, lms, patient)
-        lines: list[Line] = []
+        lines: list[MarkInLms] = []
         for assessment in found:
             is_chosen = not only or assessment.name in only
             if is_chosen or not dry_run:  # the dashboard's summary covers them all
@@ -72,7 +72,7 @@ def pass_back(
         if not dry_run:
             _keep_summary(site, lms, sender.problems, lines)
     chosen = tuple(line for line in lines if not only or line.assessment in only)
-    return Report(sender.sent, tuple(sender.problems), chosen)
+    return PassbackReport(sender.sent, tuple(sender.problems), chosen)
 
 
 class _Sender:
@@ -80,12 +80,12 @@ class _Sender:
 
     def __init__(self, site: Site, lms: Lti, patient: bool) -> None:
         self.site, self.lms, self.patient = site, lms, patient
-        self.gradebook = Gradebook(site, lms)
+        self.gradebook = LmsGradebook(site, lms)
         self.sent = 0
         self.problems: list[str] = []
         self._stopped = False
 
-    def lines_of(self, assessment: Assessment, send: bool, again: bool) -> list[Line]:
+    def lines_of(self, assessment: Assessment, send: bool, again: bool) -> list[MarkInLms]:
         """A fault in one assessment does not hold up the others."""
         try:
             last = scores.latest(self.site, self.lms, resource_id(assessment))
@@ -107,22 +107,22 @@ class _Sender:
         students = sorted(self.site.course.roster)
         return [_line(assessment.name, each, final.get(each), last.get(each), needs_regrade) for each in students]
 
-    def _final_scores(self, assessment: Assessment) -> dict[str, Score]:
+    def _final_scores(self, assessment: Assessment) -> dict[str, LmsScore]:
         """By student. A withdrawn student is not on the roster, so has none."""
         found = {}
         for student in self.site.course.roster.values():
             mark = assessment.marks.get(student.id) if assessment.is_published(student.id) else None
             if mark and mark.status == "graded" and mark.points is not None and mark.max_points > 0:
                 where = self.lms.lms_course, resource_id(assessment), student.id, lms_user(self.lms, student)
-                found[student.id] = Score(*where, line_item="", points=mark.points, max_points=mark.max_points)
+                found[student.id] = LmsScore(*where, line_item="", points=mark.points, max_points=mark.max_points)
         return found
 
-    def _is_due(self, wanted: Score, last: Score | None) -> bool:
+    def _is_due(self, wanted: LmsScore, last: LmsScore | None) -> bool:
         if last is None or not _is_same_mark(wanted, last):
             return True
         return not last.confirmed and (not self.patient or last.is_due(self.site.now()))
 
-    def _send(self, assessment: Assessment, final: list[Score], last: dict[str, Score]) -> None:
+    def _send(self, assessment: Assessment, final: list[LmsScore], last: dict[str, LmsScore]) -> None:
         """Keeps `last` up to date. If the column was deleted or replaced, all of the marks go to the new one."""
         book = self.gradebook
         column = book.find_column(assessment) or book.add_column(assessment, final[0].max_points)
@@ -145,29 +145,29 @@ class _Sender:
                 self.sent += 1
 
 
-def _later_than(earlier: Score | None, now: datetime) -> datetime:
+def _later_than(earlier: LmsScore | None, now: datetime) -> datetime:
     """Moodle refuses a score unless its time is later than the last one's in whole seconds, even on a retry."""
     return max(now, earlier.tried_at + timedelta(seconds=1)) if earlier and earlier.tried_at else now
 
 
-def _is_same_mark(one: Score, other: Score) -> bool:
+def _is_same_mark(one: LmsScore, other: LmsScore) -> bool:
     return (one.lms_user, one.points, one.max_points) == (other.lms_user, other.points, other.max_points)
 
 
-def _is_recorded(wanted: Score, last: Score | None) -> bool:
+def _is_recorded(wanted: LmsScore, last: LmsScore | None) -> bool:
     return last is not None and last.line_item == wanted.line_item and _is_same_mark(wanted, last)
 
 
-def _is_in_lms(wanted: Score, last: Score | None) -> bool:
+def _is_in_lms(wanted: LmsScore, last: LmsScore | None) -> bool:
     return last is not None and last.confirmed and _is_same_mark(wanted, last)
 
 
-def _line(name: str, student: str, wanted: Score | None, last: Score | None, needs_regrade: bool) -> Line:
+def _line(name: str, student: str, wanted: LmsScore | None, last: LmsScore | None, needs_regrade: bool) -> MarkInLms:
     if wanted is None:
         if last is None:
-            return Line(name, student, "waiting")
-        return Line(name, student, "outdated", detail=f"{last.points:g} / {last.max_points:g}")
-    line = Line(name, student, "to-send", wanted.points, wanted.max_points)
+            return MarkInLms(name, student, "waiting")
+        return MarkInLms(name, student, "outdated", detail=f"{last.points:g} / {last.max_points:g}")
+    line = MarkInLms(name, student, "to-send", wanted.points, wanted.max_points)
     if not wanted.lms_user:
         return replace(line, state="unlinked")
     if _is_in_lms(wanted, last):
@@ -179,7 +179,7 @@ def _line(name: str, student: str, wanted: Score | None, last: Score | None, nee
     return line
 
 
-def _keep_summary(site: Site, lms: Lti, problems: Sequence[str], lines: Sequence[Line]) -> None:
+def _keep_summary(site: Site, lms: Lti, problems: Sequence[str], lines: Sequence[MarkInLms]) -> None:
     counts: dict[str, Counter[str]] = {}
     for line in lines:
         counts.setdefault(line.assessment, Counter())[line.state] += 1

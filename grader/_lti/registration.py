@@ -15,8 +15,8 @@ from grader._course.locks import locked
 from grader._course.site_settings import Lti, SecureUrl, SiteUrl
 from grader._lti import facts, tool_key
 from grader._lti.calls import COLUMNS_SCOPE, MEMBERS_SCOPE, SCORES_SCOPE, LmsError, call
-from grader._lti.claims import FromLms, Id
 from grader._lti.deep_linking import CHOOSE_PATH
+from grader._lti.launch_claims import FromLms, Id
 from grader._lti.launches import LAUNCH_PATH
 
 LOGIN_PATH, KEYS_PATH, REGISTER_PATH = "/lti/login", "/lti/keys", "/lti/register"

@@ -32,7 +32,7 @@ class Round:
 
 
 @dataclass(frozen=True)
-class Status:
+class LinkStatus:
     roster: Round = field(default_factory=Round)
     passback: Round = field(default_factory=Round)
 
@@ -41,12 +41,12 @@ class Status:
         return any(each.problem or each.attention for each in (self.roster, self.passback))
 
 
-def status(site: Site, who: Identity) -> Status:
+def status(site: Site, who: Identity) -> LinkStatus:
     require_instructor(who)
     lms = site.course.settings.lti
     if lms is None:
-        return Status()
-    return Status(*(_round(site, f"{job} {lms.lms_course}") for job in ("roster", "passback")))
+        return LinkStatus()
+    return LinkStatus(*(_round(site, f"{job} {lms.lms_course}") for job in ("roster", "passback")))
 
 
 def _round(site: Site, name: str) -> Round:

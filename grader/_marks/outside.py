@@ -16,7 +16,7 @@ from grader._course.stored_list import StoredList
 from grader._homework.assignment import enrolled
 from grader._marks.assessment import EXPORT, Assessment
 
-Points = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+_Points = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,9 @@ class Import:
     who: str
     when: datetime
     file: str
-    out_of: Annotated[Points, Field(gt=0)]
+    out_of: Annotated[_Points, Field(gt=0)]
     replaces: bool  # whether the earlier imports stop counting
-    points: dict[str, Points | None]  # by student; None for one who was absent
+    points: dict[str, _Points | None]  # by student; None for one who was absent
 
 
 _IMPORTS = StoredList("imports", TypeAdapter(tuple[Import, ...]))

@@ -15,9 +15,9 @@ from grader._homework.release import releasable
 from grader._marks.assessment import Assessment
 from grader._marks.assessments import assessments, by_name
 from grader._marks.excuses import excused
+from grader._marks.exported import ExportedMarks
 from grader._marks.outside import OutsideAssessment
-from grader._marks.weighting import Item, Standing, standing
-from grader._marks.zeros import ExportedMarks
+from grader._marks.weighting import CourseItem, CourseTotal, standing
 
 WAITING = {"unmarked": "unmarked.", "needs-review": "held for review."}
 
@@ -26,8 +26,8 @@ WAITING = {"unmarked": "unmarked.", "needs-review": "held for review."}
 class OwnMarks:
     """All that a student's page may show. Nothing in it depends on an unpublished mark."""
 
-    standing: Standing
-    others: tuple[Item, ...]  # published marks that `[grades]` does not list
+    standing: CourseTotal
+    others: tuple[CourseItem, ...]  # published marks that `[grades]` does not list
     titles: dict[str, str]
 
 
@@ -52,26 +52,26 @@ def graded_items(course: Course, now: datetime, found: Sequence[Assessment]) -> 
     return items
 
 
-def class_totals(course: Course, now: datetime, found: Sequence[Assessment]) -> dict[str, Standing]:
+def class_totals(course: Course, now: datetime, found: Sequence[Assessment]) -> dict[str, CourseTotal]:
     """By enrolled student, with unpublished marks too."""
-    rows: dict[str, dict[str, Item]] = {student: {} for student in sorted(enrolled(course))}
+    rows: dict[str, dict[str, CourseItem]] = {student: {} for student in sorted(enrolled(course))}
     for name, assessment in graded_items(course, now, found).items():
         left_out = excused(course, name)
         deadlines = assessment.deadlines() if assessment else {}
         no_zero = assessment.reasons_against_zero() if assessment else {}
         for student, row in rows.items():
             if student in left_out:
-                row[name] = Item(name, "excused")
+                row[name] = CourseItem(name, "excused")
             elif assessment is None:
-                row[name] = Item(name, "waiting", not_final="not released yet.")
+                row[name] = CourseItem(name, "waiting", not_final="not released yet.")
             elif student not in assessment.marks:
-                row[name] = Item(name, "waiting", not_final="not on the roster.")
+                row[name] = CourseItem(name, "waiting", not_final="not on the roster.")
             else:
                 row[name] = _item(assessment, assessment.marks[student], deadlines[student], no_zero.get(student, ""))
     return {student: standing(course.settings.grades, row) for student, row in rows.items()}
 
 
-def as_exported(totals: Mapping[str, Standing]) -> ExportedMarks:
+def as_exported(totals: Mapping[str, CourseTotal]) -> ExportedMarks:
     """The totals as one more column for an LMS's sheet. One that is not final is never written, not even as 0."""
     marks = {
         student: Mark(student, "unmarked" if each.total is None else "graded", 100, each.total, reason=each.reason)
@@ -80,7 +80,7 @@ def as_exported(totals: Mapping[str, Standing]) -> ExportedMarks:
     return ExportedMarks(TOTAL, TOTAL, marks, "none", {})
 
 
-def class_table(site: Site, who: Identity, section: str | None = None) -> dict[str, Standing]:
+def class_table(site: Site, who: Identity, section: str | None = None) -> dict[str, CourseTotal]:
     require_instructor(who)
     course, now = site.course.narrowed(section), site.now()
     return class_totals(course, now, assessments(course, now, site))
@@ -94,9 +94,9 @@ def own_marks(site: Site, who: Identity) -> OwnMarks:
     for name, assessment in (by_name(found) | listed).items():
         titles[name] = assessment.title if assessment else course.settings.assignment(name).title or name
         if student in excused(course, name):
-            items[name] = Item(name, "excused")
+            items[name] = CourseItem(name, "excused")
         elif assessment is None or not assessment.is_published(student):
-            items[name] = Item(name, "unpublished", not_final="not published.")
+            items[name] = CourseItem(name, "unpublished", not_final="not published.")
         else:
             mark = assessment.mark_of(student)
             no_zero = assessment.reason_against_zero(mark) if mark.status == "missing" else ""
@@ -106,9 +106,9 @@ def own_marks(site: Site, who: Identity) -> OwnMarks:
     return OwnMarks(standing(course.settings.grades, items), others, {name: titles[name] for name in shown})
 
 
-def _item(assessment: Assessment, mark: Mark, due: datetime | None, no_zero: str) -> Item:
-    def waiting(why: str) -> Item:
-        return Item(assessment.name, "waiting", not_final=why)
+def _item(assessment: Assessment, mark: Mark, due: datetime | None, no_zero: str) -> CourseItem:
+    def waiting(why: str) -> CourseItem:
+        return CourseItem(assessment.name, "waiting", not_final=why)
 
     not_due = f"not due until {assessment.course.local_time(due)}." if due and assessment.now <= due else ""
     if mark.status in WAITING:
@@ -117,9 +117,9 @@ def _item(assessment: Assessment, mark: Mark, due: datetime | None, no_zero: str
     if mark.max_points <= 0:
         return waiting("it is worth no points, so it has no percentage.")
     if mark.status == "graded":  # work that was marked early may still be handed in again
-        return Item(assessment.name, "marked", mark.points, mark.max_points, not_due)
+        return CourseItem(assessment.name, "marked", mark.points, mark.max_points, not_due)
     if not_due or no_zero:
         return waiting(not_due or f"missing, and given no zero. {no_zero}")
     if due is None and assessment.has_deadlines:
         return waiting("missing, and it has no deadline. Set `due` for it to count as 0.")
-    return Item(assessment.name, "missing", 0.0, mark.max_points)
+    return CourseItem(assessment.name, "missing", 0.0, mark.max_points)

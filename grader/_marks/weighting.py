@@ -11,7 +11,7 @@ DECIMALS = 4
 
 
 @dataclass(frozen=True)
-class Item:
+class CourseItem:
     """One assessment in one student's total. It has points if it is `marked`, or `missing` and so worth 0."""
 
     name: str
@@ -29,7 +29,7 @@ class Item:
 class CategoryMean:
     name: str
     weight: float
-    items: tuple[Item, ...]
+    items: tuple[CourseItem, ...]
     dropped: tuple[str, ...]
     percents: tuple[float, ...]  # those that are averaged
 
@@ -39,11 +39,11 @@ class CategoryMean:
 
 
 @dataclass(frozen=True)
-class Standing:
+class CourseTotal:
     categories: tuple[CategoryMean, ...]
 
     @property
-    def items(self) -> list[Item]:
+    def items(self) -> list[CourseItem]:
         return [item for category in self.categories for item in category.items]
 
     @property
@@ -72,11 +72,11 @@ class Standing:
         return None if self.reason else self.so_far
 
 
-def standing(categories: Mapping[str, Category], items: Mapping[str, Item]) -> Standing:
-    return Standing(tuple(_mean(name, category, items) for name, category in categories.items()))
+def standing(categories: Mapping[str, Category], items: Mapping[str, CourseItem]) -> CourseTotal:
+    return CourseTotal(tuple(_mean(name, category, items) for name, category in categories.items()))
 
 
-def _mean(name: str, category: Category, items: Mapping[str, Item]) -> CategoryMean:
+def _mean(name: str, category: Category, items: Mapping[str, CourseItem]) -> CategoryMean:
     """An excused item does not use up a drop, and the last item with points is never dropped."""
     own = tuple(items[item] for item in category.items)
     percents = {item.name: item.percent for item in own if item.percent is not None}

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from grader._course.files import read_record, write_record
 from grader._course.folder import Course
-from grader._course.section import dates_of_section
+from grader._course.toml_tables import dates_of_section
 from grader._nbgrader import schema
 from grader._nbgrader.gradebook import AssignmentRows, Gradebook, in_utc
 from grader._nbgrader.posting import post_due_date

@@ -19,7 +19,7 @@ from grader._course.roster import Student
 from grader._judge.job import Master, Registered
 from grader._nbgrader import schema
 
-Cell = tuple[str, str]  # (notebook, grade id)
+CellKey = tuple[str, str]  # (notebook, grade id)
 QUIET_SECONDS = 2  # a wait for the gradebook's lock is announced after this long
 BUSY_SECONDS = 60
 _RESTORE = "Check that you may read and write it. If it is damaged, restore it from git or a backup."
@@ -36,9 +36,9 @@ class AssignmentRows:
     id: str
     masters: tuple[Master, ...]
     notebooks: Mapping[str, str]
-    graded: Mapping[Cell, str]
-    commented: Mapping[Cell, str]
-    max_points: Mapping[Cell, float]
+    graded: Mapping[CellKey, str]
+    commented: Mapping[CellKey, str]
+    max_points: Mapping[CellKey, float]
 
 
 @dataclass(frozen=True)
@@ -49,20 +49,20 @@ class StudentRows:
     timestamp: datetime | None
     extension: timedelta | None
     notebooks: dict[str, Row[Any]] = field(default_factory=dict)
-    grades: dict[Cell, Row[Any]] = field(default_factory=dict)
-    comments: dict[Cell, Row[Any]] = field(default_factory=dict)
-    flagged: set[Cell] = field(default_factory=set)  # on the formgrader's list of things to mark
+    grades: dict[CellKey, Row[Any]] = field(default_factory=dict)
+    comments: dict[CellKey, Row[Any]] = field(default_factory=dict)
+    flagged: set[CellKey] = field(default_factory=set)  # on the formgrader's list of things to mark
 
     @property
-    def manual(self) -> dict[Cell, float]:
+    def manual(self) -> dict[CellKey, float]:
         return {cell: row.manual_score for cell, row in self.grades.items() if row.manual_score is not None}
 
     @property
-    def extra_credit(self) -> dict[Cell, float]:
+    def extra_credit(self) -> dict[CellKey, float]:
         return {cell: row.extra_credit for cell, row in self.grades.items() if row.extra_credit}
 
     @property
-    def manual_comments(self) -> dict[Cell, str]:
+    def manual_comments(self) -> dict[CellKey, str]:
         return {cell: row.manual_comment for cell, row in self.comments.items() if row.manual_comment}
 
     @property

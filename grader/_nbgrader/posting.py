@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Row, TableClause, bindparam, insert, select, 
 
 from grader._course.marks import Outdated
 from grader._nbgrader import schema
-from grader._nbgrader.gradebook import NO_ROWS, AssignmentRows, Cell, Gradebook, StudentRows, read_student_rows
+from grader._nbgrader.gradebook import NO_ROWS, AssignmentRows, CellKey, Gradebook, StudentRows, read_student_rows
 
 BATCH = 200
 
@@ -24,8 +24,8 @@ class Posting:
     timestamp: datetime | None
     extension: timedelta | None
     penalties: Mapping[str, float]  # by notebook
-    scores: Mapping[Cell, float | None] | None = None
-    unanswered: Collection[Cell] = ()
+    scores: Mapping[CellKey, float | None] | None = None
+    unanswered: Collection[CellKey] = ()
 
 
 class _Edits:
@@ -108,14 +108,16 @@ def post_due_date(book: Gradebook, listing: AssignmentRows, due: datetime | None
             connection.execute(update(schema.submission).where(theirs).values(extension=None))
 
 
-def ask_for_another_look(book: Gradebook, rows: StudentRows, cells: Collection[Cell]) -> None:
+def ask_for_another_look(book: Gradebook, rows: StudentRows, cells: Collection[CellKey]) -> None:
     """Puts the cells back on the formgrader's list of things to mark."""
     with book.transaction(writing=True) as connection:
         chosen = schema.grade.c.id.in_([rows.grades[cell].id for cell in cells])
         connection.execute(update(schema.grade).where(chosen).values(needs_manual_grade=True))
 
 
-def post_hand_mark(book: Gradebook, rows: StudentRows, cell: Cell, points: float | None, comment: str | None) -> None:
+def post_hand_mark(
+    book: Gradebook, rows: StudentRows, cell: CellKey, points: float | None, comment: str | None
+) -> None:
     """Writes what the formgrader would, unless the formgrader has changed the cell since `rows` was read."""
     grade, remark = rows.grades[cell], rows.comments.get(cell)
     with book.transaction(writing=True) as connection:

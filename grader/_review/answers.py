@@ -11,7 +11,7 @@ from assignments.internal.exercises import Variant, blamed, to_html
 from grader._access.refusals import Refused
 from grader._course.folder import Course
 from grader._feedback.cells import code_item
-from grader._feedback.view import Item
+from grader._feedback.view import PageItem
 from grader._homework.decision_log import Cause
 
 say = Messages(__file__)
@@ -23,7 +23,7 @@ class ReviewRefused(Refused):
 
 
 @dataclass(frozen=True)
-class Question:
+class QuestionToMark:
     id: str  # unique in its assessment; it also names the rubric's file
     title: str  # the author's Markdown
     worth: float
@@ -59,7 +59,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenedAnswer:
     """An answer as it stands at this moment."""
 
     answer: Answer
@@ -71,14 +71,14 @@ class Opened:
 class Work:
     """What a marker reads. Students' text in it has been made inert."""
 
-    question: tuple[Item, ...]
-    answer: tuple[Item, ...]
-    model: tuple[Item, ...]
-    elsewhere: tuple[Item, ...] = ()  # the student's cells in the rest of the notebook
+    question: tuple[PageItem, ...]
+    answer: tuple[PageItem, ...]
+    model: tuple[PageItem, ...]
+    elsewhere: tuple[PageItem, ...] = ()  # the student's cells in the rest of the notebook
 
 
 @dataclass(frozen=True)
-class Source(ABC):
+class AnswerSource(ABC):
     """The answers of one assignment or exam."""
 
     kind: ClassVar[str]
@@ -90,27 +90,27 @@ class Source(ABC):
     def title(self) -> str: ...
 
     @abstractmethod
-    def questions(self, lang: str) -> list[Question]: ...
+    def questions(self, lang: str) -> list[QuestionToMark]: ...
 
     @abstractmethod
-    def answers(self, question: Question) -> list[Answer]:
+    def answers(self, question: QuestionToMark) -> list[Answer]:
         """The whole class's."""
 
     @abstractmethod
-    def fingerprint(self, question: Question, answer: Answer) -> str:
+    def fingerprint(self, question: QuestionToMark, answer: Answer) -> str:
         """The same for two answers only if they say the same in reply to the same question."""
 
     @abstractmethod
-    def open(self, question: Question, key: str) -> Opened: ...
+    def open(self, question: QuestionToMark, key: str) -> OpenedAnswer: ...
 
     @abstractmethod
-    def work(self, question: Question, answer: Answer, lang: str) -> Work: ...
+    def work(self, question: QuestionToMark, answer: Answer, lang: str) -> Work: ...
 
     @abstractmethod
-    def give(self, question: Question, opened: Opened, marking: Marking, cause: Cause) -> None:
+    def give(self, question: QuestionToMark, opened: OpenedAnswer, marking: Marking, cause: Cause) -> None:
         """Signed by `marking.marker`. Raises `Outdated` if the answer or its mark has changed since it was opened."""
 
-    def question(self, id_: str, lang: str) -> Question:
+    def question(self, id_: str, lang: str) -> QuestionToMark:
         for question in self.questions(lang):
             if question.id == id_:
                 return question
@@ -124,12 +124,12 @@ def title_of(course: Course, exercise: str, lang: str) -> str:
         return exercise
 
 
-def prose(markdown: str) -> Item:
+def prose(markdown: str) -> PageItem:
     """For an author's words."""
-    return Item("prose", Markup(to_html(markdown)))
+    return PageItem("prose", Markup(to_html(markdown)))
 
 
-def model_answer(variant: Variant, lang: str) -> tuple[Item, ...]:
+def model_answer(variant: Variant, lang: str) -> tuple[PageItem, ...]:
     """With this student's own numbers."""
     with blamed(variant.exercise):
         keys = [f"- `{part.name}`: {key}" for part in variant.parts if (key := variant.key_text(part, lang))]
@@ -137,5 +137,5 @@ def model_answer(variant: Variant, lang: str) -> tuple[Item, ...]:
         if variant.exercise.runs_code:
             items.append(code_item(variant.solution_code, "", (), lang))
         if rubric := variant.text("rubric", lang):
-            items.append(Item("folded", Markup(to_html(rubric)), "authors-rubric"))
+            items.append(PageItem("folded", Markup(to_html(rubric)), "authors-rubric"))
     return tuple(items)

@@ -12,11 +12,21 @@ from grader._quizzes import attempts, written
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.items import Item
 from grader._review import notebook_work
-from grader._review.answers import Answer, Marking, Opened, Question, Source, Work, model_answer, prose, say
+from grader._review.answers import (
+    Answer,
+    AnswerSource,
+    Marking,
+    OpenedAnswer,
+    QuestionToMark,
+    Work,
+    model_answer,
+    prose,
+    say,
+)
 
 
 @dataclass(frozen=True)
-class ExamAnswers(Source):
+class ExamAnswers(AnswerSource):
     """An answer's key is its attempt's id."""
 
     kind = "exam"
@@ -26,7 +36,7 @@ class ExamAnswers(Source):
     def title(self) -> str:
         return self.course.settings.quizzes[self.name].title or self.name
 
-    def questions(self, lang: str) -> list[Question]:
+    def questions(self, lang: str) -> list[QuestionToMark]:
         """Those that were issued too, since an answer waits for its mark even if the exam no longer lists it."""
         with self.site.store.reading() as db:
             issued = written.issued_exercises(db, self.name)
@@ -39,10 +49,10 @@ class ExamAnswers(Source):
             except InputError:  # the dashboard tells of it, and holds its students
                 continue
             if entry.by_hand:
-                found.append(Question(exercise, entry.title(lang), worth, True, exercise))
+                found.append(QuestionToMark(exercise, entry.title(lang), worth, True, exercise))
         return found
 
-    def answers(self, question: Question) -> list[Answer]:
+    def answers(self, question: QuestionToMark) -> list[Answer]:
         with self.site.store.snapshot() as db:
             by_student = attempts.of_class(db, self.course, self.site.now(), self.name)
         all_count = self.course.settings.quizzes[self.name].keep == "best"
@@ -55,19 +65,19 @@ class ExamAnswers(Source):
             and (item.override is not None or (attempt.finished_at and (all_count or attempt is made[-1])))
         ]
 
-    def fingerprint(self, question: Question, answer: Answer) -> str:
+    def fingerprint(self, question: QuestionToMark, answer: Answer) -> str:
         return answer.contents
 
-    def open(self, question: Question, key: str) -> Opened:
+    def open(self, question: QuestionToMark, key: str) -> OpenedAnswer:
         attempt, item = self._read(question, key)
         blocked = ""
         if attempt.finished_at is None:
             blocked = "still-running"
         elif item.voided:
             blocked = "is-voided"
-        return Opened(_answer(attempt, item), written.version(attempt, item), blocked)
+        return OpenedAnswer(_answer(attempt, item), written.version(attempt, item), blocked)
 
-    def work(self, question: Question, answer: Answer, lang: str) -> Work:
+    def work(self, question: QuestionToMark, answer: Answer, lang: str) -> Work:
         _, item = self._read(question, answer.key)
         cells = [Cell("markdown", text) for text in item.typed.values()]
         return Work(
@@ -76,7 +86,7 @@ class ExamAnswers(Source):
             model=model_answer(item.asked, lang),
         )
 
-    def give(self, question: Question, opened: Opened, marking: Marking, cause: Cause) -> None:
+    def give(self, question: QuestionToMark, opened: OpenedAnswer, marking: Marking, cause: Cause) -> None:
         attempt, item = self._read(question, opened.answer.key)
         signer = Identity("assistant", marking.marker)  # marking needs no wider role, whoever does it
         if cause == "rubric" and opened.answer.marking:
@@ -85,7 +95,7 @@ class ExamAnswers(Source):
         reason = say(f"cause-{cause}", self.course.settings.language)
         written.mark_written(self.site, signer, attempt, item.number, marking.points, how, reason, opened.version)
 
-    def _read(self, question: Question, key: str) -> tuple[StoredAttempt, Item]:
+    def _read(self, question: QuestionToMark, key: str) -> tuple[StoredAttempt, Item]:
         with self.site.store.snapshot() as db:
             attempt = attempts.by_id(db, self.course, self.site.now(), int(key))
         return attempt, next(item for item in attempt.items if item.exercise == question.id)

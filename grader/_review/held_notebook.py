@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from grader._course.folders import Files
-from grader._feedback.view import Item
+from grader._feedback.view import PageItem
 from grader._judge.repair.reading import Cell, Unreadable, read_notebook
 from grader._review import notebook_work
 from grader._review.notebook_answers import NotebookAnswers, cell_of
@@ -18,7 +18,7 @@ MAX_SUMMARY = 80  # characters that stand for a folded cell
 
 @dataclass(frozen=True)
 class ShownCell:
-    item: Item
+    item: PageItem
     pointed_out: bool
     folded_as: str  # the first line of a cell that came with the assignment, and else empty
 

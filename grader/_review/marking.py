@@ -14,7 +14,7 @@ from grader._course.marks import Outdated
 from grader._homework.decision_log import Cause
 from grader._homework.decisions import MAX_TEXT
 from grader._review import claims
-from grader._review.answers import Answer, Marking, Opened, Question, ReviewRefused, Source
+from grader._review.answers import Answer, AnswerSource, Marking, OpenedAnswer, QuestionToMark, ReviewRefused
 from grader._review.rubrics import (
     Rubric,
     RubricItem,
@@ -28,7 +28,7 @@ from grader._review.sources import source_named, sources
 
 
 @dataclass(frozen=True)
-class Entry:
+class MarkingForm:
     """What a marker filled in."""
 
     ticks: tuple[str, ...] = ()
@@ -43,14 +43,14 @@ class Saved:
 
 
 @dataclass(frozen=True)
-class Progress:
-    source: Source
-    question: Question
+class QuestionProgress:
+    source: AnswerSource
+    question: QuestionToMark
     waiting: int
     answers: int
 
 
-def progress(site: Site, who: Identity, lang: str) -> list[Progress]:
+def progress(site: Site, who: Identity, lang: str) -> list[QuestionProgress]:
     """Of every question that is marked by hand."""
     found = []
     for source in sources(site, who):
@@ -58,7 +58,9 @@ def progress(site: Site, who: Identity, lang: str) -> list[Progress]:
             for question in source.questions(lang):
                 if question.by_hand:
                     answers = source.answers(question)
-                    found.append(Progress(source, question, sum(each.waiting for each in answers), len(answers)))
+                    found.append(
+                        QuestionProgress(source, question, sum(each.waiting for each in answers), len(answers))
+                    )
         except InputError as error:  # the instructor's page of reviews shows it; the others can still be marked
             logging.getLogger("gabarito").warning("%s cannot be marked: %s", source.name, error)
     return found
@@ -70,8 +72,8 @@ class Pile:
 
     site: Site
     who: Identity
-    source: Source
-    question: Question
+    source: AnswerSource
+    question: QuestionToMark
 
     @classmethod
     def open(cls, site: Site, who: Identity, kind: str, name: str, question_id: str, lang: str = "en") -> "Pile":
@@ -109,12 +111,12 @@ class Pile:
             and self._fingerprint(other) == wanted
         ]
 
-    def take(self, handle: str) -> tuple[Opened, str]:
+    def take(self, handle: str) -> tuple[OpenedAnswer, str]:
         """The answer, and who is marking it: this marker, unless another already is."""
         opened = self._opened(handle, self.answers())
         return opened, claims.claim(self.site, self.who, self.name, self._fingerprint(opened.answer))
 
-    def take_next(self, after: str = "") -> Opened | None:
+    def take_next(self, after: str = "") -> OpenedAnswer | None:
         """The first waiting answer past that handle which no other marker holds, going round to the start."""
         with marking_locked(self.source):  # or it might be one that another marker has just saved and let go
             answers = self._catch_up()
@@ -125,7 +127,7 @@ class Pile:
                         return opened
         return None
 
-    def save(self, handle: str, entry: Entry, seen: str) -> Saved:
+    def save(self, handle: str, entry: MarkingForm, seen: str) -> Saved:
         """Marks the answer and those identical to it.
 
         `seen` is the version that the marker read. If it is no longer current, `Outdated` is raised.
@@ -159,7 +161,7 @@ class Pile:
     def _fingerprint(self, answer: Answer) -> str:
         return self.source.fingerprint(self.question, answer)
 
-    def _opened(self, handle: str, answers: Sequence[Answer]) -> Opened:
+    def _opened(self, handle: str, answers: Sequence[Answer]) -> OpenedAnswer:
         for answer in answers:
             if self.handle(answer) == handle:
                 return self.source.open(self.question, answer.key)
@@ -200,7 +202,9 @@ class Pile:
         return False
 
 
-def marking_from(entry: Entry, source: Source, question: Question, opened: Opened, who: Identity) -> Marking:
+def marking_from(
+    entry: MarkingForm, source: AnswerSource, question: QuestionToMark, opened: OpenedAnswer, who: Identity
+) -> Marking:
     """Checks an entry and works out its points. Call it while `marking_locked`."""
     rubric, worth, extra = read_rubric(source, question), opened.answer.worth, entry.extra or 0.0
     if opened.blocked:

@@ -7,7 +7,7 @@ from assignments.internal import InputError, cell_id
 from grader._course.folders import digest
 from grader._course.issued import read_issued
 from grader._course.marks import Outdated
-from grader._feedback.view import Item
+from grader._feedback.view import PageItem
 from grader._homework.assignment import Assignment
 from grader._homework.autograded import made_from
 from grader._homework.calculation import awaiting_another_look
@@ -17,15 +17,15 @@ from grader._homework.record import StudentRecord
 from grader._homework.run.inputs import with_release
 from grader._judge.masters import template_of
 from grader._judge.repair.template import Template
-from grader._nbgrader.gradebook import Cell, StudentRows
+from grader._nbgrader.gradebook import CellKey, StudentRows
 from grader._review import notebook_work
 from grader._review.answers import (
     Answer,
+    AnswerSource,
     Marking,
-    Opened,
-    Question,
+    OpenedAnswer,
+    QuestionToMark,
     ReviewRefused,
-    Source,
     Work,
     model_answer,
     prose,
@@ -33,12 +33,12 @@ from grader._review.answers import (
 )
 
 
-def cell_of(question: Question) -> Cell:
+def cell_of(question: QuestionToMark) -> CellKey:
     notebook, _, cell = question.id.rpartition("/")
     return notebook, cell
 
 
-class NotebookAnswers(Source):
+class NotebookAnswers(AnswerSource):
     """An answer's key is its student's id."""
 
     kind = "assignment"
@@ -56,7 +56,7 @@ class NotebookAnswers(Source):
         masters = self.assignment.listing.masters
         return {master.name: template_of(with_release(self.assignment, master)) for master in masters}
 
-    def questions(self, lang: str) -> list[Question]:
+    def questions(self, lang: str) -> list[QuestionToMark]:
         plan = self.assignment.plan
         exercises = {cell_id(id_, role): id_ for id_ in (plan.points if plan else ()) for role in ("answer", "check")}
         found = []
@@ -67,10 +67,10 @@ class NotebookAnswers(Source):
                     title = title_of(self.course, exercise, lang) if exercise else slot.id
                     if len(self.templates) > 1:
                         title = f"{notebook}: {title}"
-                    found.append(Question(f"{notebook}/{slot.id}", title, slot.points, slot.manual, exercise))
+                    found.append(QuestionToMark(f"{notebook}/{slot.id}", title, slot.points, slot.manual, exercise))
         return found
 
-    def answers(self, question: Question) -> list[Answer]:
+    def answers(self, question: QuestionToMark) -> list[Answer]:
         cell, assignment = cell_of(question), self.assignment
         by_student = assignment.book.student_rows(assignment.listing)
         return [
@@ -79,19 +79,19 @@ class NotebookAnswers(Source):
             if (rows := by_student.get(student)) and cell in rows.grades
         ]
 
-    def fingerprint(self, question: Question, answer: Answer) -> str:
+    def fingerprint(self, question: QuestionToMark, answer: Answer) -> str:
         notebook, cell = cell_of(question)
         found = notebook_work.fingerprints(self.graded_notebook(answer.student, notebook), self.templates[notebook])
         return found.get(cell) or digest("only", answer.student)
 
-    def open(self, question: Question, key: str) -> Opened:
+    def open(self, question: QuestionToMark, key: str) -> OpenedAnswer:
         record, cell = self.assignment.record(key), cell_of(question)
         if cell not in record.rows.grades:
             raise ReviewRefused("not-found")
         answer = _answer(question, key, record.rows, record.decisions)
-        return Opened(answer, record.version(cell), self._why_blocked(record, cell))
+        return OpenedAnswer(answer, record.version(cell), self._why_blocked(record, cell))
 
-    def work(self, question: Question, answer: Answer, lang: str) -> Work:
+    def work(self, question: QuestionToMark, answer: Answer, lang: str) -> Work:
         notebook, cell = cell_of(question)
         runs = notebook_work.runs_in(self.graded_notebook(answer.student, notebook), self.templates[notebook])
         own = next((run for run in runs if any(slot and slot.id == cell for slot, _ in run)), [])
@@ -109,7 +109,7 @@ class NotebookAnswers(Source):
             elsewhere=notebook_work.students_items(others, files, lang),
         )
 
-    def give(self, question: Question, opened: Opened, marking: Marking, cause: Cause) -> None:
+    def give(self, question: QuestionToMark, opened: OpenedAnswer, marking: Marking, cause: Cause) -> None:
         student, cell = opened.answer.student, cell_of(question)
         if cause == "rubric" and opened.answer.waiting:
             record = self.assignment.record(student)
@@ -121,7 +121,7 @@ class NotebookAnswers(Source):
     def graded_notebook(self, student: str, notebook: str) -> Path:
         return self.assignment.autograded(student) / f"{notebook}.ipynb"
 
-    def _why_blocked(self, record: StudentRecord, cell: Cell) -> str:
+    def _why_blocked(self, record: StudentRecord, cell: CellKey) -> str:
         assignment, student, notebooks = self.assignment, record.student, self.assignment.listing.notebooks
         if record.settled_points is not None:
             return "is-settled"
@@ -137,7 +137,7 @@ class NotebookAnswers(Source):
             return "not-graded"
         return "" if self.graded_notebook(student, cell[0]).is_file() else "not-graded"
 
-    def model(self, question: Question, student: str, lang: str) -> tuple[Item, ...]:
+    def model(self, question: QuestionToMark, student: str, lang: str) -> tuple[PageItem, ...]:
         if not question.exercise:
             notebook, graded = cell_of(question)
             source = self.course.paths.folder("source", ".", self.name) / f"{notebook}.ipynb"
@@ -153,14 +153,14 @@ class NotebookAnswers(Source):
             return (prose(str(error)),)
 
 
-def _answer(question: Question, student: str, rows: StudentRows, decisions: tuple[Decision, ...]) -> Answer:
+def _answer(question: QuestionToMark, student: str, rows: StudentRows, decisions: tuple[Decision, ...]) -> Answer:
     cell = cell_of(question)
     automatic, marking = rows.grades[cell].auto_score, _marking(cell, rows, decisions)
     waiting = cell in rows.flagged if marking else automatic is None
     return Answer(student, student, question.worth, automatic, marking, waiting)
 
 
-def _marking(cell: Cell, rows: StudentRows, decisions: tuple[Decision, ...]) -> Marking | None:
+def _marking(cell: CellKey, rows: StudentRows, decisions: tuple[Decision, ...]) -> Marking | None:
     """The gradebook has the points. The log tells how they came about, unless the formgrader has changed them since."""
     points, comment = rows.manual.get(cell), rows.manual_comments.get(cell, "")
     if points is None:

@@ -21,8 +21,8 @@ from grader._feedback.cells import (
     pictures_of,
     without_picture_files,
 )
-from grader._feedback.plain import Run, runs_by_question
-from grader._feedback.view import Item
+from grader._feedback.plain import QuestionCells, runs_by_question
+from grader._feedback.view import PageItem
 from grader._judge.repair.reading import Cell, Unreadable, read_notebook, rows, table
 from grader._judge.repair.template import IssuedCell, Template
 from grader._review.answers import prose
@@ -41,7 +41,7 @@ def cells_in(path: Path) -> list[Cell]:
         return []
 
 
-def runs_in(path: Path, template: Template) -> list[Run]:
+def runs_in(path: Path, template: Template) -> list[QuestionCells]:
     return list(runs_by_question(template, cells_in(path)))
 
 
@@ -63,7 +63,7 @@ def pictures_shown(cells: Iterable[Cell], folder: Path) -> Files:
     return files
 
 
-def students_items(run: Run, files: Files, lang: str) -> tuple[Item, ...]:
+def students_items(run: QuestionCells, files: Files, lang: str) -> tuple[PageItem, ...]:
     return tuple(
         students_item(cell, "answer-cell" if slot else "added-cell", files, lang)
         for slot, cell in run
@@ -71,7 +71,7 @@ def students_items(run: Run, files: Files, lang: str) -> tuple[Item, ...]:
     )
 
 
-def students_item(cell: Cell, label: str, files: Files, lang: str) -> Item:
+def students_item(cell: Cell, label: str, files: Files, lang: str) -> PageItem:
     """`files` are those handed in with the notebook, since the cell may show a picture among them."""
     if cell.kind == "code":
         return own_item(cell, label, outputs_of(cell, lang), lang)
@@ -80,7 +80,7 @@ def students_item(cell: Cell, label: str, files: Files, lang: str) -> Item:
     return replace(item, outputs=pictures_of(cell, files, MAX_PICTURE))
 
 
-def authors_items(cells: Iterable[Cell], files: Files, lang: str) -> tuple[Item, ...]:
+def authors_items(cells: Iterable[Cell], files: Files, lang: str) -> tuple[PageItem, ...]:
     return tuple(
         code_item(cell.source, "", outputs_of(cell, lang), lang)
         if cell.kind == "code"

@@ -15,8 +15,8 @@ from grader._course.stored_list import StoredList
 from grader._homework.assignment import assignment_names
 from grader._homework.version_marks import is_published
 from grader._keys import Keys
-from grader._review.answers import Opened, Question, ReviewRefused
-from grader._review.marking import Entry, checked_text, marking_from
+from grader._review.answers import OpenedAnswer, QuestionToMark, ReviewRefused
+from grader._review.marking import MarkingForm, checked_text, marking_from
 from grader._review.notebook_answers import NotebookAnswers, cell_of
 from grader._review.rubrics import DECIMALS, marking_locked
 
@@ -45,8 +45,8 @@ class Request:
 class OwnRequests:
     """What a student sees under one assignment."""
 
-    may_ask_about: tuple[Question, ...]
-    made: tuple[tuple[Question, Request], ...]  # oldest first
+    may_ask_about: tuple[QuestionToMark, ...]
+    made: tuple[tuple[QuestionToMark, Request], ...]  # oldest first
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,12 @@ class Received:
 
     handle: str
     source: NotebookAnswers
-    question: Question
+    question: QuestionToMark
     student: str
     position: int  # among the student's requests
     request: Request
 
-    def opened(self) -> Opened:
+    def opened(self) -> OpenedAnswer:
         return self.source.open(self.question, self.student)
 
     @property
@@ -87,7 +87,7 @@ def own_requests(site: Site, who: Identity, name: str, lang: str) -> OwnRequests
     questions = {question.id: question for question in source.questions(lang)}
     record = source.assignment.record(student)
 
-    def may_ask(question: Question) -> bool:
+    def may_ask(question: QuestionToMark) -> bool:
         earlier = [request for request in made if request.question == question.id]
         row = record.rows.grades.get(cell_of(question))
         has_points = row is not None and (row.auto_score, row.manual_score) != (None, None)
@@ -121,7 +121,7 @@ def received_one(site: Site, who: Identity, handle: str, lang: str = "en") -> Re
     raise ReviewRefused("not-found")
 
 
-def answer(site: Site, who: Identity, handle: str, text: str, entry: Entry | None, seen: str) -> None:
+def answer(site: Site, who: Identity, handle: str, text: str, entry: MarkingForm | None, seen: str) -> None:
     """Replies, and gives that one exercise the points of `entry` if they differ. The late policy still applies."""
     source = received_one(site, who, handle).source
     if not (text := checked_text(text, MAX_TEXT)):
@@ -150,7 +150,7 @@ def answer(site: Site, who: Identity, handle: str, text: str, entry: Entry | Non
             _REQUESTS.write(path, made)
 
 
-def _differs(entry: Entry, opened: Opened) -> bool:
+def _differs(entry: MarkingForm, opened: OpenedAnswer) -> bool:
     """A reply that changes nothing must leave an automatic mark automatic, so that regrading still reaches it."""
     old = opened.answer.marking
     ticks, extra = (old.ticks, old.extra) if old else ((), opened.answer.automatic)

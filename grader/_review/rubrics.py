@@ -14,7 +14,7 @@ from assignments.internal import InputError, invalid
 from grader._course.files import read_record, write_record
 from grader._course.folders import digest
 from grader._course.locks import locked
-from grader._review.answers import Question, ReviewRefused, Source
+from grader._review.answers import AnswerSource, QuestionToMark, ReviewRefused
 
 MAX_ITEMS = 30
 MAX_TEXT = 1000  # characters in an item
@@ -52,12 +52,12 @@ class Rubric:
 _RUBRIC = TypeAdapter(Rubric)
 
 
-def marking_locked(source: Source) -> AbstractContextManager[None]:
+def marking_locked(source: AnswerSource) -> AbstractContextManager[None]:
     """Held while marks are given, so that no save uses points that are being changed."""
     return locked(source.course.root / "rubrics" / source.name, f"the marking of {source.name}")
 
 
-def read_rubric(source: Source, question: Question) -> Rubric:
+def read_rubric(source: AnswerSource, question: QuestionToMark) -> Rubric:
     path = _path(source, question)
     if not path.exists():
         return _from_the_exercise(source, question)
@@ -67,11 +67,11 @@ def read_rubric(source: Source, question: Question) -> Rubric:
         raise invalid(path, error) from error
 
 
-def write_rubric(source: Source, question: Question, rubric: Rubric) -> None:
+def write_rubric(source: AnswerSource, question: QuestionToMark, rubric: Rubric) -> None:
     write_record(_path(source, question), _RUBRIC.dump_python(rubric, mode="json"), durable=True)
 
 
-def fix_rubric(source: Source, question: Question, rubric: Rubric) -> None:
+def fix_rubric(source: AnswerSource, question: QuestionToMark, rubric: Rubric) -> None:
     """Before the first tick is stored, so that a later edit of the exercise cannot change what the tick means."""
     if not _path(source, question).exists():
         write_rubric(source, question, rubric)
@@ -84,11 +84,11 @@ def check_items(items: Sequence[RubricItem], worth: float) -> None:
         raise ReviewRefused("item-range", worth=f"{worth:g}")
 
 
-def _path(source: Source, question: Question) -> Path:
+def _path(source: AnswerSource, question: QuestionToMark) -> Path:
     return source.course.root / "rubrics" / source.name / f"{question.id}.json"
 
 
-def _from_the_exercise(source: Source, question: Question) -> Rubric:
+def _from_the_exercise(source: AnswerSource, question: QuestionToMark) -> Rubric:
     """Lines such as `- 1 point: ...` under `## rubric`, scaled where the assessment gives the question other points."""
     if not (question.exercise and question.by_hand):
         return Rubric()

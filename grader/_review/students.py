@@ -14,20 +14,20 @@ from grader._access.identity import Identity, require_instructor
 from grader._access.site import Site
 from grader._course.editing import set_setting
 from grader._course.marks import Mark, Status
-from grader._course.section import is_name, read_deadline
+from grader._course.toml_tables import is_name, read_deadline
 from grader._homework.assignment import Assignment, assignment_names
 from grader._homework.decision_log import Change, Extend, MarkByHand, Settle
 from grader._homework.decisions import decide
 from grader._homework.record import StudentRecord
-from grader._homework.run.report import Change as MarkChange
+from grader._homework.run.report import MarkChange
 from grader._homework.run.workers import cores
-from grader._review.answers import Question, ReviewRefused, say
+from grader._review.answers import QuestionToMark, ReviewRefused, say
 from grader._review.marking import checked_text
 from grader._review.notebook_answers import NotebookAnswers, cell_of
 
 
 @dataclass(frozen=True)
-class Standing:
+class StudentStatus:
     """One student's mark, and why it is not final."""
 
     name: str
@@ -38,9 +38,9 @@ class Standing:
 
 @dataclass(frozen=True)
 class StudentReview:
-    standing: Standing
+    standing: StudentStatus
     record: StudentRecord
-    held_questions: tuple[Question, ...]  # the grader could not give them points, though it was meant to
+    held_questions: tuple[QuestionToMark, ...]  # the grader could not give them points, though it was meant to
     may_accept: bool  # the notebook was issued to someone else
     needs_grading: bool
 
@@ -80,7 +80,7 @@ def assignment_named(site: Site, who: Identity, name: str) -> NotebookAnswers:
     raise ReviewRefused("not-found")
 
 
-def standings(source: NotebookAnswers, lang: str) -> list[Standing]:
+def standings(source: NotebookAnswers, lang: str) -> list[StudentStatus]:
     questions = source.questions(lang)
     return [_standing(source, record, questions, lang) for record in source.assignment.records()]
 
@@ -193,15 +193,17 @@ def _record(source: NotebookAnswers, student: str) -> StudentRecord:
     return source.assignment.record(student)
 
 
-def _standing(source: NotebookAnswers, record: StudentRecord, questions: list[Question], lang: str) -> Standing:
+def _standing(
+    source: NotebookAnswers, record: StudentRecord, questions: list[QuestionToMark], lang: str
+) -> StudentStatus:
     assignment = source.assignment
     mark, enrolled = assignment.mark(record).mark, assignment.enrolled.get(record.student)
     reasons = _reasons(assignment, record, mark, questions, lang)
-    return Standing(enrolled.name if enrolled else "", mark, reasons, assignment.deadlines.of(record.student))
+    return StudentStatus(enrolled.name if enrolled else "", mark, reasons, assignment.deadlines.of(record.student))
 
 
 def _reasons(
-    assignment: Assignment, record: StudentRecord, mark: Mark, questions: list[Question], lang: str
+    assignment: Assignment, record: StudentRecord, mark: Mark, questions: list[QuestionToMark], lang: str
 ) -> tuple[str, ...]:
     """A mark's own reason is in English, so it is used only for the rare causes that have no translation."""
     result, rows = record.current_result, record.rows

@@ -18,7 +18,7 @@ from grader._access.sessions import Via
 from grader._access.site import Site
 from grader._course.site_settings import Lti
 from grader._lti import deep_linking, launches, registration, tool_key
-from grader._lti.claims import Launch
+from grader._lti.launch_claims import Launch
 from grader._site.guards import PRIVATE, limited_body
 from grader._site.lti_page import page
 

@@ -20,7 +20,7 @@ from grader._access.refusals import Refused
 from grader._access.site import Site
 from grader._course.site_settings import Oidc
 from grader._homework import own_marks, uploads
-from grader._homework.uploads import Download
+from grader._homework.uploads import StudentDownload
 from grader._site.attempt_routes import attempt_routes
 from grader._site.guards import PRIVATE, own_body
 from grader._site.lti_routes import lti_routes
@@ -90,7 +90,7 @@ async def _from_provider(site: Site, request: Request) -> Response:
     return await run_in_threadpool(_admit, site, request, who, "oidc", destination)
 
 
-def _file(site: Site, fetch: Callable[..., Download], request: Request) -> Response:
+def _file(site: Site, fetch: Callable[..., StudentDownload], request: Request) -> Response:
     who = sessions.identify(site, request.cookies)
     try:
         file = fetch(site, who, **request.path_params)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from time import monotonic
 
 from grader._course.marks import Mark, Status
-from grader._homework.run.report import Report
+from grader._homework.run.report import GradingReport
 from grader.cli._output import print_table, print_warnings
 
 STATUSES: tuple[Status, ...] = ("graded", "unmarked", "needs-review", "missing")
@@ -41,7 +41,7 @@ def progress_bar(title: str, total: int) -> Iterator[Callable[[], None]]:
         yield advance
 
 
-def print_report(report: Report) -> None:
+def print_report(report: GradingReport) -> None:
     if report.dry_run:
         _print_changes(report)
     else:
@@ -49,7 +49,7 @@ def print_report(report: Report) -> None:
     print_warnings(report.warnings)
 
 
-def _print_marks(report: Report) -> None:
+def _print_marks(report: GradingReport) -> None:
     marks = report.marks
     shown = marks if len(marks) <= MAX_ROWS else [mark for mark in marks if mark.status == "needs-review"]
     if shown:
@@ -69,7 +69,7 @@ def _print_marks(report: Report) -> None:
         )
 
 
-def _print_changes(report: Report) -> None:
+def _print_changes(report: GradingReport) -> None:
     rows = [
         (
             change.student,

@@ -6,11 +6,11 @@ from typing import Literal
 from grader._ci.junit import Case, junit_xml
 from grader._course.files import write_whole
 from grader._course.marks import Mark
-from grader._homework.run.report import Report
+from grader._homework.run.report import GradingReport
 from grader.cli._class_table import in_a_line
 
 
-def write_junit(path: Path, report: Report) -> None:
+def write_junit(path: Path, report: GradingReport) -> None:
     write_whole(path, junit_xml(report.assignment, [_case(mark) for mark in report.marks]))
 
 

@@ -92,7 +92,7 @@ def _show(site: "Site", codes: dict[str, str], output: Path | None, as_json: boo
     roster = site.course.roster
     rows = [(student, roster[student].name, roster[student].email, code) for student, code in codes.items()]
     if output and rows:
-        from grader._lms.grades import as_csv, as_xlsx
+        from grader._lms.grade_table import as_csv, as_xlsx
 
         encode = as_xlsx if output.suffix.lower() == ".xlsx" else as_csv
         output.touch(mode=0o600)

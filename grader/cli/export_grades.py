@@ -45,10 +45,10 @@ def grades(
     from grader._course.grade_settings import TOTAL
     from grader._homework.assignment import enrolled
     from grader._lms.fill import fill
-    from grader._lms.grades import as_csv, as_xlsx, table
+    from grader._lms.grade_table import as_csv, as_xlsx, table
     from grader._marks.assessments import named_assessments
+    from grader._marks.exported import ExportedMarks, Zeros
     from grader._marks.totals import as_exported, class_totals
-    from grader._marks.zeros import ExportedMarks, Zeros
 
     workbook = output.suffix.lower() == ".xlsx"
     if into and workbook != (into.suffix.lower() == ".xlsx"):

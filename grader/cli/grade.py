@@ -63,7 +63,7 @@ def extend(
 ) -> None:
     """Give one student a later deadline, before or after they hand in."""
     from grader._course.folder import open_course
-    from grader._course.section import read_deadline
+    from grader._course.toml_tables import read_deadline
     from grader._homework.decision_log import Extend
 
     course, until = open_course(), read_deadline(date)

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from assignments.internal import Messages
 from grader._access.refusals import Refused
 from grader._homework import uploads
-from grader._homework.own_marks import Row, Standing
+from grader._homework.own_marks import OwnVersions, VersionRow
 from grader._homework.uploads import Receipt
 from quiz_app._show import note, tag
 from quiz_app._visit import Visit
@@ -38,7 +38,7 @@ def place(visit: Visit, name: str) -> Markup:
     )
 
 
-def versions_html(visit: Visit, name: str, standing: Standing) -> Markup:
+def versions_html(visit: Visit, name: str, standing: OwnVersions) -> Markup:
     pieces = []
     address = f"/files/feedback/{quote(name)}"
     if standing.has_feedback:
@@ -61,7 +61,7 @@ def when(visit: Visit, receipt: Receipt) -> str:
     return f"{date} ({say(visit, 'late')})" if receipt.late else date
 
 
-def _version(visit: Visit, row: Row, counts: bool, address: str) -> Markup:
+def _version(visit: Visit, row: VersionRow, counts: bool, address: str) -> Markup:
     receipt = row.receipt
     title = tag("b", say(visit, "version", version=receipt.version))
     role = tag("span", say(visit, "counts" if counts else "replaced"), class_="gb-role")

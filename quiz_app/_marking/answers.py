@@ -4,7 +4,7 @@ from itertools import groupby
 
 from grader._course.marks import Outdated
 from grader._review import claims, marking, requests
-from grader._review.answers import Opened
+from grader._review.answers import OpenedAnswer
 from grader._review.answers import say as rule_text
 from grader._review.marking import Pile
 from grader._review.rubrics import RubricItem
@@ -61,7 +61,7 @@ def _rubric_items(screen: Screen, pile: Pile) -> list[RubricItem]:
 
 
 def _one_answer(
-    screen: Screen, pile: Pile, place: dict[str, str], opened: Opened, holder: str, saved: str = ""
+    screen: Screen, pile: Pile, place: dict[str, str], opened: OpenedAnswer, holder: str, saved: str = ""
 ) -> Drawn:
     answer, answers, lang = opened.answer, pile.answers(), screen.visit.lang
     obstacle = rule_text(opened.blocked, lang) if opened.blocked else ""

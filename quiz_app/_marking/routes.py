@@ -18,10 +18,10 @@ from grader._access.identity import require_instructor, require_staff
 from grader._access.refusals import Refused
 from grader._access.site import Site
 from grader._homework.assignment import enrolled
-from grader._lms.grades import as_xlsx, table
+from grader._lms.grade_table import as_xlsx, table
 from grader._marks.assessments import assessments, by_name
+from grader._marks.exported import ExportedMarks
 from grader._marks.totals import class_totals
-from grader._marks.zeros import ExportedMarks
 from grader._review import claims
 from grader._site.guards import PRIVATE, own_body
 from quiz_app._marking import answers, requests, reviews

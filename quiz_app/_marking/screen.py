@@ -12,7 +12,7 @@ from markupsafe import Markup
 from assignments.answers import parse_number
 from assignments.internal import InputError, Messages
 from assignments.internal.exercises import to_html
-from grader._review.marking import Entry
+from grader._review.marking import MarkingForm
 from grader._review.rubrics import DECIMALS
 from quiz_app._show import Tone
 from quiz_app._visit import Visit
@@ -56,8 +56,8 @@ class Screen:
             raise InputError(self.say("type-points"))
         return points
 
-    def entry(self) -> Entry:
-        return Entry(tuple(self.form.get("tick", ())), self.number("extra"), self.sent("comment"))
+    def entry(self) -> MarkingForm:
+        return MarkingForm(tuple(self.form.get("tick", ())), self.number("extra"), self.sent("comment"))
 
     def typed(self, value: float | None) -> str:
         """A number as it stands in an input."""

@@ -5,7 +5,7 @@ from urllib.parse import quote
 import streamlit as st
 
 from grader._homework import uploads
-from grader._homework.uploads import Homework
+from grader._homework.uploads import OwnAssignment
 from grader._quizzes.homework import working
 from quiz_app._handin.versions import place
 from quiz_app._pages import online_homework, own_requests
@@ -27,7 +27,7 @@ def page(visit: Visit) -> None:
             own_requests.section(visit, work.name)
 
 
-def _assignment(visit: Visit, work: Homework) -> None:
+def _assignment(visit: Visit, work: OwnAssignment) -> None:
     heading(work.title, visit.say("due", date=visit.date(work.due)) if work.due else "", level=3)
     links = [
         tag("a", visit.say("download"), href=f"/files/handout/{quote(work.name)}", download="", class_="gb-button")

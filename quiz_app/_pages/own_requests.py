@@ -6,7 +6,7 @@ import streamlit as st
 
 from grader._access.refusals import Refused
 from grader._review import requests
-from grader._review.answers import Question
+from grader._review.answers import QuestionToMark
 from grader._review.requests import Request
 from quiz_app._marking.screen import words
 from quiz_app._show import html, note, notice, tag
@@ -23,7 +23,7 @@ def section(visit: Visit, assignment: str) -> None:
             _form(visit, assignment, own.may_ask_about, f"request-{assignment}-{len(own.made)}")
 
 
-def _form(visit: Visit, assignment: str, questions: tuple[Question, ...], key: str) -> None:
+def _form(visit: Visit, assignment: str, questions: tuple[QuestionToMark, ...], key: str) -> None:
     def say(key: str) -> str:
         return words(key, visit.lang)
 
@@ -47,7 +47,7 @@ def _form(visit: Visit, assignment: str, questions: tuple[Question, ...], key: s
         st.rerun()
 
 
-def _made(visit: Visit, question: Question, request: Request) -> None:
+def _made(visit: Visit, question: QuestionToMark, request: Request) -> None:
     def say(key: str, **values: object) -> str:
         return words(key, visit.lang, **values)
 

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from assignments.internal import Messages
 from grader._marks import totals
-from grader._marks.weighting import CategoryMean, Item, Standing
+from grader._marks.weighting import CategoryMean, CourseItem, CourseTotal
 from quiz_app._pages import staff
 from quiz_app._show import figures, heading, html, notice, table, tag
 from quiz_app._visit import Visit
@@ -47,7 +47,7 @@ def class_view(visit: Visit, section: str | None) -> None:
     _arithmetic(visit, chosen, {})
 
 
-def _class_cells(visit: Visit, standing: Standing) -> list[object]:
+def _class_cells(visit: Visit, standing: CourseTotal) -> list[object]:
     cells: list[object] = [
         tag("b", "—" if standing.total is None else visit.number(standing.total)),
         "—" if standing.so_far is None else visit.number(standing.so_far),
@@ -61,7 +61,7 @@ def _class_cells(visit: Visit, standing: Standing) -> list[object]:
     return cells
 
 
-def _arithmetic(visit: Visit, standing: Standing, titles: Mapping[str, str]) -> None:
+def _arithmetic(visit: Visit, standing: CourseTotal, titles: Mapping[str, str]) -> None:
     if standing.so_far is None:
         notice(_say(visit, "nothing-yet"))
     else:
@@ -89,7 +89,7 @@ def _category(visit: Visit, category: CategoryMean, titles: Mapping[str, str]) -
 
 
 def _items_table(
-    visit: Visit, items: tuple[Item, ...], titles: Mapping[str, str], dropped: tuple[str, ...] = ()
+    visit: Visit, items: tuple[CourseItem, ...], titles: Mapping[str, str], dropped: tuple[str, ...] = ()
 ) -> Markup:
     rows = []
     for item in items:

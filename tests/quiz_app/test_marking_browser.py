@@ -10,7 +10,7 @@ from grader._access import codes
 from grader._access.identity import Identity
 from grader._access.site import Site
 from grader._quizzes import exams
-from grader._review.marking import Entry
+from grader._review.marking import MarkingForm
 from tests.grader.grading.helpers import points
 from tests.grader.review.conftest import class_template, either_database, new_database  # noqa: F401
 from tests.grader.review.helpers import EVA, HOSTILE, give, given, pile
@@ -112,7 +112,7 @@ def assistant_marks(site, page):
     page.keyboard.type("Say 2 more things.")
     first = page.url.rpartition("answer=")[2]
     student = next(each.student for each in pile(site).answers() if pile(site).handle(each) == first)
-    give(pile(site, EVA), student, Entry(("2",), comment="Too short."))
+    give(pile(site, EVA), student, MarkingForm(("2",), comment="Too short."))
     page.reload()
     expect(page.locator("output")).to_have_text("2")
     press(page, "Enter")

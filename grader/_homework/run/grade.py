@@ -24,20 +24,20 @@ from grader._homework.record import StudentRecord
 from grader._homework.results import Result
 from grader._homework.run import feedback
 from grader._homework.run.inputs import ClassInputs
-from grader._homework.run.model import Model
+from grader._homework.run.model import ModelSolution
 from grader._homework.run.outputs import write_autograded, write_files
-from grader._homework.run.report import Change, Report
+from grader._homework.run.report import GradingReport, MarkChange
 from grader._homework.run.task import Done, Engine, SandboxSetup, Task, render
 from grader._homework.run.warnings import FailedTests, stray_settings
 from grader._homework.run.workers import cores, run_here
 from grader._judge.job import Job, Outcome, Review
 from grader._judge.masters import refuse_unsupported
-from grader._nbgrader.gradebook import Cell, Gradebook
+from grader._nbgrader.gradebook import CellKey, Gradebook
 from grader._nbgrader.posting import BATCH, Posting, ask_for_another_look, post
 from grader._sandbox import SandboxUnavailable, unavailable
 
 # Takes a title and the number of students, and gives a function to call as each is finished.
-Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
+ProgressBar = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 
 POST_SECONDS = 2
 
@@ -57,9 +57,9 @@ def grade(
     course: Course,
     name: str,
     options: Options | None = None,
-    progress: Progress | None = None,
+    progress: ProgressBar | None = None,
     engine: Engine | None = None,
-) -> Report:
+) -> GradingReport:
     """An `engine` replaces the workers that the options ask for. A student whose task it drops stays as they were."""
     options = options or Options()
     if options.newest_rule and options.students and not options.dry_run:
@@ -116,17 +116,17 @@ class _Run:
     postings: list[Posting] = field(default_factory=list)
     posted_at: float = field(default_factory=time.monotonic)
     marks: list[Mark] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
+    changes: list[MarkChange] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     failed_tests: FailedTests = field(default_factory=FailedTests)
     graded: int = 0
     skipped: int = 0
 
     @cached_property
-    def model(self) -> Model:
-        return Model.read(self.assignment)
+    def model(self) -> ModelSolution:
+        return ModelSolution.read(self.assignment)
 
-    def grade(self, students: list[str], engine: Engine) -> Report:
+    def grade(self, students: list[str], engine: Engine) -> GradingReport:
         assignment, options = self.assignment, self.options
         if not options.dry_run:
             assignment.deadlines.post(assignment.book, assignment.listing)
@@ -141,7 +141,7 @@ class _Run:
             assignment.deadlines.forget_old_copies()
         warnings = [] if assignment.only else stray_settings(assignment)
         warnings += solutions.warnings(assignment.keys, assignment.name, students)
-        return Report(
+        return GradingReport(
             assignment=assignment.name,
             marks=sorted(self.marks, key=lambda mark: mark.student),
             names={id: assignment.enrolled[id].name for id in students if id in assignment.enrolled},
@@ -233,7 +233,9 @@ class _Run:
             self.warnings.append(f"{job.student} has a mark but no feedback page: {type(error).__name__}: {error}")
             return b""
 
-    def _find_outdated_marks(self, record: StudentRecord, outcome: Outcome) -> tuple[StudentRecord, dict[Cell, float]]:
+    def _find_outdated_marks(
+        self, record: StudentRecord, outcome: Outcome
+    ) -> tuple[StudentRecord, dict[CellKey, float]]:
         """Finds the manual marks that were given to an answer which a new hand-in has replaced, and flags them."""
         rows, earlier = record.rows, record.result
         outdated = awaiting_another_look(earlier.outdated, rows) if earlier else {}
@@ -265,7 +267,7 @@ class _Run:
         self.marks.append(found.mark)
         if found.scores and record.settled_points is None:
             self.failed_tests.count(found.scores)
-        if change := Change.between(before, found.mark):
+        if change := MarkChange.between(before, found.mark):
             self.changes.append(change)
         if not self.options.dry_run:
             self.postings += self.assignment.postings(record, found)

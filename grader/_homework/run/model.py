@@ -16,12 +16,12 @@ from grader._homework.assignment import Assignment
 from grader._judge.issued_notebook import issued_notebook_of
 from grader._judge.job import Job, Note, Outcome, Score
 from grader._judge.submission import mark_submission
-from grader._nbgrader.gradebook import Cell
+from grader._nbgrader.gradebook import CellKey
 from grader._sandbox import Sandbox
 
 
 @dataclass(frozen=True)
-class Model:
+class ModelSolution:
     """A personal assignment's model is made from its `plan`. A plain nbgrader one's is the `notebooks` in source/."""
 
     plan: Plan | None
@@ -29,7 +29,7 @@ class Model:
     run: str = field(default_factory=lambda: uuid4().hex)  # a cluster's workers outlive a run, and must try again
 
     @classmethod
-    def read(cls, assignment: Assignment) -> "Model":
+    def read(cls, assignment: Assignment) -> "ModelSolution":
         if assignment.plan:
             return cls(assignment.plan, {})
         folder = assignment.course.paths.folder("source", ".", assignment.name)
@@ -53,10 +53,10 @@ class Model:
 
 
 # By sandbox: the run, and the error with which the model lost points in each cell ("" if it raised none).
-_failures: WeakKeyDictionary[Sandbox, tuple[str, dict[Cell, str]]] = WeakKeyDictionary()
+_failures: WeakKeyDictionary[Sandbox, tuple[str, dict[CellKey, str]]] = WeakKeyDictionary()
 
 
-def compare_with_model(model: Model, job: Job, outcome: Outcome, sandbox: Sandbox) -> tuple[Outcome, str]:
+def compare_with_model(model: ModelSolution, job: Job, outcome: Outcome, sandbox: Sandbox) -> tuple[Outcome, str]:
     """Holds the losses that the model shares. Also gives a warning for the instructor, if the model lost any points."""
     lost = [score for score in outcome.scores if score.points is not None and _short(score)]
     if not lost or not (model.plan or model.notebooks):
@@ -89,14 +89,14 @@ def _short(score: Score) -> bool:
     return not score.manual and score.points != score.max_points
 
 
-def _failures_of(job: Job, sandbox: Sandbox) -> dict[Cell, str]:
+def _failures_of(job: Job, sandbox: Sandbox) -> dict[CellKey, str]:
     outcome = mark_submission(job, sandbox)
     errors = _errors(outcome)
     cells = ((score.notebook, score.cell) for score in outcome.scores if _short(score))
     return {cell: errors.get(cell, "") for cell in cells}
 
 
-def _errors(outcome: Outcome) -> dict[Cell, str]:
+def _errors(outcome: Outcome) -> dict[CellKey, str]:
     """The name of the error in each cell, except below an answer that was left as issued."""
     errors = {}
     for file, content in outcome.notebooks.items():

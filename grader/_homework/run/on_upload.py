@@ -20,7 +20,7 @@ from grader._homework.assignment import Assignment, assignment_names
 from grader._homework.run import feedback
 from grader._homework.run.grade import Options, grade
 from grader._homework.run.inputs import ClassInputs
-from grader._homework.run.model import Model
+from grader._homework.run.model import ModelSolution
 from grader._homework.run.task import Done, Task
 from grader._homework.run.warm_workers import Workers
 from grader._homework.stoppages import Stoppage
@@ -44,7 +44,7 @@ class Failure:
 
 
 @dataclass
-class _Against:
+class _ClassSetup:
     """What one assignment is marked against. If it is outdated, what was found is dropped and it is read again."""
 
     assignment: Assignment
@@ -55,8 +55,8 @@ class _Against:
         return ClassInputs.read(self.assignment, sandboxed=True)
 
     @cached_property
-    def model(self) -> Model:
-        return Model.read(self.assignment)
+    def model(self) -> ModelSolution:
+        return ModelSolution.read(self.assignment)
 
 
 @dataclass
@@ -68,7 +68,7 @@ class UploadMarker:
     _seen: dict[Place, Stamp] = field(default_factory=dict)
     _waiting: dict[Place, None] = field(default_factory=dict)  # in order of arrival
     _running: set[Place] = field(default_factory=set)
-    _against: dict[str, _Against] = field(default_factory=dict)
+    _against: dict[str, _ClassSetup] = field(default_factory=dict)
     _warmed: set[str] = field(default_factory=set)
     _next_look: float = 0.0
 
@@ -162,9 +162,9 @@ class UploadMarker:
             self._against.pop(name, None)
             self._waiting[name, student] = None
 
-    def _read(self, course: Course, name: str) -> _Against:
+    def _read(self, course: Course, name: str) -> _ClassSetup:
         if name not in self._against or time.monotonic() > self._against[name].read_at + REMEMBER_SECONDS:
-            self._against[name] = _Against(Assignment.open(course, name))
+            self._against[name] = _ClassSetup(Assignment.open(course, name))
         return self._against[name]
 
     @contextmanager

@@ -8,7 +8,7 @@ from grader._course.marks import Mark, Status
 
 
 @dataclass(frozen=True)
-class Change:
+class MarkChange:
     """The points are provisional where the status is not `graded`."""
 
     student: str
@@ -19,7 +19,7 @@ class Change:
     status_after: Status
 
     @classmethod
-    def between(cls, old: Mark, new: Mark) -> "Change | None":
+    def between(cls, old: Mark, new: Mark) -> "MarkChange | None":
         before, after = old.so_far, new.so_far
         difference = None if before is None or after is None else round(after - before, 6)
         if old.status == new.status and (before == after or difference == 0):
@@ -28,13 +28,13 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Report:
+class GradingReport:
     assignment: str
     marks: list[Mark]
     names: Mapping[str, str]
     graded: int  # submissions that were run
     skipped: int  # submissions that were unchanged
-    changes: list[Change]
+    changes: list[MarkChange]
     warnings: list[str]
     dry_run: bool
     sandboxed: bool

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader._feedback import feedback_page
-from grader._homework.run.model import Model, compare_with_model
+from grader._homework.run.model import ModelSolution, compare_with_model
 from grader._judge.job import Job, Note, Outcome, Review
 from grader._judge.submission import mark_submission
 from grader._sandbox import Limits, Sandbox, SandboxFailure
@@ -17,7 +17,7 @@ class Task:
     job: Job
     review: Review | None  # None asks for no feedback page
     outcome: Outcome | None = None  # given when only the page is wanted
-    model: Model | None = None
+    model: ModelSolution | None = None
 
 
 @dataclass(frozen=True)

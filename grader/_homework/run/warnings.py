@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from grader._homework.assignment import Assignment
-from grader._nbgrader.gradebook import AssignmentRows, Cell
+from grader._nbgrader.gradebook import AssignmentRows, CellKey
 
 SUSPICIOUS = 5  # a test that this many students fail, and nobody passes, may be broken
 
 
 @dataclass
 class FailedTests:
-    zeros: Counter[Cell] = field(default_factory=Counter)
-    passed: set[Cell] = field(default_factory=set)
+    zeros: Counter[CellKey] = field(default_factory=Counter)
+    passed: set[CellKey] = field(default_factory=set)
 
-    def count(self, scores: Mapping[Cell, float | None]) -> None:
+    def count(self, scores: Mapping[CellKey, float | None]) -> None:
         self.zeros.update(cell for cell, points in scores.items() if points == 0)
         self.passed.update(cell for cell, points in scores.items() if points)
 

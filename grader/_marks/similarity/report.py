@@ -27,13 +27,13 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Report:
+class CopyReport:
     students: int
     pairs: tuple[Pair, ...]  # the least likely first
     not_compared: tuple[str, ...]  # students whose hand-in has not been graded, or could not be read
 
 
-def compare(bank: Bank, papers: Sequence[Paper]) -> Report:
+def compare(bank: Bank, papers: Sequence[Paper]) -> CopyReport:
     by_pair: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for finding in (*_classmates_notebooks(papers), *Lookup(bank, papers).findings(), *texts.findings(papers)):
         by_pair[finding.students].append(finding)
@@ -43,7 +43,7 @@ def compare(bank: Bank, papers: Sequence[Paper]) -> Report:
         pairs.append(Pair(students, max(LEAST_CHANCE, min(finding.chance for finding in found)), tuple(evidence)))
     pairs.sort(key=lambda pair: (pair.chance, pair.students))
     unread = sorted({paper.student for paper in papers if paper.unread})
-    return Report(len({paper.student for paper in papers}), tuple(pairs), tuple(unread))
+    return CopyReport(len({paper.student for paper in papers}), tuple(pairs), tuple(unread))
 
 
 def _classmates_notebooks(papers: Sequence[Paper]) -> list[Finding]:
@@ -64,7 +64,7 @@ def choices(site: Site, who: Identity) -> dict[str, Assessment]:
     return with_answers(assessments(site.course, site.now(), site))
 
 
-def report_on_site(site: Site, who: Identity, name: str) -> Report:
+def report_on_site(site: Site, who: Identity, name: str) -> CopyReport:
     if name not in (found := choices(site, who)):
         raise Refused("no-exam")
     return compare(site.course.bank, found[name].papers())

@@ -6,7 +6,7 @@ from dataclasses import replace
 from grader._course.folder import open_course
 from grader._course.issued import read_plan
 from grader._homework.run.grade import Options, grade
-from grader._homework.run.model import Model, compare_with_model
+from grader._homework.run.model import ModelSolution, compare_with_model
 from grader._judge.submission import mark_submission
 from grader._sandbox import Sandbox
 from tests.grader.grading.helpers import by_hand, hand_in, points
@@ -56,7 +56,7 @@ def test_a_personal_assignments_model_is_made_from_what_was_issued(tmp_path):
     broken = replace(job, personal=replace(job.personal, exercises={**job.personal.exercises, **solution}))
     with Sandbox() as sandbox:
         for each, shift in ((job, 0), (broken, None)):
-            model = Model(read_plan(class_.root, "hw"), {})
+            model = ModelSolution(read_plan(class_.root, "hw"), {})
             outcome, warning = compare_with_model(model, each, mark_submission(each, sandbox), sandbox)
             assert (scores(outcome)["shift"], scores(outcome)["twice"], bool(warning)) == (shift, 0, shift is None)
 

@@ -11,10 +11,10 @@ from grader._course.folder import Course
 from grader._course.marks import Mark
 from grader._course.roster import Student
 from grader._lms.fill import fill
-from grader._lms.grades import as_csv, as_xlsx, table
+from grader._lms.grade_table import as_csv, as_xlsx, table
 from grader._lms.participants import Participants
 from grader._lms.text import parse_time
-from grader._marks.zeros import ExportedMarks
+from grader._marks.exported import ExportedMarks
 
 STUDENTS = {
     "007": Student("007", "Lima, Ana", "ana@x"),

@@ -17,7 +17,7 @@ from grader._course.roster import Student, withdraw, write_roster
 from grader._lms.fill import fill
 from grader._lms.people import read_people
 from grader._lms.systems.brightspace import Brightspace
-from grader._marks.zeros import ExportedMarks
+from grader._marks.exported import ExportedMarks
 from tests.grader.lms.helpers import work, zipped
 
 BLACKBOARD = [

@@ -14,7 +14,7 @@ from grader._course.files import write_whole
 from grader._course.marks import Outdated
 from grader._homework.decision_log import Settle
 from grader._review import rubrics, students
-from grader._review.marking import Entry
+from grader._review.marking import MarkingForm
 from grader._review.rubrics import RubricItem
 from tests.grader.grading import helpers as plain
 from tests.grader.review.helpers import (
@@ -53,7 +53,7 @@ def automatic(site):
 
 
 def test_a_mark_reaches_identical_answers_the_gradebook_and_the_feedback(site, gabarito):
-    saved = give(pile(site), "ana", Entry(("1", "3"), comment="Name the sum."))
+    saved = give(pile(site), "ana", MarkingForm(("1", "3"), comment="Name the sum."))
     assert (saved.points, saved.answers, given(pile(site))) == (2, 2, {"ana": 2, "bia": 2})
     assert (totals(site)["bia"], totals(site)["caio"]) == (automatic(site) + 2, "unmarked")
     assert plain.stock_totals(site.root)["bia"] == automatic(site) + 2
@@ -62,15 +62,15 @@ def test_a_mark_reaches_identical_answers_the_gradebook_and_the_feedback(site, g
     assert f"{automatic(site) + 2:g}" in row.split(",")
     assert "Name the sum." in site.course.feedback("bia", "hw").read_text()
     assert {answer.marking.marker for answer in pile(site).answers() if answer.marking} == {"Rui"}
-    give(pile(site, EVA), "bia", Entry(("1",)))
+    give(pile(site, EVA), "bia", MarkingForm(("1",)))
     assert given(pile(site)) == {"ana": 1, "bia": 1}
 
 
 def test_an_items_points_change_everyone_who_has_it_and_a_clone_agrees(site, tmp_path):
     marking = pile(site)
-    give(marking, "ana", Entry(("1", "2")))
-    give(marking, "caio", Entry(("2",), 0.25))
-    give(marking, "ze", Entry(("1",)))
+    give(marking, "ana", MarkingForm(("1", "2")))
+    give(marking, "caio", MarkingForm(("2",), 0.25))
+    give(marking, "ze", MarkingForm(("1",)))
     assert reprice(pile(site, EVA), "2", 0.5) == 3
     assert given(marking) == {"ana": 1.5, "bia": 1.5, "caio": 0.75, "ze": 1}
     assert {answer.marking.marker for answer in marking.answers() if answer.marking} == {"Rui"}
@@ -90,14 +90,14 @@ def test_an_items_points_change_everyone_who_has_it_and_a_clone_agrees(site, tmp
 
 
 def test_a_rubric_change_that_was_cut_short_is_finished_by_the_next_marker(site):
-    give(marking := pile(site), "ze", Entry(("1",)))
+    give(marking := pile(site), "ze", MarkingForm(("1",)))
     rubrics.write_rubric(marking.source, marking.question, rubrics.Rubric((RubricItem("1", "Shared", 2),), "Eva"))
     marking.take_next()
     assert given(marking) == {"ze": 2}
 
 
 def test_ticks_follow_the_rubric_under_a_settlement_and_a_new_hand_in(site):
-    give(pile(site), "ana", Entry(("1",)))
+    give(pile(site), "ana", MarkingForm(("1",)))
     seen = students.review(students.assignment_named(site, TEACHER, "hw"), "ana", "en").record.version()
     students.settle(site, TEACHER, "hw", "ana", Settle(0.5), "", seen)
     hand_in(site.course, "bia", SAME + "  \n", when=SOON, effort="blank")
@@ -107,16 +107,16 @@ def test_ticks_follow_the_rubric_under_a_settlement_and_a_new_hand_in(site):
 
 
 def test_a_changed_answer_waits_again_and_a_late_twin_does_not(site):
-    give(pile(site), "ana", Entry(("1",)))
+    give(pile(site), "ana", MarkingForm(("1",)))
     hand_in(site.course, "bia", "Something else.", when=SOON)
     hand_in(site.course, "absent", SAME)
     with refused("not-graded"):
-        give(pile(site), "bia", Entry(("2",)))
+        give(pile(site), "bia", MarkingForm(("2",)))
     regrade(site)
     reprice(pile(site), "1", 2)
     pile(site).take_next()
     assert (totals(site)["bia"], totals(site)["absent"]) == ("unmarked", automatic(site) + 2)
-    give(pile(site), "bia", Entry(("1",)))
+    give(pile(site), "bia", MarkingForm(("1",)))
     assert totals(site)["bia"] == automatic(site) + 2
 
 
@@ -169,7 +169,7 @@ def test_a_pointer_to_other_work_is_not_an_identical_answer(site):
     for student in ("ana", "bia"):
         hand_in(site.course, student, "See my drawing.", [v4.new_raw_cell(f"drawn by {student}")], SOON)
     regrade(site)
-    assert give(pile(site), "ana", Entry(extra=3)).answers == 1
+    assert give(pile(site), "ana", MarkingForm(extra=3)).answers == 1
 
 
 def test_a_cell_with_only_the_students_name_is_hidden_and_ignored(site):
@@ -183,7 +183,7 @@ def test_a_cell_with_only_the_students_name_is_hidden_and_ignored(site):
 
 def test_held_and_automatic_answers_are_not_an_assistants_to_mark(site):
     with refused("is-held"):
-        give(pile(site), "held", Entry(extra=0))
+        give(pile(site), "held", MarkingForm(extra=0))
     with refused("not-found"):
         pile(site, question=COUNT)
 
@@ -204,7 +204,7 @@ def test_a_plain_nbgrader_assignment_shares_its_marks_with_the_formgrader(tmp_pa
         ticked = marking.rubric().items[0].id
         assert "Formgrader or dashboard gave 0.5" in tab.send("mark", tick=ticked).text
         tab.send("mark", tick=ticked, extra="")
-        give(marking, "di", Entry((ticked,)))
+        give(marking, "di", MarkingForm((ticked,)))
         plain.by_hand(tmp_path, "di", "essay", 0.25)
         reprice(marking, ticked, 1.5)
     assert (plain.stock_totals(tmp_path)["cy"], plain.points(tmp_path)["di"]) == (9.5, 8.25)

@@ -10,7 +10,7 @@ from assignments.internal import LANGUAGES
 from grader._access.identity import Identity
 from grader._homework import own_marks
 from grader._review import requests, students
-from grader._review.marking import Entry
+from grader._review.marking import MarkingForm
 from tests.grader.grading.helpers import marks, points
 from tests.grader.review.helpers import (
     COUNT,
@@ -60,7 +60,7 @@ def test_the_instructor_sees_who_is_held_and_marks_the_cell_in_question(site):
 
 @pytest.mark.slow
 def test_the_instructor_grades_the_class_on_the_page(site):
-    give(pile(site), "ana", Entry(extra=2))
+    give(pile(site), "ana", MarkingForm(extra=2))
     hand_in(site.course, "absent", "")
     assert Tab(site, RUI, "reviews").go({"form": ["grade-class"]}, name="hw").status == 403
     assert points(site.root)["absent"] == "unmarked"
@@ -71,7 +71,7 @@ def test_the_instructor_grades_the_class_on_the_page(site):
 
 
 def test_only_an_instructor_downloads_the_marks(site):
-    give(pile(site), "ana", Entry(extra=1.5))
+    give(pile(site), "ana", MarkingForm(extra=1.5))
     *others, reply = (Tab(site, who, "").client.get("/files/marks.xlsx") for who in (None, ANA, RUI, TEACHER))
     assert [each.status_code for each in others] == [403, 403, 403]
     header, *rows = openpyxl.load_workbook(io.BytesIO(reply.content)).active.values
@@ -111,7 +111,7 @@ def test_a_classmates_notebook_is_accepted_and_graded_on_the_page(site):
 
 
 def test_a_request_goes_to_its_marker_and_keeps_the_late_penalty(either_database, site):
-    give(pile(site), "dani", Entry(("1",), comment="Say more."))
+    give(pile(site), "dani", MarkingForm(("1",), comment="Say more."))
     request = asked(site, DANI, ESSAY)
     assert "wait for a reply: 1" in Tab(site, RUI, "marking").go().text
     assert not requests.received(site, EVA, "en") and Tab(site, EVA, "requests").go(request=request).status == 404
@@ -130,9 +130,9 @@ def test_a_request_goes_to_its_marker_and_keeps_the_late_penalty(either_database
 
 
 def test_a_request_changes_one_student_among_identical_answers(site):
-    give(pile(site), "ana", Entry(("1",)))
+    give(pile(site), "ana", MarkingForm(("1",)))
     Tab(site, RUI, "requests").go(request=asked(site, ANA, ESSAY)).send("reply", extra="1,5", reply="Yes.")
-    give(pile(site), "bia", Entry(extra=0))
+    give(pile(site), "bia", MarkingForm(extra=0))
     assert given(pile(site)) == {"ana": 2.5, "bia": 0}
 
 
@@ -173,7 +173,7 @@ def test_each_role_reaches_only_its_own_pages(either_database, site):
 
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_every_page_draws_and_students_text_stays_text(site, lang):
-    give(pile(site), "ze", Entry(extra=1))
+    give(pile(site), "ze", MarkingForm(extra=1))
     pages = [
         ("marking", {}),
         ("marking", {**PLACE, "all": "1"}),

@@ -6,7 +6,7 @@ import pytest
 
 from grader._access.site import Site
 from grader._quizzes import adjustments, exams, extra_time, record, statistics
-from grader._review.marking import Entry, Pile
+from grader._review.marking import MarkingForm, Pile
 from tests.grader.review.helpers import EVA, HOSTILE, RUI, Tab, give, given, handle
 from tests.grader.site.helpers import ANA, BIA, CLASS, TEACHER, configure, make_course, mark_of, refused, reply
 
@@ -87,10 +87,10 @@ def test_an_override_on_the_dashboard_is_a_conflict_and_is_not_an_assistants(sit
 def test_an_answer_that_changes_in_a_reopened_attempt_is_marked_again(site, clock):
     attempt = sit(site, ANA, "First.", submit=False)
     clock.advance(31)
-    give(pile(site), "ana", Entry(extra=2, comment="On the first"))
+    give(pile(site), "ana", MarkingForm(extra=2, comment="On the first"))
     extra_time.grant(site, TEACHER, "exam", "ana", 10, "Power cut")
     with refused("still-running"):
-        give(pile(site), "ana", Entry(extra=1))
+        give(pile(site), "ana", MarkingForm(extra=1))
     write(site, ANA, attempt, "Second.")
     exams.submit(site, ANA, attempt.id)
     assert mark_of(site, ANA).status == "unmarked" and given(pile(site)) == {}
@@ -100,7 +100,7 @@ def test_an_answer_that_changes_in_a_reopened_attempt_is_marked_again(site, cloc
 def test_the_best_attempt_is_not_known_until_all_are_marked(site):
     configure(site, EXAM.replace('results = "after-attempt"', "attempts = 2"))
     sit(site, ANA, "First.")
-    give(pile(site), "ana", Entry(extra=1))
+    give(pile(site), "ana", MarkingForm(extra=1))
     sit(site, ANA, "Second.")
     assert mark_of(site, ANA).status == "unmarked"
     Tab(site, RUI, "marking").go(**PLACE).send("mark", extra="0")

@@ -18,7 +18,7 @@ from grader._course.grade_settings import Category
 from grader._course.issued import read_issued
 from grader._course.roster import Student, write_roster
 from grader._marks import totals
-from grader._marks.weighting import Item, standing
+from grader._marks.weighting import CourseItem, standing
 from grader._quizzes import exams
 from tests.grader.site.helpers import ANA, BIA, TEACHER, configure, exam_table, refused, sit
 
@@ -257,7 +257,7 @@ def test_the_arithmetic_agrees_with_exact_fractions():
             scores = {f"{name}{n}": (rng.randint(0, 30), rng.randint(20, 40)) for n in range(rng.randint(1, 6))}
             drops = rng.randrange(len(scores))
             categories[name] = Category(items=tuple(scores), weight=weight, drop_lowest=drops)
-            items |= {item: Item(item, "marked", *score) for item, score in scores.items()}
+            items |= {item: CourseItem(item, "marked", *score) for item, score in scores.items()}
             kept = sorted(Fraction(*score) for score in scores.values())[drops:]
             expected += weight * sum(kept) / len(kept)
         assert standing(categories, items).total == pytest.approx(float(expected), abs=1e-4)

@@ -10,7 +10,7 @@ from pydantic import Field
 from grader._access.site import Site
 from grader._course.site_settings import Lti, SecureUrl
 from grader._lti.calls import COLUMNS_SCOPE, SCORES_SCOPE, Service, service_url
-from grader._lti.claims import FromLms
+from grader._lti.launch_claims import FromLms
 from grader._marks.assessment import Assessment
 
 _MEDIA_TYPE = "application/vnd.ims.lis.{}+json"
@@ -32,7 +32,7 @@ def new_column(assessment: Assessment, max_points: float) -> dict[str, Any]:
     return {"label": assessment.title, "scoreMaximum": max_points, "resourceId": resource_id(assessment)}
 
 
-class Gradebook:
+class LmsGradebook:
     def __init__(self, site: Site, lms: Lti) -> None:
         self.site, self.lms = site, lms
         self._service = Service(site, lms, COLUMNS_SCOPE, SCORES_SCOPE)

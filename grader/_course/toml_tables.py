@@ -13,7 +13,7 @@ from grader._course.roster import folded
 Dates = TypeVar("Dates")
 
 
-class Section(BaseModel):
+class Table(BaseModel):
     """A table in which a misspelt setting is an error, since ignoring it could change a mark."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
