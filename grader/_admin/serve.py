@@ -93,7 +93,7 @@ class _Worker:
     def _is_wanted(self) -> bool:
         if (found := stamp(self.root / "course.toml")) != self.settings_stamp:
             self.settings_stamp = found
-            with suppress(InputError, OSError):  # the site reports a slip in it
+            with suppress(InputError, OSError):  # the site reports a mistake in course.toml
                 assignments = Course.open(self.root).settings.assignments.values()
                 self.is_wanted = any(each.instant_feedback for each in assignments)
         return self.is_wanted

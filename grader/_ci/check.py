@@ -80,7 +80,7 @@ def language_of(notebook: Notebook) -> str:
 
 
 def check_names(notebook: Notebook) -> list[str]:
-    """In order. An answer whose check cell was deleted is listed too, so that it cannot pass by vanishing."""
+    """In order. An answer whose check cell was deleted is listed too, so that it fails."""
     names = [name for cell in notebook.cells for name in (*_named(cell, "-answer"), *_checks_in(cell))]
     return list(dict.fromkeys(names))
 
@@ -96,16 +96,17 @@ def run_checks(notebook: Notebook, files: Files, sandbox: Sandbox, limits: Limit
 
 def _run(cells: list[Cell], session: Session, lang: str) -> Iterator[Check]:
     stderr_fails = reports_on_stderr(cell.source for cell in cells if _flags(cell).get("grade"))
-    troubles: list[str] = []
+    earlier_errors: list[str] = []
     for cell in cells:
         result = session.run(cell.source)
         if names := _checks_in(cell):
             passed = result.status == "ok" and _full_marks(cell, result, stderr_fails)
-            message = "\n".join([*([] if passed else troubles[-3:]), _printed(result), _trouble(result, lang)])
+            causes = [] if passed else earlier_errors[-3:]
+            message = "\n".join([*causes, _printed(result), _error_text(result, lang)])
             yield from (Check(name, passed, _readable(message)) for name in names)
-            troubles = []
+            earlier_errors = []
         elif result.status != "ok":
-            troubles.append(say("cell-failed", lang, trouble=_trouble(result, lang)))
+            earlier_errors.append(say("cell-failed", lang, trouble=_error_text(result, lang)))
 
 
 def _plots(notebook: Notebook) -> bool:
@@ -146,7 +147,7 @@ def _printed(result: CellResult) -> str:
     return "".join(output.get("text", "") for output in result.outputs)[-MOST_CHARACTERS:]
 
 
-def _trouble(result: CellResult, lang: str) -> str:
+def _error_text(result: CellResult, lang: str) -> str:
     if result.status != "error":
         return "" if result.status == "ok" else say(result.status, lang)
     error = result.outputs[-1]

@@ -46,9 +46,8 @@ def write_starters(course: Course, assignment: str, output: Path, service: Servi
     output.mkdir(parents=True, exist_ok=True)
     for student in students:
         if student not in kept and (issued := read_issued(course.root, assignment, student)):
-            _commit(
-                output / student, {**_files(issued, source, service), **handout_files(course.root, issued)}, assignment
-            )
+            files: dict[str, str | bytes] = {**_files(issued, source, service), **handout_files(course.root, issued)}
+            _commit(output / student, files, assignment)
     if service == "classroom50":
         script = render("autograder.py.txt", requirement=source, notebook=json.dumps(f"./{assignment}.ipynb"))
         write_whole(output / "autograder.py", script)

@@ -22,4 +22,5 @@ def write_instructor_workflows(root: Path) -> None:
     attributes = root / ".gitattributes"
     theirs = attributes.read_bytes() if attributes.exists() else b""
     if ATTRIBUTES not in theirs:
-        write_whole(attributes, (theirs and theirs.rstrip(b"\n") + b"\n") + ATTRIBUTES)
+        before = theirs.rstrip(b"\n") + b"\n" if theirs else b""
+        write_whole(attributes, before + ATTRIBUTES)

@@ -11,12 +11,13 @@ from assignments.internal import InputError
 
 
 def write_whole(path: Path, content: str | bytes, durable: bool = False) -> None:
-    """Replaces `path` in one step, so that a killed run never leaves half a file; if `durable`, nor a power cut."""
+    """Replaces `path` in one step, so that a killed run leaves no half file. `durable` also waits for the disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.getpid()}-{secrets.token_hex(4)}.tmp")
     try:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
-        flush([draft] if durable else [])
+        if durable:
+            flush([draft])
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

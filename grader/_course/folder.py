@@ -49,7 +49,7 @@ class Course:
         return {id_: student for id_, student in self.everyone.items() if self.includes(id_)}
 
     def includes(self, student: str) -> bool:
-        """Whether work under this id belongs in marks and statistics. That of an id not on the roster does."""
+        """Whether this id's work counts in marks and statistics. Work under an id that is not on the roster counts."""
         if student in self.everyone and self.everyone[student].is_withdrawn:
             return False
         return self.section is None or folded(self.section_of(student)) == folded(self.section)

@@ -17,7 +17,7 @@ class Category(Table):
     drop_lowest: int = Field(default=0, ge=0)
 
     @model_validator(mode="after")
-    def _one_item_stays(self) -> Self:
+    def _not_every_item_is_dropped(self) -> Self:
         if self.drop_lowest >= len(self.items):
             raise ValueError(f"drop_lowest is {self.drop_lowest}, which leaves none of its {len(self.items)} item(s)")
         return self

@@ -18,7 +18,7 @@ class Times:
     def ends(self) -> datetime | None:
         """The last moment at which a try earns anything.
 
-        A policy that never makes late work worthless takes none: else no mark would ever be final, and no key shown.
+        If the policy has no such moment, late tries are refused. Otherwise no mark would be final, and no key shown.
         """
         late = earns_points_for(self.policy) or timedelta(minutes=self.policy.grace_minutes)
         return self.due and self.due + late

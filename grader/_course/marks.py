@@ -30,7 +30,7 @@ class Mark:
 
     @property
     def so_far(self) -> float | None:
-        """The final points if there are any, and else the provisional ones."""
+        """The final points, or the provisional ones while there are no final ones."""
         return self.provisional if self.points is None else self.points
 
     def put_on_hold(self, reason: str) -> "Mark":

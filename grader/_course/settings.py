@@ -30,7 +30,7 @@ class Limits(Table):
 
 
 class AssignmentDates(Table):
-    """One section's own."""
+    """One section's dates. A date that is left out is the class's."""
 
     opens: Opening | None = None
     due: Deadline | None = None

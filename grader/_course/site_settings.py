@@ -41,14 +41,14 @@ class Pool(Table):
         return self.pick or len(self.questions)
 
     @model_validator(mode="after")
-    def _enough(self) -> Self:
+    def _has_enough_questions(self) -> Self:
         if self.size > len(self.questions):
             raise ValueError(f"pick is {self.pick}, but the pool has only {len(self.questions)} questions")
         return self
 
 
 class QuizDates(Table):
-    """One section's own. A date that is left out is the class's."""
+    """One section's dates. A date that is left out is the class's."""
 
     opens: Opening | None = None
     closes: Closes = None
@@ -106,7 +106,7 @@ class Quiz(Table):
 
     @model_validator(mode="before")
     @classmethod
-    def _several_tries(cls, table: object) -> object:
+    def _default_tries_of_homework(cls, table: object) -> object:
         if isinstance(table, dict) and table.get("mode") == "homework":
             return {"attempts": HOMEWORK_TRIES} | table
         return table
@@ -122,14 +122,14 @@ class Quiz(Table):
 
     @field_validator("results", mode="wrap")
     @classmethod
-    def _one_complaint(cls, value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    def _one_message_for_bad_results(cls, value: object, validate: ValidatorFunctionWrapHandler) -> object:
         try:
             return validate(value)
         except ValidationError:
             raise ValueError('write "after-close", "after-attempt", "never" or a date like 2027-03-01') from None
 
     @model_validator(mode="after")
-    def _consistent(self) -> Self:
+    def _questions_and_dates_are_valid(self) -> Self:
         if not 1 <= self.size <= MAX_QUESTIONS:
             raise ValueError(f"list 1 to {MAX_QUESTIONS} questions, in `questions` or in `pools`")
         if repeated := [name for name, count in Counter(self.exercises).items() if count > 1]:

@@ -43,7 +43,7 @@ def feedback_page(job: Job, outcome: Outcome, review: Review) -> str:
 
 
 def holds_keys(page: bytes) -> bool:
-    """Told from the page itself, whichever version drew it: one with exercises and no keys says so in a footer."""
+    """Read from the page itself, whichever version drew it. A page without keys has a footer that says so."""
     return b'<section id="s1"' in page and b"</footer>" not in page.rpartition(b"</section>")[2]
 
 

@@ -28,7 +28,9 @@ class Points:
             return "waiting"
         if self.earned >= self.most - 1e-9:
             return "full"
-        return "part" if self.earned > 0 else "blank" if self.blank else "none"
+        if self.earned > 0:
+            return "part"
+        return "blank" if self.blank else "none"
 
 
 @dataclass(frozen=True)

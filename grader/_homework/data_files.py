@@ -17,8 +17,8 @@ def lesson_folder(course: Course, name: str) -> Path | None:
 def for_class(course: Course, name: str, plan: Plan) -> dict[str, bytes]:
     """What the exercises' folders, the lesson's and nbgrader's `source/` hold today for every student."""
     lesson = Lesson(plan.lesson)
-    shelves = filter(None, (course.paths.folder("source", ".", name), lesson_folder(course, name)))
-    paths = {file: path for folder in shelves for file, path in lesson.data_files(folder, course.bank).items()}
+    folders = filter(None, (course.paths.folder("source", ".", name), lesson_folder(course, name)))
+    paths = {file: path for folder in folders for file, path in lesson.data_files(folder, course.bank).items()}
     owners = [(name, paths), *((exercise, course.bank[exercise].data_files) for exercise in plan.points)]
     return joined((owner, read_files(theirs)) for owner, theirs in owners)
 
@@ -45,6 +45,7 @@ def put_beside(folder: Path, files: Files) -> None:
 
 
 def changes(course: Course, name: str, plan: Plan, issued: Files) -> Iterator[str]:
+    """Warns of files that were edited after they were issued."""
     today = for_class(course, name, plan) if issued else {}
     if changed := [file for file in issued if today.get(file) != issued[file]]:
         yield (

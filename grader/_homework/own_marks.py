@@ -84,7 +84,7 @@ def feedback(site: Site, who: Identity, name: str) -> StudentDownload:
         return on_upload(site, who, name, max(with_pages, default=0))
     receipts = uploads.assignment(site, who, name).receipts
     about = _version_of_published_page(course, student, name, receipts)
-    if solutions.may_tell_too_much(keys, name, student, page):
+    if solutions.holds_secret_keys(keys, name, student, page):
         assignment = Assignment.open(course, name, student, now)
         drawn = draw_again(assignment, assignment.record(student))
         if drawn is None:
@@ -120,7 +120,7 @@ def _published_page(keys: Keys, name: str, student: str) -> bytes | None:
         return None
     if version_marks.all_published(keys, name, student):
         return page
-    # It is the page that is judged, not the hand-in, which the student may have replaced a moment ago.
+    # Look at which version the page is about: the student may have handed in another a moment ago.
     result = read_result(course.paths.result(student, name))
     was_shown = (
         result and result.page == digest(page) and version_marks.was_shown(course, student, name, result.submission)
@@ -171,7 +171,7 @@ def _with_published_mark(assignment: Assignment, student: str, row: VersionRow) 
 def _version_of_published_page(
     course: Course, student: str, name: str, receipts: tuple[Receipt, ...]
 ) -> Receipt | None:
-    """By the result, or for a page of stock nbgrader's or of an earlier Gabarito's, by the time that lies beside it."""
+    """The result tells which. For a page by stock nbgrader or an earlier Gabarito, its timestamp.txt does."""
     result, handin = read_result(course.paths.result(student, name)), read_handin(course, student, name)
     if receipts and result and handin and result.submission == handin.digest:
         return receipts[-1]

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -81,8 +81,8 @@ def release(course: Course, name: str, reissue: bool = False, new_secret: bool =
         rebuilt = not book.listing(name) and was_graded(course, name)
         register(course, name, shared, replace=fresh)
         Deadlines.read(course, name).post(book, Assignment.open(course, name).listing)
-        _write_missing(course.paths.folder("source", ".", name) / f"{name}.ipynb", lambda: source)
-        _write_missing(course.paths.folder("release", ".", name) / f"{name}.ipynb", lambda: shared)
+        _write_missing(course.paths.folder("source", ".", name) / f"{name}.ipynb", source)
+        _write_missing(course.paths.folder("release", ".", name) / f"{name}.ipynb", shared)
         data_files.put_beside(course.paths.folder("release", ".", name), class_files | textbook_files)
         if fresh:
             data_files.store(course, name, None, class_files)
@@ -93,7 +93,10 @@ def release(course: Course, name: str, reissue: bool = False, new_secret: bool =
             _issue(course, name, plan, student, rule, class_files)
     new = tuple(student for student in course.roster if student not in kept)
     warnings = [REBUILT.format(name=name)] if rebuilt else []
-    warnings += _authors_faults(course, name, plan) if fresh else data_files.changes(course, name, plan, class_files)
+    if fresh:
+        warnings += _authors_faults(course, name, plan)
+    else:
+        warnings += data_files.changes(course, name, plan, class_files)
     files = tuple(sorted({*class_files, *textbook_files}))
     return Release(name, sum(plan.points.values()), new, tuple(sorted(kept)), current != plan, tuple(warnings), files)
 
@@ -156,7 +159,7 @@ def _issue(course: Course, name: str, plan: Plan, student: str, rule: int, class
         write_issued(course.root, issued)  # first: no handout may exist without its record
     else:
         issued, variants = earlier, [course.bank.restore(each) for each in earlier.variants]
-    _write_missing(course.handout(student, name), lambda: issued.notebook)
+    _write_missing(course.handout(student, name), issued.notebook)
     files = {**class_files, **issued_files(course.root, name, student)}
     for path in (course.handout(student, name), course.solution(student, name)):
         data_files.put_beside(path.parent, files)
@@ -182,7 +185,7 @@ def _render(plan: Plan, variants: Sequence[Variant], variant_id: str, form: Form
     try:
         return notebook(Lesson(plan.lesson), variants, plan.points, plan.language, variant_id, form)
     except Exception as error:
-        for variant in variants:  # only to find whose fault it is
+        for variant in variants:  # if one exercise is the cause, this raises an error that names it
             with blamed(variant.exercise):
                 exercise_cells(variant, 1, 1, plan.language, form)
         if isinstance(error, TemplateError):
@@ -190,9 +193,9 @@ def _render(plan: Plan, variants: Sequence[Variant], variant_id: str, form: Form
         raise
 
 
-def _write_missing(path: Path, content: Callable[[], Notebook]) -> None:
+def _write_missing(path: Path, content: Notebook) -> None:
     if not path.exists():
-        write_whole(path, notebook_text(content()))
+        write_whole(path, notebook_text(content))
 
 
 def _withdraw(course: Course, name: str) -> None:

@@ -1,4 +1,4 @@
-"""Feedback pages that hold keys. One on disk was right when it was drawn, so it is judged again before it leaves."""
+"""Feedback pages that hold keys. A page on disk may be old, so its keys are checked again before it is sent."""
 
 from collections import defaultdict
 from datetime import datetime
@@ -21,7 +21,7 @@ def allowed(keys: Keys, name: str, student: str) -> tuple[bool, tuple[str, ...]]
     return True, tuple(exercise for exercise in keys.exercises(source) if keys.wait(student, exercise, source))
 
 
-def may_tell_too_much(keys: Keys, name: str, student: str, page: bytes) -> bool:
+def holds_secret_keys(keys: Keys, name: str, student: str, page: bytes) -> bool:
     published, left_out = allowed(keys, name, student)
     return holds_keys(page) and (not published or bool(left_out))
 

@@ -40,7 +40,7 @@ def tries_left(course: Course, student: str, name: str) -> int:
     return max(0, course.settings.assignment(name).instant_feedback - used)
 
 
-def is_owed(course: Course, name: str, record: StudentRecord) -> bool:
+def awaits_instant_mark(course: Course, name: str, record: StudentRecord) -> bool:
     """Whether a hand-in should be shown to its student at once, and has not been."""
     if not course.settings.assignment(name).instant_feedback or not tries_left(course, record.student, name):
         return False

@@ -31,8 +31,8 @@ def reasons_against_zero(assignment: Assignment, marks: Iterable[Mark], now: dat
             return mark.reason
         if versions(course, student, name):
             return f"Handed in, but the submission is no longer there. history/{student}/{name}/ has a copy."
-        homes = {course.submitted(student, each) for each in all_assignments}
-        strays = (path for path in notebooks.get(folded(student), ()) if homes.isdisjoint(path.parents))
+        own_folders = {course.submitted(student, each) for each in all_assignments}
+        strays = (path for path in notebooks.get(folded(student), ()) if own_folders.isdisjoint(path.parents))
         return next((f"{path.relative_to(top.parent)} may be theirs, misplaced. Move it." for path in strays), "")
 
     return {mark.student: why for mark in marks if mark.status == "missing" and (why := reason(mark))}

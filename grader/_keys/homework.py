@@ -19,7 +19,7 @@ class HomeworkKeys:
         return self.course.settings.quizzes[self.source.name].exercises
 
     def unpublished(self, key: Key) -> Wait | None:
-        """Of a try that was checked. Its numbers never come again, but a shared key waits for the whole class."""
+        """A checked try shows its key, since its numbers never come again. A shared key waits for the whole class."""
         end = last_end(self.course, self.source.name)
         if key.shared and (end is None or self.now <= end):
             return Wait("in-use", self.source, end)

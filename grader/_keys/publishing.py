@@ -64,7 +64,7 @@ class AssignmentKeys:
         return None
 
     def needs(self, key: Key, asked_by: Source | None) -> Wait | None:
-        """Until it publishes the key itself, or late work earns nothing. That time may never come."""
+        """A shared key stays secret until this assignment publishes it, or until late work earns nothing."""
         if not key.shared:
             return None
         try:
@@ -78,7 +78,7 @@ class AssignmentKeys:
         return None if over and self.now > over else Wait("in-use", self.source, over)
 
     def _due(self, student: str | None) -> datetime | None:
-        """A guest's is the last of the class. An early section waits for the last, to which it could pass keys on."""
+        """A guest waits for everyone's deadline. A student waits for the last section's too: keys get passed on."""
         deadlines = self._deadlines
         students = deadlines.extensions if student is None else [student]
         return max(filter(None, [deadlines.last_section, *map(deadlines.of, students)]), default=None)
@@ -89,7 +89,7 @@ class AssignmentKeys:
 
 
 @dataclass(frozen=True)
-class _Stored:
+class _ExamFacts:
     """What the store says of an exam."""
 
     latest: dict[str, Row[Any]]  # each student's last attempt
@@ -119,12 +119,12 @@ class ExamKeys:
         deadline = times.deadline(latest.started_at, latest.granted_until)
         if latest.sealed_at is None and (deadline is None or self.now < deadline):
             return Wait("not-due", self.source, deadline)
-        if any(key.shared or self._asks_again(key, student, attempt) for attempt in self.ahead(student)):
+        if any(key.shared or self._asks_again(key, student, attempt) for attempt in self.attempts_left(student)):
             return Wait("attempts-left", self.source, times.closes)
         return None
 
     def needs(self, key: Key, asked_by: Source | None) -> Wait | None:
-        """From practice, for as long as course.toml lists it, since exams are resat and reused."""
+        """Practice must hide its keys for as long as course.toml lists the exam, since exams are resat and reused."""
         if asked_by is None:
             return Wait("in-use", self.source) if key.shared or self._quiz.reserve else None
         if not key.shared or not self.unpublished(key):
@@ -132,7 +132,7 @@ class ExamKeys:
         over = self._stored.last_close
         return None if over and self.now >= over else Wait("in-use", self.source, over)
 
-    def ahead(self, student: str) -> range:
+    def attempts_left(self, student: str) -> range:
         """The numbers of the attempts that the student can still start."""
         if self._window(student).is_closed(self.now):
             return range(0)
@@ -153,18 +153,18 @@ class ExamKeys:
         return self.course.settings.quizzes[self.source.name]
 
     @cached_property
-    def _stored(self) -> _Stored:
+    def _stored(self) -> _ExamFacts:
         """Where the store is out of reach, as in a clone, nobody counts as having finished."""
         if self.db is None and Store.exists(self.course):
             with suppress(InputError), Store.of(self.course) as store, store.reading() as db:
                 return self._read(db)
         return self._read(self.db)
 
-    def _read(self, db: Connection | None) -> _Stored:
+    def _read(self, db: Connection | None) -> _ExamFacts:
         course, name = self.course, self.source.name
         query = select(attempts).filter_by(quiz=name).order_by(attempts.c.number)
         rows = db.execute(query.filter_by(student=self.only) if self.only else query) if db else ()
-        return _Stored(
+        return _ExamFacts(
             latest={row.student: row for row in rows},
             grants=timing.granted(db, name, self.only) if db else {},
             last_close=timing.stored_last_close(db, course, name),

@@ -55,10 +55,10 @@ class Keys:
 
     def can_attempt_again(self, student: str, name: str) -> bool:
         exam = self._assessment(Source("exam", name))
-        return isinstance(exam, ExamKeys) and bool(exam.ahead(student))
+        return isinstance(exam, ExamKeys) and bool(exam.attempts_left(student))
 
     def is_shared(self, exercise: str | None) -> bool:
-        """Whether the key to one variant gives another's away. A model program does, whatever its numbers."""
+        """Whether one variant's key gives the others away. The solution of a code exercise always does."""
         if exercise is None:
             return False
         try:

@@ -9,7 +9,7 @@ from grader._keys.rule import Keys
 
 
 def cause(course: Course, wait: Wait) -> str:
-    """Follows "because"."""
+    """Why the key waits, in words that fit after "because"."""
     if wait.on is None:
         return "it is a draft"
     until = f" until {course.local_time(wait.until)}" if wait.until else ""
@@ -17,7 +17,7 @@ def cause(course: Course, wait: Wait) -> str:
 
 
 def held_by_others(keys: Keys, source: Source, students: Iterable[str]) -> list[str]:
-    """Of the keys that the source's own results would show."""
+    """Warns of keys that the source has published, but that another assessment still needs kept secret."""
     waiting = defaultdict(list)
     published = [student for student in students if not keys.wait(student, None, source)]
     for exercise in keys.exercises(source):
@@ -31,7 +31,7 @@ def held_by_others(keys: Keys, source: Source, students: Iterable[str]) -> list[
 
 
 def given_away(keys: Keys, exercises: Iterable[str]) -> list[str]:
-    """Of exercises whose keys are about to go where Gabarito cannot hold them back."""
+    """Warns of secret keys among exercises that are about to be exported."""
     return [
         f"Keep the answer to {exercise} from students, because {cause(keys.course, wait)}."
         for exercise in exercises

@@ -1,4 +1,4 @@
-"""The variants that count towards a student's marks, which practice must not show them worked out."""
+"""The variants that count towards a student's marks. Practice must not show the student their solutions."""
 
 import hashlib
 import json
@@ -19,7 +19,7 @@ from grader._store.tables import attempts, items
 
 MAX_DRAWS = 200  # in search of numbers that a student has not had
 
-_SAT = (
+_VARIANTS_IN_ATTEMPTS = (
     select(items.c.variant)
     .join(attempts)
     .where(attempts.c.student == bindparam("student"), items.c.exercise == bindparam("exercise"))
@@ -39,12 +39,14 @@ def content(variant: Variant) -> bytes:
 def counts_for_marks(course: Course, db: Connection | None, student: str, variant: Variant) -> bool:
     """Whether it was issued to the student, or an exam or assignment is going to draw it for them."""
     exercise = variant.id
-    stored = list(db.scalars(_SAT, {"student": student, "exercise": exercise})) if db else []
+    stored = list(db.scalars(_VARIANTS_IN_ATTEMPTS, {"student": student, "exercise": exercise})) if db else []
     for name in released(course.root):
         issued = _issued(course.root, name, student, stamp(issued_path(course.root, name, student)))
-        stored += [issued[exercise]] if exercise in issued else []
+        if exercise in issued:
+            stored.append(issued[exercise])
     seeds = _seeds(course, student, exercise) if course.bank[exercise].parametrized else ()
-    theirs = {*(_stored(course.bank, text) for text in stored), *(_drawn(course.bank, exercise, s) for s in seeds)}
+    theirs = {_stored(course.bank, text) for text in stored}
+    theirs |= {_drawn(course.bank, exercise, seed) for seed in seeds}
     return bool(theirs) and content(variant) in theirs
 
 

@@ -159,9 +159,8 @@ def _fill_column(
         if letters_and_digits(old) in _EXCUSED:
             left.append(f"{student}: the sheet says {old}")
         elif mark is None or points is None or (mark.status != "graded" and not blank):
-            left.append(
-                f"{student}: {assessment.status(mark) if mark else 'missing'}" + ("" if blank else f"; keeps {old}")
-            )
+            status = assessment.status(mark) if mark else "missing"
+            left.append(f"{student}: {status}" if blank else f"{student}: {status}; keeps {old}")
         else:
             scaled = points * maximum / mark.max_points if maximum and mark.max_points else points
             numbers[row, column] = new = round(scaled, 2)

@@ -26,9 +26,10 @@ def table(
         row: list[CellValue] = [id_, student.name, student.email]
         for assessment in found:
             mark = assessment.marks.get(id_)
-            row += (
-                [assessment.points(mark), mark.max_points, assessment.status(mark)] if mark else [None, None, "missing"]
-            )
+            if mark:
+                row += [assessment.points(mark), mark.max_points, assessment.status(mark)]
+            else:
+                row += [None, None, "missing"]
         if totals is not None:
             row += [totals[id_].total, totals[id_].reason] if id_ in totals else [None, "Not on the roster."]
         rows.append(row)

@@ -71,7 +71,7 @@ class StudentMatcher:
         return believed
 
     def _with_zips_opened(self, sent: SentFiles) -> SentFiles:
-        """Only if the notebook can be nowhere else."""
+        """A student's zips are opened only if they sent no notebook outside them."""
         if any(file.is_notebook for file in sent.files):
             return sent
         return replace(sent, files=tuple(inner for file in sent.files for inner in self._opened(file)))

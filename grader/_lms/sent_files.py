@@ -47,7 +47,7 @@ class SentFiles:
 
 def by_sender(download: Download, is_student: Callable[[str], bool]) -> list[SentFiles]:
     readings = [_readings(entry, download.repositories, is_student) for entry in download.entries]
-    # A student can name a file in the manner of another LMS, so the manner that fits most files is believed.
+    # A student's own file name can look like another LMS's, so the LMS that fits most files is taken.
     fits = Counter(reading.origin for possible in readings for reading in possible)
     own_files = {name for lms in SYSTEMS if fits[lms.name.lower()] for name in lms.own_files}
     groups: dict[object, list[SentFiles]] = defaultdict(list)

@@ -184,7 +184,7 @@ def _notes(
 
 
 def _work_in(match: Match) -> list[SentFile]:
-    """A repository also holds its own upkeep, and perhaps other assignments."""
+    """A repository also holds its README and workflows, and perhaps other assignments. Those are left out."""
     if match.sent.origin != "repository":
         return list(match.sent.files)
     documents = [file for file in match.sent.files if file.name.suffix in (".py", ".md", ".pdf", ".docx")]

@@ -44,7 +44,7 @@ def one_round(site: Site) -> None:
         with suppress(LmsError):  # it is recorded for the dashboard
             members.import_members(site, lms)
     if lms.send_marks:
-        passback.pass_back(site, lms, patient=True)
+        passback.pass_back(site, lms, wait_after_failure=True)
 
 
 def _run(root: Path, stop: threading.Event) -> None:
@@ -66,5 +66,5 @@ def _uses_lti(root: Path) -> bool:
     """Asked each time, since a registration adds [lti] while the site runs."""
     try:
         return Course.open(root).settings.lti is not None
-    except InputError:  # the site reports a slip in course.toml
+    except InputError:  # the site reports a mistake in course.toml
         return False

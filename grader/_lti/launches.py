@@ -30,7 +30,7 @@ KEYS_ASKED_EVERY = timedelta(seconds=5)  # at most, however many bad launches ar
 
 
 def begin(site: Site, lms: Lti, login: Mapping[str, str]) -> tuple[str, str]:
-    """Where to send the browser, and the state that it will bring back. Nothing is stored for a stranger."""
+    """Where to send the browser, and the state that it will bring back. Anyone can call this, so it stores nothing."""
     if login.get("iss") != lms.issuer or login.get("client_id", lms.client_id) != lms.client_id:
         raise _failed(f"the issuer {login.get('iss')!r} or client {login.get('client_id')!r} is not that of [lti]")
     if not login.get("login_hint"):
@@ -84,7 +84,7 @@ def verified(site: Site, lms: Lti, keys: "PlatformKeys", form: Mapping[str, str]
     has_other_audiences = claims["aud"] not in (lms.client_id, [lms.client_id])
     if (has_other_audiences or "azp" in claims) and claims.get("azp") != lms.client_id:
         raise _failed("the token was issued to another client")
-    _spend(site, nonce, expires_at)
+    _use_up_nonce(site, nonce, expires_at)
     return launch
 
 
@@ -162,7 +162,7 @@ def _nonce(site: Site, state: str) -> str:
     return site.course.digest("lti-nonce", state)
 
 
-def _spend(site: Site, nonce: str, expires_at: datetime) -> None:
+def _use_up_nonce(site: Site, nonce: str, expires_at: datetime) -> None:
     with site.store.writing(nonce) as db:
         if db.scalar(select(lti_nonces.c.nonce).where(lti_nonces.c.nonce == nonce)):
             raise _failed("this launch was already used")

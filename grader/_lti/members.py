@@ -184,7 +184,8 @@ def _match(
 def _person(lms: Lti, member: Member, shares_an_email: bool) -> Person:
     texts = member.full_name, member.number or "", member.login or "", "" if shares_an_email else member.email
     name, number, login, email = (text.strip()[:MAX_FIELD_LENGTH] for text in texts)
-    return Person(0, name, number, login, email, "", "", "", lti=_link_text(lms, member.user_id))
+    account = _link_text(lms, member.user_id)
+    return Person(0, name, number, login, email, canvas="", participant="", section="", lti=account)
 
 
 def _new_id(person: Person) -> str:

@@ -55,15 +55,20 @@ class PassbackReport:
 
 
 def pass_back(
-    site: Site, lms: Lti, only: Sequence[str] = (), dry_run: bool = False, again: bool = False, patient: bool = False
+    site: Site,
+    lms: Lti,
+    only: Sequence[str] = (),
+    dry_run: bool = False,
+    again: bool = False,
+    wait_after_failure: bool = False,
 ) -> PassbackReport:
-    """`again` also sends what the LMS has confirmed. `patient` lets a score that failed wait for its turn."""
+    """`again` also sends what the LMS has confirmed. `wait_after_failure` delays retries."""
     with locked(site.root / ".lti", "the marks for the LMS"), site.holding_course():
         found = assessments(site.course, site.now(), site)
         if unknown := set(only) - {each.name for each in found}:
             known = ", ".join(each.name for each in found) or "nothing released"
             raise InputError(f"{min(unknown)} has no marks. This course has: {known}.")
-        sender = _Sender(site, lms, patient)
+        sender = _Sender(site, lms, wait_after_failure)
         lines: list[MarkInLms] = []
         for assessment in found:
             is_chosen = not only or assessment.name in only
@@ -78,8 +83,8 @@ def pass_back(
 class _Sender:
     """One round."""
 
-    def __init__(self, site: Site, lms: Lti, patient: bool) -> None:
-        self.site, self.lms, self.patient = site, lms, patient
+    def __init__(self, site: Site, lms: Lti, wait_after_failure: bool) -> None:
+        self.site, self.lms, self.wait_after_failure = site, lms, wait_after_failure
         self.gradebook = LmsGradebook(site, lms)
         self.sent = 0
         self.problems: list[str] = []
@@ -120,7 +125,7 @@ class _Sender:
     def _is_due(self, wanted: LmsScore, last: LmsScore | None) -> bool:
         if last is None or not _is_same_mark(wanted, last):
             return True
-        return not last.confirmed and (not self.patient or last.is_due(self.site.now()))
+        return not last.confirmed and (not self.wait_after_failure or last.is_due(self.site.now()))
 
     def _send(self, assessment: Assessment, final: list[LmsScore], last: dict[str, LmsScore]) -> None:
         """Keeps `last` up to date. If the column was deleted or replaced, all of the marks go to the new one."""

@@ -11,6 +11,7 @@ from grader._course.folder import Course
 from grader._course.marks import Mark
 from grader._marks.papers import Paper
 
+# The commands that `progress` most often names as the next step.
 EXPORT = "gabarito export grades --output grades.csv"
 ENROL = "gabarito roster import FILE"
 

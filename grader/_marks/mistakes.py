@@ -66,7 +66,7 @@ def _described(site: Site, exercise: str, mistake: str, occasions: list[Occasion
         return len({each.student for each in occasions if each.place == place})
 
     everyone, students = site.course.everyone, {each.student for each in occasions}
-    names = sorted(everyone[id].name or id if id in everyone else id for id in students)
+    names = sorted(everyone[id].name if id in everyone and everyone[id].name else id for id in students)
     title, description, shown = exercise, "", None
     try:
         example = example_of(site, exercise, mistake, occasions, lang)

@@ -24,7 +24,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Response:
-    """To one question with numbers of its own."""
+    """A student's answer to their variant of one exercise."""
 
     variant: Variant
     wrong: Mapping[str, Sequence[float]] = field(default_factory=dict)  # by part, as `answer_numbers` gives them
@@ -33,7 +33,7 @@ class Response:
 
 @dataclass
 class Paper:
-    """One notebook or one attempt. That of a student who handed nothing in still has their keys."""
+    """One notebook or one attempt. A student who handed nothing in has one too, since their keys can be copied."""
 
     student: str
     responses: dict[str, Response] = field(default_factory=dict)  # by exercise

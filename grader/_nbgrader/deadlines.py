@@ -50,11 +50,12 @@ class Deadlines:
         extensions, last_section = {}, due
         if due:
             by_section = _section_shifts(course, name, due, only)
-            theirs = {id: more for id, more in posted_extensions.items() if (id, str(more)) not in copied}
-            ours = {id: course.moment(until) - due for id, until in settings.extensions.items()}
-            copies |= {(id, str(more)) for id, more in (*ours.items(), *by_section.items())}
+            from_gradebook = {id: more for id, more in posted_extensions.items() if (id, str(more)) not in copied}
+            from_settings = {id: course.moment(until) - due for id, until in settings.extensions.items()}
+            copies |= {(id, str(more)) for id, more in (*from_settings.items(), *by_section.items())}
+            granted = from_gradebook | from_settings
             # Moving the class's or the section's deadline past an extension moves that student's too.
-            longer = {id: more for id, more in (theirs | ours).items() if more > by_section.get(id, timedelta())}
+            longer = {id: more for id, more in granted.items() if more > by_section.get(id, timedelta())}
             extensions = {id: more for id, more in (by_section | longer).items() if more}
             last_section = max([due, *(course.moment(own.due) for own in settings.sections.values() if own.due)])
         # Nothing is posted for a withdrawn student, so what was copied for them is still in the gradebook.

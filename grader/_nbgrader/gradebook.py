@@ -145,17 +145,17 @@ def _engine(url: URL) -> Engine:
 def _lock(connection: Connection, writing: bool) -> None:
     """Begins a SQLite transaction that holds its lock from the start, and says so if it must wait for it."""
     take_lock = "BEGIN IMMEDIATE" if writing else "SELECT count(*) FROM sqlite_master"
-    be_patient = f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}"
+    wait_longer = f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}"
     if not writing:
         connection.exec_driver_sql("BEGIN")
     try:
         connection.exec_driver_sql(take_lock)
-        connection.exec_driver_sql(be_patient)
+        connection.exec_driver_sql(wait_longer)
     except OperationalError as error:
         if "locked" not in str(error.orig):
             raise
         print(f"Another program has locked the gradebook. Waiting up to {BUSY_SECONDS} s for it.", file=sys.stderr)
-        connection.exec_driver_sql(be_patient)
+        connection.exec_driver_sql(wait_longer)
         connection.exec_driver_sql(take_lock)
 
 

@@ -52,7 +52,7 @@ class _Edits:
 
 
 def post(book: Gradebook, listing: AssignmentRows, postings: Sequence[Posting]) -> None:
-    """Posting the same thing twice changes nothing, so a run that was killed is made good by the next."""
+    """Posting the same thing twice changes nothing, so the next run can finish one that was killed."""
     for start in range(0, len(postings), BATCH):
         batch = postings[start : start + BATCH]
         students = [posting.student for posting in batch]

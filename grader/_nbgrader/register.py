@@ -1,5 +1,7 @@
-"""Enters an assignment and the class in nbgrader's gradebook. Importing nbgrader takes seconds, so only a first
-release does."""
+"""Enters an assignment and the class in nbgrader's gradebook.
+
+Importing nbgrader takes seconds, so it is imported only at an assignment's first release.
+"""
 
 from sqlalchemy import URL, NullPool, create_engine, insert, text
 

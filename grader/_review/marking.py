@@ -19,9 +19,9 @@ from grader._review.rubrics import (
     Rubric,
     RubricItem,
     check_items,
-    fix_rubric,
     marking_locked,
     read_rubric,
+    store_if_new,
     write_rubric,
 )
 from grader._review.sources import source_named, sources
@@ -68,7 +68,7 @@ def progress(site: Site, who: Identity, lang: str) -> list[QuestionProgress]:
 
 @dataclass(frozen=True)
 class Pile:
-    """One question's answers, in one marker's hands."""
+    """One question's answers, as one marker works through them."""
 
     site: Site
     who: Identity
@@ -118,7 +118,7 @@ class Pile:
 
     def take_next(self, after: str = "") -> OpenedAnswer | None:
         """The first waiting answer past that handle which no other marker holds, going round to the start."""
-        with marking_locked(self.source):  # or it might be one that another marker has just saved and let go
+        with marking_locked(self.source):  # without the lock, another marker could save this answer meanwhile
             answers = self._catch_up()
             for answer in sorted(answers, key=lambda each: self.handle(each) <= after):
                 if answer.waiting and not (opened := self.source.open(self.question, answer.key)).blocked:
@@ -127,7 +127,7 @@ class Pile:
                         return opened
         return None
 
-    def save(self, handle: str, entry: MarkingForm, seen: str) -> Saved:
+    def save(self, handle: str, form: MarkingForm, seen: str) -> Saved:
         """Marks the answer and those identical to it.
 
         `seen` is the version that the marker read. If it is no longer current, `Outdated` is raised.
@@ -135,7 +135,7 @@ class Pile:
         with marking_locked(self.source):
             answers = self.answers()
             opened = self._opened(handle, answers)
-            marking = marking_from(entry, self.source, self.question, opened, self.who)
+            marking = marking_from(form, self.source, self.question, opened, self.who)
             if opened.answer.marking == marking and not opened.answer.waiting:
                 return Saved(marking.points, 1)  # sent twice
             if opened.version != seen:
@@ -168,7 +168,7 @@ class Pile:
         raise ReviewRefused("not-found")
 
     def _catch_up(self) -> list[Answer]:
-        """Finishes what a stopped server left undone, and marks late arrivals whose twin already has a mark."""
+        """Finishes what a stopped server left undone, and marks new answers that are identical to a marked one."""
         answers = self.answers()
         if self._apply_rubric(answers):
             answers = self.answers()
@@ -203,22 +203,22 @@ class Pile:
 
 
 def marking_from(
-    entry: MarkingForm, source: AnswerSource, question: QuestionToMark, opened: OpenedAnswer, who: Identity
+    form: MarkingForm, source: AnswerSource, question: QuestionToMark, opened: OpenedAnswer, who: Identity
 ) -> Marking:
-    """Checks an entry and works out its points. Call it while `marking_locked`."""
-    rubric, worth, extra = read_rubric(source, question), opened.answer.worth, entry.extra or 0.0
+    """Checks a form and works out its points. Call it while `marking_locked`."""
+    rubric, worth, extra = read_rubric(source, question), opened.answer.worth, form.extra or 0.0
     if opened.blocked:
         raise ReviewRefused(opened.blocked)
-    if not entry.ticks and entry.extra is None:
+    if not form.ticks and form.extra is None:
         raise ReviewRefused("nothing-given")
-    if not rubric.knows(entry.ticks):
+    if not rubric.knows(form.ticks):
         raise ReviewRefused("item-gone")
-    if extra and not 0 <= rubric.sum_of(entry.ticks, extra) <= worth:
+    if extra and not 0 <= rubric.sum_of(form.ticks, extra) <= worth:
         raise ReviewRefused("points-range", worth=f"{worth:g}")
-    if entry.ticks:
-        fix_rubric(source, question, rubric)
-    points, ticks = rubric.points(entry.ticks, extra, worth), tuple(sorted(set(entry.ticks)))
-    return Marking(points, ticks, extra if ticks else points, checked_text(entry.comment), who.id)
+    if form.ticks:
+        store_if_new(source, question, rubric)
+    points, ticks = rubric.points(form.ticks, extra, worth), tuple(sorted(set(form.ticks)))
+    return Marking(points, ticks, extra if ticks else points, checked_text(form.comment), who.id)
 
 
 def checked_text(typed: str, limit: int = MAX_TEXT) -> str:

@@ -129,7 +129,7 @@ class NotebookAnswers(AnswerSource):
             if not record.current_result or assignment.unfinished(student).exists():
                 return "not-graded"
             score = next((each for each in record.result.outcome.scores if (each.notebook, each.cell) == cell), None)
-            # Such as an answer that was not found, which a marker would take for a blank.
+            # For example, the answer was not found. A marker would see an empty cell and give it 0.
             held = score is None or (score.points is None and not score.manual and cell not in record.rows.manual)
             if held:
                 return "is-held"

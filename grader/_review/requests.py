@@ -121,8 +121,8 @@ def received_one(site: Site, who: Identity, handle: str, lang: str = "en") -> Re
     raise ReviewRefused("not-found")
 
 
-def answer(site: Site, who: Identity, handle: str, text: str, entry: MarkingForm | None, seen: str) -> None:
-    """Replies, and gives that one exercise the points of `entry` if they differ. The late policy still applies."""
+def answer(site: Site, who: Identity, handle: str, text: str, form: MarkingForm | None, seen: str) -> None:
+    """Replies, and gives that one exercise the points of `form` if they differ. The late policy still applies."""
     source = received_one(site, who, handle).source
     if not (text := checked_text(text, MAX_TEXT)):
         raise ReviewRefused("no-reply")
@@ -136,10 +136,10 @@ def answer(site: Site, who: Identity, handle: str, text: str, entry: MarkingForm
         if opened.version != seen:
             raise Outdated
         before = after = opened.answer.points
-        if entry is not None and _differs(entry, opened):
+        if form is not None and _differs(form, opened):
             old = opened.answer.marking
             marking = marking_from(
-                replace(entry, comment=old.comment if old else ""), source, found.question, opened, who
+                replace(form, comment=old.comment if old else ""), source, found.question, opened, who
             )
             source.give(found.question, opened, marking, "request")
             after = marking.points
@@ -150,13 +150,13 @@ def answer(site: Site, who: Identity, handle: str, text: str, entry: MarkingForm
             _REQUESTS.write(path, made)
 
 
-def _differs(entry: MarkingForm, opened: OpenedAnswer) -> bool:
+def _differs(form: MarkingForm, opened: OpenedAnswer) -> bool:
     """A reply that changes nothing must leave an automatic mark automatic, so that regrading still reaches it."""
     old = opened.answer.marking
     ticks, extra = (old.ticks, old.extra) if old else ((), opened.answer.automatic)
-    if extra is None or (entry.extra is None and not entry.ticks):
+    if extra is None or (form.extra is None and not form.ticks):
         return True
-    return set(entry.ticks) != set(ticks) or round(entry.extra or 0.0, DECIMALS) != round(extra, DECIMALS)
+    return set(form.ticks) != set(ticks) or round(form.extra or 0.0, DECIMALS) != round(extra, DECIMALS)
 
 
 def _all(site: Site, who: Identity, lang: str) -> list[Received]:

@@ -18,7 +18,7 @@ from grader._review.answers import AnswerSource, QuestionToMark, ReviewRefused
 
 MAX_ITEMS = 30
 MAX_TEXT = 1000  # characters in an item
-DECIMALS = 4  # three thirds make one point
+DECIMALS = 4  # so that three items of 1/3 add up to exactly 1
 _AUTHORS_ITEM = re.compile(r"[-*] +(\d+(?:[.,]\d+)?) *(?:points?|pontos?|分) *[:\N{FULLWIDTH COLON}] *(.+)")
 
 
@@ -71,8 +71,8 @@ def write_rubric(source: AnswerSource, question: QuestionToMark, rubric: Rubric)
     write_record(_path(source, question), _RUBRIC.dump_python(rubric, mode="json"), durable=True)
 
 
-def fix_rubric(source: AnswerSource, question: QuestionToMark, rubric: Rubric) -> None:
-    """Before the first tick is stored, so that a later edit of the exercise cannot change what the tick means."""
+def store_if_new(source: AnswerSource, question: QuestionToMark, rubric: Rubric) -> None:
+    """Call before the first tick is stored, so that a later edit of the exercise cannot change what the tick means."""
     if not _path(source, question).exists():
         write_rubric(source, question, rubric)
 

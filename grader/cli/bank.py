@@ -23,7 +23,7 @@ def register(app: typer.Typer) -> None:
     app.add_typer(new, name="new")
 
 
-def _here() -> tuple["Bank", str]:
+def _bank_and_language() -> tuple["Bank", str]:
     from assignments.internal.exercises import Bank
     from grader._course.folder import Course
 
@@ -37,7 +37,7 @@ def list_exercises(as_json: JsonFlag = False) -> None:
     """List the exercises."""
     from assignments.internal import InputError
 
-    bank, lang = _here()
+    bank, lang = _bank_and_language()
     loaded, broken = [], []
     for name in bank.ids:
         try:
@@ -76,11 +76,13 @@ def show(
 
     if textbook and seed is not None:
         raise typer.BadParameter("give --seed or --textbook, not both")
-    bank, course_lang = _here()
+    bank, course_lang = _bank_and_language()
     variant = bank.textbook(exercise) if textbook else bank.draw(exercise, seed or 0)
     with blamed(variant.exercise):
         data = sheet(variant.words_only, lang or course_lang)
-    print_json(data) if as_json else print(sheet_text(data))
+    if as_json:
+        return print_json(data)
+    print(sheet_text(data))
 
 
 def preview(
@@ -94,7 +96,7 @@ def preview(
     from assignments.internal.tools import preview_page, proof
     from grader._course.files import write_whole
 
-    bank, course_lang = _here()
+    bank, course_lang = _bank_and_language()
     write_whole(output, preview_page(bank, exercise, variants, lang or course_lang))
     fault = proof.first_fault(bank, exercise)
     warnings = [f"{exercise} fails `gabarito verify`: {fault}"] if fault else []
@@ -113,17 +115,17 @@ def verify(
     """Prove that every exercise marks as it should."""
     from assignments.internal.tools import proof
 
-    bank, _ = _here()
+    bank, _ = _bank_and_language()
     ids = [bank.folder(name).name for name in exercises or bank.ids]
     proofs = proof.verify(bank.course_root, ids, seeds, os.cpu_count() or 1, Path(".gabarito-cache"), force)
-    failed, enough = [each for each in proofs if each.faults], proof.ENOUGH_VARIANTS
+    failed = [each for each in proofs if each.faults]
     if as_json:
         print_json([{**asdict(each), "ok": not each.faults} for each in proofs])
     else:
-        rows = [
-            (x.id, "FAILED" if x.faults else "ok", f"{x.variants}{'+' * (x.variants >= enough)}", x.few_variants)
-            for x in proofs
-        ]
+        rows = []
+        for each in proofs:
+            variants = f"{each.variants}+" if each.variants >= proof.ENOUGH_VARIANTS else str(each.variants)
+            rows.append((each.id, "FAILED" if each.faults else "ok", variants, each.few_variants))
         print_table(("Exercise", "Result", "Distinct variants", "Why few"), rows)
         for each in failed:
             for fault in each.faults:

@@ -58,12 +58,15 @@ def grades(
     if out_of is not None and not (into and 0 < out_of <= 1e6):
         raise InputError("--out-of goes with --into, and takes a positive number such as 10 or 100.")
     course = open_course().narrowed(section)
-    wanted: Zeros = "all" if zeros_all else "missing" if zeros else "none"
+    wanted: Zeros = "missing" if zeros else "none"
+    if zeros_all:
+        wanted = "all"
     assessments = named_assessments(course, only or ())
     students, found = enrolled(course), [ExportedMarks.of(each, wanted) for each in assessments]
     chosen = {name.strip(): heading for name, _, heading in (pair.partition("=") for pair in column or ())}
     totals = None
-    if course.settings.grades and (TOTAL in chosen if into else not only):
+    total_is_wanted = TOTAL in chosen if into else not only
+    if course.settings.grades and total_is_wanted:
         totals = class_totals(course, datetime.now(UTC), named_assessments(course) if only else assessments)
         if into:
             found.append(as_exported(totals))
@@ -75,7 +78,8 @@ def grades(
     if into:
         content, filled = fill(course, students, found, into, chosen, out_of)
     else:
-        content, filled = (as_xlsx if workbook else as_csv)(table(students, found, totals)), None
+        rows, filled = table(students, found, totals), None
+        content = as_xlsx(rows) if workbook else as_csv(rows)
     write_whole(output, content)
     print_warnings(warning for each in assessments for warning in (*each.unused_dates(), *each.warnings()))
     statuses = {each.name: Counter(mark.status for mark in each.marks.values()) for each in found}

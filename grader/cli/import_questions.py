@@ -27,14 +27,14 @@ def questions(
     from grader._course.files import write_whole
     from grader._course.folder import Course
 
-    shelf = Course.open().root / "exercises"
+    exercises = Course.open().root / "exercises"
     reading = read_file(file, lang)
     name, language = name or name_for(file), lang or reading.lang
     folders = plan(reading, name, topic or name, language)
-    refuse_clashes(folders, shelf, force)
+    refuse_clashes(folders, exercises, force)
     for folder in folders:
         for filename, text in folder.files.items():
-            write_whole(shelf / folder.id / filename, text)
+            write_whole(exercises / folder.id / filename, text)
     rows = [
         {
             "id": folder.id,

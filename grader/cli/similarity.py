@@ -53,13 +53,14 @@ def similarity(
 def _print_evidence(evidence: "Evidence") -> None:
     author, classmate = evidence.author, evidence.classmate
     title = f"{evidence.question} {evidence.part}"
-    keys = [f"Right for {author}", f"Right for {classmate}"], [evidence.right_for_author, evidence.right_for_classmate]
+    headings = [f"Right for {author}", f"Right for {classmate}"]
+    keys = [evidence.right_for_author, evidence.right_for_classmate]
     if evidence.kind == "notebook":
         print(f"  {author} handed in the notebook that was issued to {classmate}.")
     elif evidence.kind == "answer":
-        print_table([f"{author} answered", *keys[0]], [[evidence.answer, *keys[1]]], title)
+        print_table([f"{author} answered", *headings], [[evidence.answer, *keys]], title)
     else:
         lines = zip_longest(evidence.answer.splitlines(), evidence.classmate_answer.splitlines())
         print_table([f"{author} wrote", f"{classmate} wrote"], lines, title)
         if evidence.kind == "function":
-            print_table(keys[0], [keys[1]], f"The function of {author} does what was asked of {classmate}")
+            print_table(headings, [keys], f"The function of {author} does what was asked of {classmate}")

@@ -64,13 +64,13 @@ def is_current(assignment: Assignment, record: StudentRecord, result: Result, re
 
 
 def save_result(assignment: Assignment, record: StudentRecord, result: Result, review: Review, page: bytes) -> None:
-    """It holds the digests of the page and notebooks that follow it, so a later run sees what a kill left undone."""
+    """The result is written first, with the digests of the page and notebooks, so a later run sees what is missing."""
     result = replace(result, review=review_digest(review, record), page=digest(page))
     write_result(assignment.result_path(record.student), result)
 
 
 def save_page(assignment: Assignment, record: StudentRecord, page: bytes) -> None:
-    """An empty page removes the one that told of an earlier mark."""
+    """An empty page removes the page of the earlier mark."""
     pages = dict.fromkeys(_page_names(assignment), page) if page else {}
     write_feedback(assignment.course.paths, record.student, assignment.name, pages, record.stamps)
 

@@ -168,14 +168,14 @@ class _Run:
         if self.options.force or not result or result.outcome.retry or key != result.key:
             # A late hand-in's page needs the penalty, and so the mark: it is rendered when that arrives.
             on_time = not assignment.timing(record).seconds_late
-            early = feedback.review_of(assignment, record, 0.0) if on_time and not dry_run else None
-            task = Task(job, early, model=self.model)
+            review_in_advance = feedback.review_of(assignment, record, 0.0) if on_time and not dry_run else None
+            task = Task(job, review_in_advance, model=self.model)
         else:
             self.skipped += 1
             found = assignment.mark_from_result(record, result)
             review = feedback.review_of(assignment, record, found.mark.penalty)
-            owed = version_marks.is_owed(assignment.course, assignment.name, record)
-            if dry_run or (not owed and feedback.is_current(assignment, record, result, review)):
+            awaited = version_marks.awaits_instant_mark(assignment.course, assignment.name, record)
+            if dry_run or (not awaited and feedback.is_current(assignment, record, result, review)):
                 self._finish(record, found, self._mark_before(record))
                 return None
             task = Task(job, review, replace(result.outcome, notebooks=notebooks))

@@ -30,7 +30,7 @@ class ClassInputs:
     """What the whole class is marked against."""
 
     blank: Job  # with no student and no files
-    issuer: Path | None  # the course folder, if it issued personal variants
+    course_root: Path | None  # None for a plain nbgrader assignment
     exercises: Files
     digest: str
     newest_rule: bool = False  # marks as if it had been adopted, for a dry run
@@ -56,12 +56,12 @@ class ClassInputs:
 
     def job(self, record: StudentRecord) -> Job:
         job = replace(self.blank, student=record.student, files=record.handin.files if record.handin else {})
-        if self.issuer is None:
+        if self.course_root is None:
             return job
-        issued = issued_path(self.issuer, job.assignment, record.student).read_bytes()
+        issued = issued_path(self.course_root, job.assignment, record.student).read_bytes()
         if self.newest_rule:
             issued = as_if_adopted(issued)
-        if own_files := issued_files(self.issuer, job.assignment, record.student):
+        if own_files := issued_files(self.course_root, job.assignment, record.student):
             job = replace(job, support={**job.support, **own_files})
         return replace(job, personal=Personal(issued, self.exercises), accept_foreign=record.settlement[0].accept)
 

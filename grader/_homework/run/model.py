@@ -1,6 +1,6 @@
 """Runs the model solution in the sandbox, to tell a wrong answer from a test that nobody can pass on this machine.
 
-A worker runs it once, when it meets the first student who lost points. So a run in which nobody does costs nothing.
+A worker runs it once, when it meets the first student who lost points. If nobody loses any, it is never run.
 """
 
 import json
@@ -57,8 +57,8 @@ _failures: WeakKeyDictionary[Sandbox, tuple[str, dict[CellKey, str]]] = WeakKeyD
 
 
 def compare_with_model(model: ModelSolution, job: Job, outcome: Outcome, sandbox: Sandbox) -> tuple[Outcome, str]:
-    """Holds the losses that the model shares. Also gives a warning for the instructor, if the model lost any points."""
-    lost = [score for score in outcome.scores if score.points is not None and _short(score)]
+    """Holds the cells in which the model loses points too. Also gives a warning, if the model lost any."""
+    lost = [score for score in outcome.scores if score.points is not None and _lost_points(score)]
     if not lost or not (model.plan or model.notebooks):
         return outcome, ""
     if sandbox not in _failures or _failures[sandbox][0] != model.run:
@@ -85,14 +85,14 @@ def compare_with_model(model: ModelSolution, job: Job, outcome: Outcome, sandbox
     return _hold(outcome, [score for score in lost if shared(score)]), warning
 
 
-def _short(score: Score) -> bool:
+def _lost_points(score: Score) -> bool:
     return not score.manual and score.points != score.max_points
 
 
 def _failures_of(job: Job, sandbox: Sandbox) -> dict[CellKey, str]:
     outcome = mark_submission(job, sandbox)
     errors = _errors(outcome)
-    cells = ((score.notebook, score.cell) for score in outcome.scores if _short(score))
+    cells = ((score.notebook, score.cell) for score in outcome.scores if _lost_points(score))
     return {cell: errors.get(cell, "") for cell in cells}
 
 

@@ -62,13 +62,13 @@ class _ClassSetup:
 @dataclass
 class UploadMarker:
     workers: Workers
-    tell: Callable[[str], None]  # the instructor
+    tell: Callable[[str], None]  # shows a message to the instructor
     course: Course | None = None
     failures: dict[Place, Failure] = field(default_factory=dict)
     _seen: dict[Place, Stamp] = field(default_factory=dict)
     _waiting: dict[Place, None] = field(default_factory=dict)  # in order of arrival
     _running: set[Place] = field(default_factory=set)
-    _against: dict[str, _ClassSetup] = field(default_factory=dict)
+    _setups: dict[str, _ClassSetup] = field(default_factory=dict)
     _warmed: set[str] = field(default_factory=set)
     _next_look: float = 0.0
 
@@ -84,7 +84,7 @@ class UploadMarker:
         """Starts what can be started, waits a moment, and stores what has ended."""
         if course is not self.course:  # its settings or its class changed, which may mend a failure
             self.course, self._next_look = course, 0.0
-            for known in (self._seen, self._waiting, self._against, self.failures):
+            for known in (self._seen, self._waiting, self._setups, self.failures):
                 known.clear()
         if time.monotonic() >= self._next_look:
             self._look(course)
@@ -98,9 +98,11 @@ class UploadMarker:
         for task, done in self.workers.finished(LOOK_SECONDS):
             name, student = place = task.job.assignment, task.job.student
             self._running.discard(place)
-            if student != NOBODY and isinstance(done, InputError):
+            if student == NOBODY:
+                continue
+            if isinstance(done, InputError):
                 self._fail(place, done)
-            elif student != NOBODY and isinstance(done, Done):
+            else:
                 by_assignment.setdefault(name, {})[student] = task, done
         for name, ended in by_assignment.items():
             self._store(course, name, ended)
@@ -124,22 +126,22 @@ class UploadMarker:
 
     def _warm_up(self, course: Course, name: str) -> None:
         """Each worker marks the model solution, so that the first student does not wait for libraries to load."""
-        against = self._read(course, name)
+        setup = self._read(course, name)
         for student in issued_to(course.root, name)[:1]:
-            job = against.model.handed_in(against.inputs.job(against.assignment.record(student)))
+            job = setup.model.handed_in(setup.inputs.job(setup.assignment.record(student)))
             for _ in range(self.workers.room):
                 self.workers.start(Task(replace(job, student=NOBODY), Review()))
 
     def _start(self, course: Course, name: str, student: str) -> None:
         assignment = Assignment.open(course, name, only=student)
         record = assignment.record(student)
-        is_new = not record.current_result or version_marks.is_owed(course, name, record)
+        is_new = not record.current_result or version_marks.awaits_instant_mark(course, name, record)
         if not record.can_be_graded or not is_new:
             self.failures.pop((name, student), None)
             return
-        against = self._read(course, name)
+        setup = self._read(course, name)
         self.workers.start(
-            Task(against.inputs.job(record), feedback.review_of(assignment, record, 0.0), model=against.model)
+            Task(setup.inputs.job(record), feedback.review_of(assignment, record, 0.0), model=setup.model)
         )
         self._running.add((name, student))
 
@@ -159,13 +161,13 @@ class UploadMarker:
         for student in ended:
             self.failures.pop((name, student), None)
         for student in outdated:
-            self._against.pop(name, None)
+            self._setups.pop(name, None)
             self._waiting[name, student] = None
 
     def _read(self, course: Course, name: str) -> _ClassSetup:
-        if name not in self._against or time.monotonic() > self._against[name].read_at + REMEMBER_SECONDS:
-            self._against[name] = _ClassSetup(Assignment.open(course, name))
-        return self._against[name]
+        if name not in self._setups or time.monotonic() > self._setups[name].read_at + REMEMBER_SECONDS:
+            self._setups[name] = _ClassSetup(Assignment.open(course, name))
+        return self._setups[name]
 
     @contextmanager
     def _noting_failure(self, place: Place) -> Iterator[None]:
@@ -178,7 +180,7 @@ class UploadMarker:
         why = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         name, student = place
         self.tell(f"A hand-in for {name} could not be marked, and will be tried again. {why}")
-        self._against.pop(name, None)
+        self._setups.pop(name, None)
         if student != NOBODY:
             pause = min(2 * self.failures[place].pause, LONGEST_PAUSE) if place in self.failures else FIRST_PAUSE
             self.failures[place] = Failure(why, pause, time.monotonic() + pause)

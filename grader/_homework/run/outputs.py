@@ -31,7 +31,7 @@ def write_autograded(paths: Paths, job: Job, notebooks: Files, stamps: Files) ->
 
 
 def write_feedback(paths: Paths, student: str, assignment: str, pages: Files, stamps: Files) -> None:
-    """With no pages, removes those that told of an earlier mark."""
+    """With no pages, it removes the pages of the earlier mark."""
     folder = paths.folder("feedback", student, assignment)
     if pages:
         write_files(paths, folder, {**stamps, **pages})

@@ -30,11 +30,11 @@ class Worker:
         theirs.close()
 
     def give(self, task: Task | None) -> None:
-        with suppress(OSError):  # its death shows when we listen
+        with suppress(OSError):  # a dead worker is noticed when its reply is read
             self.line.send(task)
 
-    def end(self, patience: float) -> None:
-        self.process.join(patience)
+    def end(self, seconds: float) -> None:
+        self.process.join(seconds)
         self.process.kill()
         self.process.join()
         self.line.close()

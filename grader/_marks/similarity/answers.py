@@ -57,11 +57,11 @@ class Lookup:
     def _findings_of(self, paper: Paper) -> Iterator[Finding]:
         """The strongest first. An answer that one classmate explains is not held against another."""
         wrong = {exercise: response.wrong for exercise, response in paper.responses.items() if response.wrong}
-        nominees = self._nominees(paper, wrong)
-        if not nominees:
+        candidates = self._candidates(paper, wrong)
+        if not candidates:
             return
         wrong = {exercise: left for exercise in wrong if (left := _unexplained(paper.responses[exercise]))}
-        while found := [each for index in nominees if (each := self._finding(paper, wrong, index))]:
+        while found := [each for index in candidates if (each := self._finding(paper, wrong, index))]:
             found.sort(key=_rank)
             best = found[0]
             rivals = [each for each in found if _rank(each) == _rank(best) and each.students != best.students]
@@ -70,7 +70,7 @@ class Lookup:
             used = {each.question for each in best.evidence}
             wrong = {exercise: answers for exercise, answers in wrong.items() if exercise not in used}
 
-    def _nominees(self, paper: Paper, wrong: Mapping[str, Answers]) -> list[int]:
+    def _candidates(self, paper: Paper, wrong: Mapping[str, Answers]) -> list[int]:
         """The papers whose keys fit the most, and the rarest, of these answers, and those with nearly the same code."""
         weights: dict[int, float] = defaultdict(float)
         for exercise, answers in wrong.items():
@@ -99,7 +99,7 @@ class Lookup:
 
 
 def chance_of_matches(chances: Sequence[float], tried: int) -> float:
-    """Of matches this rare among `tried` wrong answers. Any k of them might have been the k that match."""
+    """The chance of matches this rare among `tried` wrong answers. Any k of them might have been those that match."""
     rarest = sorted(chances)
     return min(math.comb(tried, k) * math.prod(rarest[:k]) for k in range(len(rarest) + 1))
 

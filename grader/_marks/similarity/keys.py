@@ -66,7 +66,7 @@ class ExerciseKeys:
         return self._of_class[part]
 
     def chance(self, answers: Answers) -> float:
-        """That a variant drawn at random has all these answers as its keys.
+        """The chance that a variant drawn at random has all these answers as its keys.
 
         A vector is too rare to count, so the shares of its entries are multiplied. Entries may depend on each other,
         so the result is never below how often the whole answer is seen, or how often two variants share a key.
