@@ -73,9 +73,3 @@ def _plugin_rule(plugin: str | type, config: Config, root: Path) -> Penalty:
             raise failed(error) from error
 
     return rule
-
-
-def describe_lateness(seconds: float) -> str:
-    span = timedelta(minutes=math.ceil(seconds / 60))
-    amounts = (span.days, "d"), (span.seconds // 3600, "h"), (span.seconds // 60 % 60, "min")
-    return " ".join(f"{amount} {unit}" for amount, unit in amounts if amount) + " late"

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from grader._course.late import Penalty, describe_lateness
+from grader._course.late import Penalty
 from grader._course.marks import DECIMALS, Mark, question_points, total
+from grader._feedback import duration
 from grader._judge.job import Outcome
 from grader._keys.telling import some_of
 from grader._nbgrader.gradebook import CellKey, StudentRows
@@ -126,7 +127,7 @@ def _penalties(
 
 def _timing_note(timing: Timing, rule: Penalty | None) -> str:
     if timing.seconds_late:
-        return f"{describe_lateness(timing.seconds_late)}."
+        return f"{duration(timing.seconds_late, 'en')} late."
     return "No time of hand-in is known, so not late." if rule and timing.deadline and not timing.handed_in else ""
 
 

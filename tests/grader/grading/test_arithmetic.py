@@ -8,12 +8,13 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from assignments._errors import InputError
-from grader._course.late import DAY, describe_lateness, penalty_rule, share_lost
+from grader._course.late import DAY, penalty_rule, share_lost
 from grader._course.late_policy import LatePolicy
 from grader._course.marks import Mark
 from grader._course.nbconfig import Config
 from grader._course.settings import Settings
 from grader._course.timestamps import ABBREVIATIONS, read_timestamp
+from grader._feedback import duration
 from grader._homework.calculation import CalculatedMark, Timing, calculate_mark, settled_mark
 from grader._judge.job import Note, Outcome, Score
 from grader._nbgrader.gradebook import NO_ROWS
@@ -170,5 +171,5 @@ def test_each_abbreviation_has_the_offset_that_the_time_zone_database_gives_it()
 
 
 def test_lateness_is_told_in_minutes_begun():
-    told = [describe_lateness(seconds) for seconds in (1, 61, 3600, DAY + 3 * 3600 + 59 * 60)]
-    assert told == ["1 min late", "2 min late", "1 h late", "1 d 3 h 59 min late"]
+    told = [duration(seconds, "en") for seconds in (1, 61, 3600, DAY + 3 * 3600 + 59 * 60)]
+    assert told == ["1 min", "2 min", "1 h", "1 d 3 h 59 min"]
