@@ -24,7 +24,7 @@ from grader._homework.record import StudentRecord
 from grader._homework.results import Result, read_result
 from grader._judge.job import Outcome, Score
 from grader._keys import Keys
-from grader._nbgrader.deadlines import Deadlines
+from grader._nbgrader.deadlines import Deadlines, section_deadline
 from grader._nbgrader.gradebook import NO_ROWS, AssignmentRows, Gradebook, StudentRows
 from grader._nbgrader.posting import Posting
 
@@ -96,6 +96,9 @@ class Assignment:
     @cached_property
     def deadlines(self) -> Deadlines:
         return Deadlines.read(self.course, self.name, self.only)
+
+    def deadline_without_extension(self, student: str) -> datetime | None:
+        return section_deadline(self.course, self.name, student) or self.deadlines.due
 
     @cached_property
     def late_rule(self) -> Penalty | None:

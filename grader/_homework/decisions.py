@@ -14,7 +14,6 @@ from grader._homework.assignment import Assignment
 from grader._homework.decision_log import Change, Decision, Extend, MarkByHand, Settle
 from grader._homework.record import StudentRecord
 from grader._homework.run.feedback import redraw_feedback
-from grader._nbgrader.deadlines import section_deadline
 from grader._nbgrader.posting import post, post_hand_mark
 
 MAX_TEXT = 10_000  # characters in a comment
@@ -85,12 +84,11 @@ def _mark_by_hand(assignment: Assignment, record: StudentRecord, change: MarkByH
 
 
 def _extend(assignment: Assignment, student: str, until: datetime) -> None:
-    course, name, due = assignment.course, assignment.name, assignment.deadlines.due
+    course, name, due = assignment.course, assignment.name, assignment.deadline_without_extension(student)
     if not is_name(name):
         raise InputError(f"course.toml cannot name {name!r}. Grant the extension in nbgrader's formgrader.")
     if due is None:
         raise InputError(f"{name} has no deadline to extend. Set `due` under [assignments.{name}] in course.toml.")
-    due = section_deadline(course, name, student) or due
     if course.moment(until) < due:
         raise InputError(
             f"That is before the deadline without an extension, {due.astimezone(course.zone):%Y-%m-%d %H:%M %Z}."

@@ -127,7 +127,7 @@ def extend(site: Site, who: Identity, name: str, student: str, typed: str, why: 
         until = read_deadline(typed)
     except InputError:
         raise ReviewRefused("not-a-date") from None
-    due = source.assignment.deadlines.due
+    due = source.assignment.deadline_without_extension(student)
     if due and source.course.moment(until) < due:
         raise ReviewRefused("before-the-deadline", date=source.course.local_time(due))
     _decide(source, who, student, Extend(until), why, seen)

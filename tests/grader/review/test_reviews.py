@@ -1,6 +1,7 @@
 """The instructor's reviews, students' requests, and what each role may reach."""
 
 import io
+from dataclasses import replace
 from datetime import timedelta
 
 import openpyxl
@@ -8,6 +9,8 @@ import pytest
 
 from assignments.internal import LANGUAGES
 from grader._access.identity import Identity
+from grader._course.editing import set_setting
+from grader._course.roster import editing_roster
 from grader._homework import own_marks
 from grader._review import requests, students
 from grader._review.marking import MarkingForm
@@ -97,6 +100,15 @@ def test_settling_extending_and_publishing(site):
         own_marks.feedback(site, ANA, "hw")
     Tab(site, TEACHER, "reviews").go(name="hw").send("publish")
     assert own_marks.feedback(site, ANA, "hw") and site.course.settings.assignment("hw").take_requests
+
+
+def test_an_extension_is_compared_with_the_deadline_of_the_students_section(site):
+    with editing_roster(site.root) as roster:
+        roster["dani"] = replace(roster["dani"], section="early")
+    set_setting(site.course, ("assignments", "hw", "sections", "early"), "due", "2020-02-20")
+
+    assert review(site, "dani").send("extend", until="2020-02-19").status == 422
+    assert "Due 2020-02-25 23:59" in review(site, "dani").send("extend", until="2020-02-25").text
 
 
 @pytest.mark.slow
