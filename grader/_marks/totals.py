@@ -113,7 +113,7 @@ def _item(assessment: Assessment, mark: Mark, due: datetime | None, no_zero: str
     not_due = f"not due until {assessment.course.local_time(due)}." if due and assessment.now <= due else ""
     if mark.status in WAITING:
         why = not_due or f"{WAITING[mark.status]} {mark.reason}".strip()
-        return Item(assessment.name, "held" if mark.status == "needs-review" else "waiting", not_final=why)
+        return CourseItem(assessment.name, "held" if mark.status == "needs-review" else "waiting", not_final=why)
     if mark.max_points <= 0:
         return waiting("it is worth no points, so it has no percentage.")
     if mark.status == "graded":  # work that was marked early may still be handed in again

@@ -65,6 +65,6 @@ def test_the_model_fills_in_the_handout_that_an_earlier_version_issued(tmp_path)
     class_ = Class.release(tmp_path / "course")
     job = class_.job(class_.solved())
     older = replace(job.personal, issued=job.personal.issued.replace(b"# Run this cell first", b"# Run me first"))
-    model = Model(read_plan(class_.root, "hw"), {}).handed_in(replace(job, personal=older))
+    model = ModelSolution(read_plan(class_.root, "hw"), {}).handed_in(replace(job, personal=older))
     sources = {cell["id"]: cell["source"] for cell in json.loads(model.files["hw.ipynb"])["cells"]}
     assert sources["setup"].startswith("# Run me first") and "successor = x + 1" in sources["shift-answer"]
