@@ -1,3 +1,3 @@
-"""The old name of `assignments.draws`, which a course's copy of a built-in exercise may still import."""
+"""Kept for courses that hold an earlier copy of a built-in exercise. New exercises use `assignments.draws`."""
 
 from assignments.draws import *  # noqa: F403
