@@ -11,7 +11,7 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(PYTEST) -m "not slow" $(ARGS)
 
-# The tests that need a browser, stock nbgrader or several seconds.
+# The tests that need a browser, PostgreSQL, stock nbgrader or several seconds.
 test-slow: .venv/installed-dev
 	$(PYTEST) -m slow $(ARGS)
 

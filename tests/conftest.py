@@ -17,16 +17,33 @@ for name in ("GABARITO_SECRET", "GABARITO_DATABASE_URL"):
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
-SLOW_FILES = {"test_browser.py", "test_parity.py", "test_stock_nbgrader.py", "test_stock.py", "test_installs.py"}
+# These start stock nbgrader, servers or workers, or grade a class, in nearly every test.
+SLOW_FILES = {
+    "test_accidents.py",
+    "test_cluster.py",
+    "test_crashes.py",
+    "test_demo.py",
+    "test_installs.py",
+    "test_instant.py",
+    "test_launcher.py",
+    "test_owners.py",
+    "test_parity.py",
+    "test_passback.py",
+    "test_reviews.py",
+    "test_stock.py",
+    "test_stock_nbgrader.py",
+    "test_two_servers.py",
+    "test_workflows.py",
+}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The longest files start first, so that the workers finish together."""
+    """Marks the slow tests. The longest files start first, so that the workers finish together."""
     for item in items:
-        if item.path.name in SLOW_FILES:
+        if item.path.name in SLOW_FILES or "postgresql" in item.name:
             item.add_marker(pytest.mark.slow)
-    items.sort(key=lambda item: item.path.name not in SLOW_FILES)
+    items.sort(key=lambda item: (not item.path.name.endswith("browser.py"), item.path.name not in SLOW_FILES))
 
 
 @dataclass(frozen=True)
