@@ -2,13 +2,10 @@
 
 from functools import lru_cache
 from html import escape
-from typing import Any
 
 from latex2mathml.converter import convert
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from assignments._pictures import embedded_only, rendered
+from assignments._markdown import markdown_parser, render_with_pictures
 
 
 @lru_cache(maxsize=8192)
@@ -19,24 +16,19 @@ def mathml(tex: str, display: bool = False) -> str:
     return convert(tex, display="block" if display else "inline")
 
 
-def _maths(tex: str, options: dict[str, Any]) -> str:
+def _maths(tex: str, display: bool) -> str:
     try:
-        return mathml(tex, options["display_mode"])
+        return mathml(tex, display)
     except Exception:  # latex2mathml's errors share no base class
         return f"<code>{escape(tex)}</code>"
 
 
-MARKDOWN = (
-    MarkdownIt("commonmark", {"html": False})
-    .enable("table")
-    .use(embedded_only)
-    .use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_maths)
-)
+MARKDOWN = markdown_parser(_maths)
 
 
 def to_html(markdown: str, inline: bool = False) -> str:
     """For an author's words. Raw HTML in them is escaped and only embedded pictures are shown."""
-    return rendered(markdown, lambda light: _html(light, inline))
+    return render_with_pictures(markdown, lambda text: _html(text, inline))
 
 
 @lru_cache(maxsize=2048)

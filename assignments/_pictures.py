@@ -6,20 +6,14 @@ import hashlib
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from html import escape
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
-
-from markdown_it import MarkdownIt
 
 MAX_PICTURE_MB = 2
 _SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg"}
 # By how the content starts: a downloaded picture's name often ends wrongly, and the paper goes by the type.
 _TYPES = {"png": rb"\x89PNG", "jpeg": rb"\xff\xd8", "gif": rb"GIF8", "webp": rb"RIFF....WEBP", "svg+xml": rb".*<svg"}
 _ADDRESS = re.compile(r"data:image/(png|jpe?g|gif|webp|svg\+xml)(?:;charset=[\w-]+)?;base64,([\w+/]+=*)", re.ASCII)
-_STAND_IN = "data:image/png;gabarito,"  # followed by a picture's name, since markdown-it reads long addresses slowly
-_STAND_INS = re.compile(rf"{_STAND_IN}([0-9a-f]{{16}}\.[a-z]+)")
 _MENTION = re.compile(
     r"```.*?```|`[^`\n]*`"  # code, which shows no picture
     r"|!\[(?P<alt>(?:[^\[\]]|\[[^\[\]]*\])*)\]"
@@ -133,23 +127,3 @@ def replace_pictures(text: str, address: Callable[[Picture], str]) -> tuple[str,
         return address(picture)
 
     return _ADDRESS.sub(moved, text), found
-
-
-def rendered(markdown: str, render: Callable[[str], str]) -> str:
-    """What `render` makes of the Markdown. It sees, and may cache, only a short stand-in for each picture."""
-    light, found = replace_pictures(markdown, lambda picture: _STAND_IN + picture.name)
-    return _STAND_INS.sub(lambda match: found[match[1]].address if match[1] in found else "", render(light))
-
-
-def embedded_only(parser: MarkdownIt) -> None:
-    """A markdown-it plugin, for use through `rendered`. A picture that would have to be fetched becomes a link."""
-
-    def image(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
-        token = tokens[index]
-        source = token.attrGet("src")
-        alt = escape("".join(child.content for child in token.children or ()))
-        if _STAND_INS.fullmatch(source):
-            return f'<img src="{source}" alt="{alt}" style="max-width: 100%">'
-        return alt if source.startswith("data:") else f'<a href="{escape(source)}">{alt or escape(source)}</a>'
-
-    parser.add_render_rule("image", image)

@@ -1,31 +1,18 @@
 """What the renderers share: HTML that leaves its maths in TeX, and XML elements."""
 
 import re
-from collections.abc import Callable
 from decimal import Decimal
 from html import escape
 from typing import Any
 
 from lxml import etree
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from assignments._markdown import markdown_parser, render_with_pictures
 from assignments._messages import Messages
-from assignments._pictures import embedded_only, rendered
 
 say = Messages(__file__)
 
 Element = Any
-
-
-def markdown_with(maths: Callable[[str, bool], str]) -> MarkdownIt:
-    """The dialect of `assignments._html`, with each formula written by `maths(tex, is_display)`."""
-
-    def render(tex: str, options: dict[str, Any]) -> str:
-        return maths(tex, options["display_mode"])
-
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").use(embedded_only)
-    return parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=render)
 
 
 def _delimited(tex: str, display: bool) -> str:
@@ -34,12 +21,12 @@ def _delimited(tex: str, display: bool) -> str:
     return f"$${escape(tex, quote=False)}$$" if display else rf"\({escape(tex, quote=False)}\)"
 
 
-_FOR_MATHJAX = markdown_with(_delimited)
+_FOR_MATHJAX = markdown_parser(_delimited)
 
 
 def html(markdown: str, inline: bool = False) -> str:
     """With formulas between the delimiters that both Moodle and Canvas typeset."""
-    return rendered(markdown, _FOR_MATHJAX.renderInline if inline else _FOR_MATHJAX.render).strip()
+    return render_with_pictures(markdown, _FOR_MATHJAX.renderInline if inline else _FOR_MATHJAX.render).strip()
 
 
 def decimal(number: float) -> Decimal:

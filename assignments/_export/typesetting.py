@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from assignments._errors import InputError
-from assignments._export.markup import markdown_with
-from assignments._pictures import rendered, replace_pictures
+from assignments._markdown import markdown_parser, render_with_pictures
+from assignments._pictures import replace_pictures
 
 try:
     import pypandoc
@@ -35,10 +35,11 @@ _REWRITES = {
 def _script(tex: str, display: bool) -> str:
     # Pandoc drops the braces of 0{,}5, which would leave a gap after the comma.
     tex = re.sub(r"(\d+)\{,\}(\d+)", r"\\text{\1,\2}", tex).replace("</", "< /")
-    return f'<script type="math/tex{"; mode=display" * display}">{tex}</script>'
+    script_type = "math/tex; mode=display" if display else "math/tex"
+    return f'<script type="{script_type}">{tex}</script>'
 
 
-_FOR_PANDOC = markdown_with(_script)
+_FOR_PANDOC = markdown_parser(_script)
 
 
 def string(text: str) -> str:
@@ -52,7 +53,7 @@ def convert(texts: Iterable[str], folder: Path) -> dict[str, str]:
     Their pictures are written to `folder`, from which Typst reads them.
     """
     distinct = list(dict.fromkeys(texts))
-    joined = "".join(f"{rendered(text, _FOR_PANDOC.render)}<p>{_SEPARATOR}</p>" for text in distinct)
+    joined = "".join(f"{render_with_pictures(text, _FOR_PANDOC.render)}<p>{_SEPARATOR}</p>" for text in distinct)
     joined, pictures = replace_pictures(joined.replace(' style="max-width: 100%"', ""), lambda picture: picture.name)
     for name, picture in pictures.items():
         (folder / name).write_bytes(picture.content)
@@ -62,11 +63,11 @@ def convert(texts: Iterable[str], folder: Path) -> dict[str, str]:
         )
     except RuntimeError as error:
         raise InputError(f"A formula cannot be typeset; fix it in its exercise. {error}") from error
-    converted = _FORMULA.sub(_updated, converted)
+    converted = _FORMULA.sub(_for_todays_typst, converted)
     return dict(zip(distinct, map(str.strip, converted.split(_SEPARATOR)[:-1]), strict=True))
 
 
-def _updated(formula: re.Match[str]) -> str:
+def _for_todays_typst(formula: re.Match[str]) -> str:
     text = formula[0]
     for old, new in _REWRITES.items():
         text = re.sub(old, new, text)
