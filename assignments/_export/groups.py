@@ -38,56 +38,56 @@ class Format:
     write: Callable[[Sequence[Group], str, str], bytes]  # (groups, title, language)
 
 
-def draw_group(bank: Bank, exercise: str, count: int, seed: Callable[[int], int], form: Format) -> Group:
+def draw_group(bank: Bank, exercise: str, count: int, seed: Callable[[int], int], lms: Format) -> Group:
     entry = bank[exercise]
     if entry.runs_code:
         return Group(exercise, (), (CODE,))
     if entry.has_data_files:
         return Group(exercise, (), (DATA_FILES,))
     found: dict[str, Variant] = {}
-    for attempt in range(count * DRAWS_PER_VARIANT if entry.parametrized or not form.shuffles else 1):
+    for attempt in range(count * DRAWS_PER_VARIANT if entry.parametrized or not lms.shuffles else 1):
         variant = bank.draw(exercise, seed(attempt), as_choice=True)
-        typed = {part.name for part in variant.parts if part.kind.worked_out and _takes(variant, part, part.kind, form)}
+        typed = {part.name for part in variant.parts if part.kind.worked_out and _takes(variant, part, part.kind, lms)}
         variant = replace(variant, order={name: order for name, order in variant.order.items() if name not in typed})
         stored = variant.stored()
         found.setdefault(json.dumps(stored["given" if entry.parametrized else "order"]), variant)
         if len(found) == count:
             break
     # Every variant of a group must ask the same parts, or some students would get an easier one.
-    names = {variant: [part.name for part in asked(variant, form)] for variant in found.values()}
+    names = {variant: [part.name for part in asked_parts(variant, lms)] for variant in found.values()}
     most = max(names.values(), key=len)
     variants = tuple(variant for variant in names if names[variant] == most)
     if not most:
-        return Group(exercise, (), tuple(dict.fromkeys(_left_out(variants[0], form, NO_DISTRACTOR))))
+        return Group(exercise, (), tuple(dict.fromkeys(_left_out(variants[0], lms, NO_DISTRACTOR))))
     with blamed(entry):
-        notes = [note for variant in variants for note in (*_losses(variant, form), *form.losses(variant))]
+        notes = [note for variant in variants for note in (*_losses(variant, lms), *lms.losses(variant))]
     if entry.parametrized and len(variants) < count:
         notes.append(FEWER)
     return Group(exercise, variants, tuple(dict.fromkeys(notes)))
 
 
-def asked(variant: Variant, form: Format) -> list[Asked]:
+def asked_parts(variant: Variant, lms: Format) -> list[Asked]:
     """The parts that the format can ask."""
-    return [part for part in variant.parts if _takes(variant, part, part.form, form)]
+    return [part for part in variant.parts if _takes(variant, part, part.form, lms)]
 
 
-def _takes(variant: Variant, part: Asked, kind: Kind, form: Format) -> bool:
-    return kind.lms_type is not None and form.takes(variant, part, kind.lms_type)
+def _takes(variant: Variant, part: Asked, kind: Kind, lms: Format) -> bool:
+    return kind.lms_type is not None and lms.takes(variant, part, kind.lms_type)
 
 
-def _left_out(variant: Variant, form: Format, calculation: str) -> Iterable[str]:
+def _left_out(variant: Variant, lms: Format, calculation: str) -> Iterable[str]:
     """A note for each part that is not asked. `calculation` is the note for a number or formula."""
     for part in variant.parts:
-        if part not in asked(variant, form):
+        if part not in asked_parts(variant, lms):
             yield calculation if part.kind.worked_out else NO_SUCH_QUESTION.format(part=part.name, kind=part.kind.name)
 
 
-def _losses(variant: Variant, form: Format) -> Iterable[str]:
-    yield from _left_out(variant, form, PART_LEFT_OUT)
+def _losses(variant: Variant, lms: Format) -> Iterable[str]:
+    yield from _left_out(variant, lms, PART_LEFT_OUT)
     for part in variant.parts:
         if part.options and part.kind.worked_out and not part.kind.lms_type:
             yield FORMULA
-        if part.kind.lms_type == "short-text" and part in asked(variant, form):
+        if part.kind.lms_type == "short-text" and part in asked_parts(variant, lms):
             yield EXACT_TEXT
         if part.definition.follow:
             yield FOLLOW_THROUGH
@@ -99,7 +99,7 @@ def is_right(part: Asked, option: Option) -> bool:
     return option.name in part.right_options
 
 
-def diagnosis(variant: Variant, part: Asked, option: Option, lang: str) -> str:
+def option_feedback(variant: Variant, part: Asked, option: Option, lang: str) -> str:
     """Markdown for the mistake that leads a student to pick a wrong option, if one does."""
     if is_right(part, option):
         return ""

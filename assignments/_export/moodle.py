@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 from lxml import etree
 
-from assignments._export.groups import Format, Group, asked, diagnosis, is_right, prompt
+from assignments._export.groups import Format, Group, asked_parts, is_right, option_feedback, prompt
 from assignments._export.markup import Element, add, decimal, html, xml
 from assignments._kinds.base import LmsType
 from assignments._pictures import replace_pictures
@@ -36,7 +36,7 @@ def _write(groups: Sequence[Group], title: str, lang: str) -> bytes:
 
 
 def _question(quiz: Element, variant: Variant, name: str, lang: str) -> None:
-    parts = asked(variant, MOODLE)
+    parts = asked_parts(variant, MOODLE)
     part = parts[0]
     embedded = _is_cloze(parts)
     moodle_type, write = _QUESTIONS[part.form.lms_type]
@@ -71,7 +71,7 @@ def _multichoice(question: Element, variant: Variant, part: Asked, lang: str) ->
         fraction = 100 / right if is_right(part, option) else cost
         answer = add(question, "answer", fraction=f"{fraction:.7g}", format="html")
         _text_and_files(answer, html(variant.option_text(part, option, lang)))
-        _rich(answer, "feedback", html(diagnosis(variant, part, option, lang)))
+        _rich(answer, "feedback", html(option_feedback(variant, part, option, lang)))
 
 
 def _numerical(question: Element, variant: Variant, part: Asked, lang: str) -> None:
@@ -152,7 +152,7 @@ def _options(variant: Variant, part: Asked, weight: int, lang: str) -> str:
         _alternative(
             is_right(part, option),
             _embedded(variant.option_text(part, option, lang)),
-            diagnosis(variant, part, option, lang),
+            option_feedback(variant, part, option, lang),
         )
         for option in part.options
     ]
@@ -189,7 +189,7 @@ def _losses(variant: Variant) -> Iterator[str]:
             yield FREE_ZEROS
         if part.kind.lms_type == "numbers" and part.options:
             yield ARRAY_AS_CHOICE
-    parts = asked(variant, MOODLE)
+    parts = asked_parts(variant, MOODLE)
     if _is_cloze(parts):
         worth = sum(weight * _box_count(part) for part, weight in zip(parts, _weights(parts), strict=True))
         points = sum(part.points for part in parts)

@@ -9,7 +9,7 @@ from decimal import Decimal
 
 from lxml import etree
 
-from assignments._export.groups import Format, Group, asked, diagnosis, is_right, prompt
+from assignments._export.groups import Format, Group, asked_parts, is_right, option_feedback, prompt
 from assignments._export.markup import Element, add, decimal, html, say, xml
 from assignments._kinds.base import LmsType
 from assignments._pictures import replace_pictures
@@ -35,12 +35,12 @@ def _write(groups: Sequence[Group], title: str, lang: str) -> bytes:
     quiz = _identifier(*content)
     root = etree.Element(f"{{{QTI_NAMESPACE}}}questestinterop", nsmap={None: QTI_NAMESPACE})
     assessment = add(root, "assessment", ident=quiz, title=title)
-    _fields(assessment, cc_maxattempts=1)
+    _metadata(assessment, cc_maxattempts=1)
     sections = add(assessment, "section", ident="root_section")
     for group in groups:
         for questions in zip(*map(_questions, group.variants), strict=True):
             _group(sections, quiz, list(zip(group.variants, questions, strict=True)), lang)
-    everything = [part for group in groups for part in asked(group.variants[0], QTI)]
+    everything = [part for group in groups for part in asked_parts(group.variants[0], QTI)]
     pictures = _take_out_pictures(root)
     files = {
         "imsmanifest.xml": xml(_manifest(quiz, list(pictures))),
@@ -66,7 +66,7 @@ def _take_out_pictures(root: Element) -> dict[str, bytes]:
 
 def _questions(variant: Variant) -> list[list[Asked]]:
     """The parts in each of the variant's Canvas questions. Only parts with one option to pick can share one."""
-    parts = asked(variant, QTI)
+    parts = asked_parts(variant, QTI)
     return [parts] if all(part.form.lms_type == "pick-one" for part in parts) else [[part] for part in parts]
 
 
@@ -123,7 +123,7 @@ def _settings(quiz: str, title: str, points: Decimal) -> Element:
 
 def _item(item: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
     kind, write = ("multiple_dropdowns", _dropdowns) if len(parts) > 1 else _QUESTIONS[parts[0].form.lms_type]
-    _fields(add(item, "itemmetadata"), question_type=f"{kind}_question", points_possible=_points(parts))
+    _metadata(add(item, "itemmetadata"), question_type=f"{kind}_question", points_possible=_points(parts))
     presentation, rules = add(item, "presentation"), add(item, "resprocessing")
     add(add(rules, "outcomes"), "decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
     _feedback(rules, "general_fb", variant.text("solution", lang))
@@ -132,15 +132,15 @@ def _item(item: Element, variant: Variant, parts: Sequence[Asked], lang: str) ->
 
 def _essay(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
     _material(presentation, prompt(variant, lang, parts[0]))
-    _blank(presentation)
+    _text_box(presentation)
     add(_condition(rules, "No"), "other")
 
 
 def _number(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
     (part,) = parts
-    power = _power(part)
+    power = _power_of_ten(part)
     _material(presentation, prompt(variant, lang, part) + (html(say("rescaled", lang, power=power)) if power else ""))
-    _blank(presentation, fibtype="Decimal")
+    _text_box(presentation, fibtype="Decimal")
     key, margin = (decimal(float(x)).scaleb(power) for x in (part.key, part.kind.tolerance(part.key)))
     condition = _condition(rules, "No")
     either = add(condition, "or")
@@ -148,7 +148,7 @@ def _number(presentation: Element, rules: Element, variant: Variant, parts: Sequ
     between = add(either, "and")
     add(between, "vargte", f"{key - margin:f}", respident="response1")
     add(between, "varlte", f"{key + margin:f}", respident="response1")
-    add(condition.getparent(), "setvar", 100, action="Set", varname="SCORE")
+    _give_full_marks(condition)
     _all_mistakes(rules, variant, part, lang)
 
 
@@ -160,7 +160,7 @@ def _all_mistakes(rules: Element, variant: Variant, part: Asked, lang: str) -> N
     _feedback(rules, "general_incorrect_fb", "\n\n".join(mistakes))
 
 
-def _power(part: Asked) -> int:
+def _power_of_ten(part: Asked) -> int:
     """The power of ten that brings the last digit asked for to the second decimal, where it lies past the fourth."""
     tolerance = float(part.kind.tolerance(part.key))
     return 0 if part.kind.exact or tolerance >= SMALLEST else round(math.log10(0.01 / tolerance))
@@ -171,15 +171,15 @@ def _options(presentation: Element, rules: Element, variant: Variant, part: Aske
     choices = add(add(presentation, "response_lid", ident="response1", rcardinality=how_many), "render_choice")
     for ident, option in enumerate(part.options, 101):
         _material(add(choices, "response_label", ident=str(ident)), html(variant.option_text(part, option, lang)))
-        _feedback(rules, f"{ident}_fb", diagnosis(variant, part, option, lang), ("response1", ident))
+        _feedback(rules, f"{ident}_fb", option_feedback(variant, part, option, lang), ("response1", ident))
 
 
 def _choice(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
     (part,) = parts
     _options(presentation, rules, variant, part, "Single", lang)
     condition = _condition(rules, "No")
-    add(condition, "varequal", 101 + _right(part), respident="response1")
-    add(condition.getparent(), "setvar", 100, action="Set", varname="SCORE")
+    add(condition, "varequal", 101 + _right_position(part), respident="response1")
+    _give_full_marks(condition)
 
 
 def _several(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
@@ -189,17 +189,17 @@ def _several(presentation: Element, rules: Element, variant: Variant, parts: Seq
     every = add(condition, "and")
     for ident, option in enumerate(part.options, 101):
         add(every if is_right(part, option) else add(every, "not"), "varequal", ident, respident="response1")
-    add(condition.getparent(), "setvar", 100, action="Set", varname="SCORE")
+    _give_full_marks(condition)
 
 
 def _short_text(presentation: Element, rules: Element, variant: Variant, parts: Sequence[Asked], lang: str) -> None:
     (part,) = parts
     _material(presentation, prompt(variant, lang, part))
-    _blank(presentation)
+    _text_box(presentation)
     condition = _condition(rules, "No")
     for spelling in part.kind.spellings(part.key):  # Canvas takes any one of them
         add(condition, "varequal", spelling, respident="response1")
-    add(condition.getparent(), "setvar", 100, action="Set", varname="SCORE")
+    _give_full_marks(condition)
     _all_mistakes(rules, variant, part, lang)
 
 
@@ -216,10 +216,12 @@ def _dropdowns(presentation: Element, rules: Element, variant: Variant, parts: S
         choices = add(response, "render_choice")
         for ident, option in enumerate(part.options, 100 * number + 1):
             _material(add(choices, "response_label", ident=str(ident)), option.letter, "text/plain")
-            _feedback(rules, f"{ident}_fb", diagnosis(variant, part, option, lang), (f"response_part{number}", ident))
+            _feedback(
+                rules, f"{ident}_fb", option_feedback(variant, part, option, lang), (f"response_part{number}", ident)
+            )
     for number, part in enumerate(parts, 1):
         condition = _condition(rules, "Yes")
-        add(condition, "varequal", 100 * number + 1 + _right(part), respident=f"response_part{number}")
+        add(condition, "varequal", 100 * number + 1 + _right_position(part), respident=f"response_part{number}")
         add(condition.getparent(), "setvar", f"{100 / len(parts):.2f}", varname="SCORE", action="Add")
 
 
@@ -232,11 +234,11 @@ _QUESTIONS: dict[LmsType | None, tuple[str, Callable[[Element, Element, Variant,
 }
 
 
-def _right(part: Asked) -> int:
+def _right_position(part: Asked) -> int:
     return next(place for place, option in enumerate(part.options) if is_right(part, option))
 
 
-def _fields(parent: Element, **fields: object) -> None:
+def _metadata(parent: Element, **fields: object) -> None:
     metadata = add(parent, "qtimetadata")
     for label, entry in fields.items():
         field = add(metadata, "qtimetadatafield")
@@ -248,13 +250,17 @@ def _material(parent: Element, content: str, kind: str = "text/html") -> None:
     add(add(parent, "material"), "mattext", content, texttype=kind)
 
 
-def _blank(presentation: Element, **attributes: str) -> None:
+def _text_box(presentation: Element, **attributes: str) -> None:
     response = add(presentation, "response_str", ident="response1", rcardinality="Single")
     add(add(response, "render_fib", **attributes), "response_label", ident="answer1")
 
 
 def _condition(rules: Element, go_on: str) -> Element:
     return add(add(rules, "respcondition", **{"continue": go_on}), "conditionvar")
+
+
+def _give_full_marks(condition: Element) -> None:
+    add(condition.getparent(), "setvar", 100, action="Set", varname="SCORE")
 
 
 def _feedback(rules: Element, ident: str, markdown: str, chosen: tuple[str, int] | None = None) -> None:
@@ -278,7 +284,7 @@ def _takes(variant: Variant, part: Asked, lms_type: LmsType) -> bool:
 
 
 def _losses(variant: Variant) -> Iterator[str]:
-    parts = asked(variant, QTI)
+    parts = asked_parts(variant, QTI)
     if len(_questions(variant)) > 1:
         yield SPLIT
     elif len({part.points for part in parts}) > 1:
@@ -295,7 +301,7 @@ def _losses(variant: Variant) -> Iterator[str]:
         elif part.kind.lms_type == "numbers":
             if part.mistakes:
                 yield ALL_MISTAKES
-            if _power(part):
+            if _power_of_ten(part):
                 yield RESCALED
 
 

@@ -42,12 +42,12 @@ def _script(tex: str, display: bool) -> str:
 _FOR_PANDOC = markdown_parser(_script)
 
 
-def string(text: str) -> str:
+def typst_string(text: str) -> str:
     """A Typst string, in which nothing is markup."""
     return json.dumps(re.sub(r"[\x00-\x1f]", " ", text), ensure_ascii=False)
 
 
-def convert(texts: Iterable[str], folder: Path) -> dict[str, str]:
+def markdown_to_typst(texts: Iterable[str], folder: Path) -> dict[str, str]:
     """Typst markup for each Markdown text, from one run of pandoc, which takes longer to start than to work.
 
     Their pictures are written to `folder`, from which Typst reads them.
