@@ -47,7 +47,10 @@ def answer_numbers(part: Asked, answer: Any, lang: str) -> list[float] | None:
 def ordinary_answers(variant: Variant, part: Asked) -> list[Numbers]:
     """The wrong answers that need no classmate: this student's known mistakes, and the textbook's own key."""
     try:
-        values = [*on_common_inputs(variant, part).slips.values(), _textbook_parts(variant.exercise)[part.name].key]
+        values = [
+            *on_common_inputs(variant, part).all_mistakes.values(),
+            _textbook_parts(variant.exercise)[part.name].key,
+        ]
         return [part.form.as_numbers(value) for value in values]
     except Exception:
         return []

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from assignments import _drawing
-from assignments._blame import described, placed
+from assignments._blame import describe_error, with_place
 from assignments._errors import InputError
 from assignments._loading import LoadedExercise, load
 from assignments._variant import Variant
@@ -33,8 +33,8 @@ class Bank:
 
     @cached_property
     def _folders(self) -> dict[str, Path]:
-        shelves = [BUILT_IN, *([self.course_root / "exercises"] if self.course_root else [])]
-        return {folder.name: folder for shelf in shelves for folder in shelf.glob("[!._]*") if folder.is_dir()}
+        parents = [BUILT_IN, *([self.course_root / "exercises"] if self.course_root else [])]
+        return {folder.name: folder for parent in parents for folder in parent.glob("[!._]*") if folder.is_dir()}
 
     @property
     def ids(self) -> tuple[str, ...]:
@@ -92,5 +92,5 @@ def blamed(entry: LoadedExercise) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        placed(error, entry.source_file, entry.line)
-        raise InputError(f"{entry.id}: {described(error, entry.folder)}") from error
+        with_place(error, entry.source_file, entry.line)
+        raise InputError(f"{entry.id}: {describe_error(error, entry.folder)}") from error

@@ -15,7 +15,7 @@ _TEMPLATES = ("<template>", "<unknown>")  # what Jinja calls a template in a tra
 _PLACE = "gabarito_place"  # an attribute added to an exception: (file, line, fix)
 
 
-def placed(error: Exception, path: Path | str, line: int, fix: str = "") -> Exception:
+def with_place(error: Exception, path: Path | str, line: int, fix: str = "") -> Exception:
     """Gives an error a place, for when no line of the author's is in its traceback. The first place given stays."""
     vars(error).setdefault(_PLACE, (Path(path), line, fix))
     return error
@@ -28,7 +28,7 @@ def written_at(function: Any) -> Iterator[None]:
         yield
     except Exception as error:
         if code := getattr(function, "__code__", None):
-            placed(error, code.co_filename, code.co_firstlineno)
+            with_place(error, code.co_filename, code.co_firstlineno)
         raise
 
 
@@ -45,8 +45,12 @@ def in_template(path: Path, template: str, names: Iterable[str]) -> Iterator[Non
         if isinstance(error, TypeError | ValueError):
             fix = "Show one number, vector, matrix, formula or text at a time. With parts, write key.NAME."
         if undefined := re.match(r"'(\w+)' is undefined", str(error)):
-            fix = "Only the solution and rubric may show it." if undefined[1] == "key" else nearest(undefined[1], names)
-        placed(error, path, above + (lines[-1] or 1), fix)
+            fix = (
+                "Only the solution and rubric may show it."
+                if undefined[1] == "key"
+                else suggest_name(undefined[1], names)
+            )
+        with_place(error, path, above + (lines[-1] or 1), fix)
         raise
 
 
@@ -66,7 +70,7 @@ def line_of(path: Path, pattern: str) -> int:
     return next((number for number, line in enumerate(lines, 1) if re.match(pattern, line, re.IGNORECASE)), 1)
 
 
-def described(error: Exception, folder: Path) -> str:
+def describe_error(error: Exception, folder: Path) -> str:
     """An exception in an author's exercise: what it was, its file and line, and the usual fix."""
     frames = traceback.extract_tb(error.__traceback__)
     places = [(Path(frame.filename), frame.lineno) for frame in reversed(frames)]
@@ -78,17 +82,17 @@ def described(error: Exception, folder: Path) -> str:
     places.append((path, line))
     own = [(path.name, line) for path, line in places if path.parent == folder or str(path) == SOLUTION_FILE]
     place = f" ({own[0][0]}, line {own[0][1]})" if own else ""
-    return f"{type(error).__name__}: {what.rstrip('.')}{place}. {fix or _fix(error)}".strip()
+    return f"{type(error).__name__}: {what.rstrip('.')}{place}. {fix or _usual_fix(error)}".strip()
 
 
-def nearest(name: str, names: Iterable[str]) -> str:
+def suggest_name(name: str, names: Iterable[str]) -> str:
     """Advice for a name that is not among those known."""
     known = list(names)
     near = difflib.get_close_matches(name, known, n=1)
     return f"Did you mean {near[0]}?" if near else f"Use one of: {', '.join(known)}."
 
 
-def _fix(error: Exception) -> str:
+def _usual_fix(error: Exception) -> str:
     import assignments
 
     if isinstance(error, ModuleNotFoundError):
@@ -99,7 +103,7 @@ def _fix(error: Exception) -> str:
         source = "import it from assignments" if error.name in assignments.__all__ else "import or define it"
         return f"Check its spelling, or {source}."
     if isinstance(error, AttributeError) and is_dataclass(error.obj):
-        return nearest(error.name or "", [each.name for each in fields(error.obj)])
+        return suggest_name(error.name or "", [each.name for each in fields(error.obj)])
     if isinstance(error, AttributeError) and type(error.obj).__name__ == "Figure":
         return "First make axes = figure.subplots(), and draw on those."
     if isinstance(error, AttributeError | TypeError) and re.search(r"'tuple'|tuple indices", str(error)):
@@ -121,5 +125,5 @@ def _fix(error: Exception) -> str:
         )
     setting = re.match(r"(\w+)\.__init__\(\) got an unexpected keyword argument '(\w+)'", str(error))
     if setting and setting[1] in assignments.__all__:
-        return nearest(setting[2], list(inspect.signature(getattr(assignments, setting[1])).parameters))
+        return suggest_name(setting[2], list(inspect.signature(getattr(assignments, setting[1])).parameters))
     return ""

@@ -17,7 +17,7 @@ from assignments._pictures import embedded, mentions, picture_fault, read_pictur
 BUILT_IN = Path(__file__).with_name("lessons")
 
 _BLOCK = re.compile(r"^```python *\n(?P<code>.*?)^``` *$|^::: *(?P<exercise>\S+) *$", re.MULTILINE | re.DOTALL)
-_TAKEN = ("np", "plt", "checks", "ready")
+_RESERVED_NAMES = ("np", "plt", "checks", "ready")
 
 
 @dataclass(frozen=True)
@@ -73,14 +73,14 @@ class Lesson:
             raise InputError(f"{self.title!r} has no exercise. Put a line `::: EXERCISE` where each one goes.")
         for exercise in self.exercises:
             bank.refuse_draft(exercise)
-        names = Counter([*_TAKEN, *(name for exercise in self.exercises for name in bank[exercise].parts)])
+        names = Counter([*_RESERVED_NAMES, *(name for exercise in self.exercises for name in bank[exercise].parts)])
         if clashes := [name for name, count in names.items() if count > 1]:
             raise InputError(f"In {self.title!r}, more than one thing is called {clashes[0]!r}. Rename or remove one.")
 
 
 def lesson_folders(course_root: Path | None) -> dict[str, Path]:
-    shelves = [BUILT_IN, *([course_root / "lessons"] if course_root else [])]
-    return {folder.name: folder for shelf in shelves for folder in sorted(shelf.glob("[!._]*")) if folder.is_dir()}
+    parents = [BUILT_IN, *([course_root / "lessons"] if course_root else [])]
+    return {folder.name: folder for parent in parents for folder in sorted(parent.glob("[!._]*")) if folder.is_dir()}
 
 
 def read_lesson(folder: Path, lang: str) -> Lesson:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from pydantic import PydanticSchemaGenerationError, TypeAdapter, ValidationError
 
-from assignments._blame import SOLUTION_FILE, described, line_of, placed, written_at
+from assignments._blame import SOLUTION_FILE, describe_error, line_of, with_place, written_at
 from assignments._data_files import is_plain_name, named_files
 from assignments._errors import InputError, invalid
 from assignments._exercise import Exercise, Part
@@ -117,7 +117,7 @@ class LoadedExercise:
                 fault = ValueError(f"a field of {type(example).__name__} has a type that cannot be stored")
                 fix = "Use int, float, str, bool, or Vector or Matrix for an array. Keep a table as a tuple of rows."
                 line = line_of(self.source_file, rf"class {type(example).__name__}\b")
-                raise placed(fault, self.source_file, line, fix) from error
+                raise with_place(fault, self.source_file, line, fix) from error
 
     @property
     def source_file(self) -> Path:
@@ -149,7 +149,7 @@ def load(folder: Path) -> LoadedExercise:
     except ValidationError as error:
         raise invalid(folder, error) from error
     except Exception as error:
-        raise InputError(f"{folder}: {described(error, folder)}") from error
+        raise InputError(f"{folder}: {describe_error(error, folder)}") from error
 
 
 def _load(folder: Path) -> LoadedExercise:
@@ -169,7 +169,7 @@ def _load(folder: Path) -> LoadedExercise:
     solution = template.read_text("utf-8-sig") if template.is_file() else ""
     entry = LoadedExercise(folder.name, folder, _script(scripts[0]), words, solution_template=solution)
     if fault := next(_faults(entry), None):
-        raise placed(ValueError(fault), scripts[0], entry.line)
+        raise with_place(ValueError(fault), scripts[0], entry.line)
     return entry
 
 

@@ -75,12 +75,15 @@ def mark(variant: Variant, answers: Mapping[str, Any], lang: str = "en", search:
         marks.append(result)
         if value is not None:
             stated[part.name] = as_python(value)
-            carried[part.name] = as_python(_meant(part, value, result))
+            carried[part.name] = as_python(_unrounded(part, value, result))
     return Marked(tuple(marks))
 
 
 def _explained_by_later(marks: list[PartMark], part: Asked, value: Any) -> list[PartMark]:
-    """A wrong answer that leads on to just what a later part's mistake gives has that mistake. Its points stay."""
+    """Diagnoses the one unexplained wrong answer, if this part follows from it and gives a known mistake's value.
+
+    No points change.
+    """
     wrong = [each for each in marks if each.verdict in ("wrong", "partial")]
     # A whole number or an option matches too easily by chance.
     if len(wrong) != 1 or wrong[0].mistake or part.form.exact:
@@ -89,7 +92,8 @@ def _explained_by_later(marks: list[PartMark], part: Asked, value: Any) -> list[
     return [replace(each, diagnosis=found) if each is wrong[0] else each for each in marks]
 
 
-def _meant(part: Asked, value: Any, result: PartMark) -> Any:
+def _unrounded(part: Asked, value: Any, result: PartMark) -> Any:
+    """The exact value behind an answer that is the key, or a known mistake, rounded."""
     if result.verdict == "right":
         return part.key
     if part.kind.runs_code or not result.diagnosis.explanations:
@@ -155,7 +159,9 @@ def _credit(variant: Variant, part: Asked, diagnosis: Diagnosis, by_entries: flo
 
 def _followed_keys(variant: Variant, part: Asked, earlier: Earlier) -> Iterator[Any]:
     first_rule = variant.rule == FIRST_RULE
-    follow = (first_rule and part.definition.first_rule_follow) or part.definition.follow
+    follow = part.definition.follow
+    if first_rule and part.definition.first_rule_follow:
+        follow = part.definition.first_rule_follow
     if follow is None:
         return
 
@@ -169,16 +175,16 @@ def _followed_keys(variant: Variant, part: Asked, earlier: Earlier) -> Iterator[
         key = followed(answers)
         if key is not None and part.kind.trivial(key):
             # Zero may follow from an answer that took some work, but not from another zero.
-            key = None if first_rule else followed(_attempted(variant, answers))
+            key = None if first_rule else followed(_without_zeros(variant, answers))
         if key is not None:
             yield key
 
 
-def _attempted(variant: Variant, answers: Mapping[str, Any]) -> dict[str, Any]:
+def _without_zeros(variant: Variant, answers: Mapping[str, Any]) -> dict[str, Any]:
     parts = [part for part in variant.parts if part.name in answers]
-    return {part.name: answers[part.name] for part in parts if not part.kind.trivial(_as_read(answers[part.name]))}
+    return {part.name: answers[part.name] for part in parts if not part.kind.trivial(_as_array(answers[part.name]))}
 
 
-def _as_read(answer: Any) -> Any:
+def _as_array(answer: Any) -> Any:
     """Undoes `as_python`."""
     return np.asarray(answer, dtype=float) if isinstance(answer, int | float) else answer

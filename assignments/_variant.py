@@ -11,7 +11,7 @@ import numpy as np
 
 from assignments._blame import SOLUTION_FILE, in_template, written_at
 from assignments._data_files import file_content
-from assignments._diagnosis.wording import shared_text
+from assignments._diagnosis.shared_mistakes import shared_mistake_text
 from assignments._exercise import Part
 from assignments._figures import figure_picture
 from assignments._kinds.base import KEY, Arguments, Kind
@@ -21,7 +21,7 @@ from assignments._loading import LoadedExercise
 from assignments._pictures import Picture, embedded, read_picture
 from assignments._words import fill, fill_code
 
-_REVEALING = ("solution", "rubric")
+_SECTIONS_WITH_KEY = ("solution", "rubric")
 
 # A variant is marked by the rule under which it was issued, so that an upgrade changes no mark. Rule 2 adds credit by
 # diagnosed mistake, follow-through to a value near zero or from any window of a text, and an option's own text.
@@ -70,27 +70,27 @@ class Asked:
     def mistakes(self) -> dict[str, Any]:
         """What each mistake gives, leaving out those that cannot be made or told apart here."""
         found: dict[str, Any] = {}
-        for name, value in self.slips.items():
+        for name, value in self.all_mistakes.items():
             if all(self.kind.apart(value, other) for other in (self.key, *found.values())):
                 found[name] = value
         return found
 
     @cached_property
-    def slips(self) -> dict[str, Any]:
-        """What each mistake that applies gives, even where that is the key."""
-        slips = {}
+    def all_mistakes(self) -> dict[str, Any]:
+        """What each mistake that applies gives, even where that is the key or another mistake's answer."""
+        found = {}
         for name, mistake in self.definition.mistakes.items():
             with written_at(mistake):
                 if (solved := mistake(self.given)) is not None:
-                    slips[name] = self.worked(solved)
-        return slips
+                    found[name] = self.worked(solved)
+        return found
 
     @cached_property
     def options(self) -> tuple[Option, ...]:
         def value(name: str) -> Any:
             if self.kind.named_options:
                 return name
-            return self.key if name == KEY else self.slips[name]
+            return self.key if name == KEY else self.all_mistakes[name]
 
         return tuple(Option(ascii_lowercase[i], name, value(name)) for i, name in enumerate(self.order))
 
@@ -195,10 +195,10 @@ class Variant:
     def _filled(self, section: str, lang: str) -> str:
         template = self.exercise.words[self.exercise.language(lang)].get(section, "")
         if not template and section.startswith("mistake "):
-            return shared_text(section.removeprefix("mistake "), lang)
+            return shared_mistake_text(section.removeprefix("mistake "), lang)
         if self.exercise.conceptual:
             return template
-        values = self._working if section in _REVEALING else self.values
+        values = self._solution_values if section in _SECTIONS_WITH_KEY else self.values
         with in_template(self.exercise.folder / f"{self.exercise.language(lang)}.md", template, values):
             return fill(template, values, lang)
 
@@ -228,10 +228,12 @@ class Variant:
         return {} if self.given is None else {**vars(self.given), "given": self.given}
 
     @cached_property
-    def _working(self) -> dict[str, Any]:
+    def _solution_values(self) -> dict[str, Any]:
+        """What the solution and rubric may use: also the key, and the author's `steps`."""
         steps = self.exercise.logic.steps
         keys = {part.name: as_python(part.key) for part in self.parts if not part.kind.runs_code}
-        key = keys.popitem()[1] if keys and self.exercise.logic.answer else SimpleNamespace(**keys)
+        has_one_answer = bool(keys and self.exercise.logic.answer)
+        key = next(iter(keys.values())) if has_one_answer else SimpleNamespace(**keys)
         return {**self.values, "key": key, **(steps(self.given) if steps else {})}
 
 

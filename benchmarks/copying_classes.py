@@ -91,7 +91,7 @@ def honest_values(course: Course, variant: Variant, rng: random.Random) -> dict[
     solved = misread(course, variant, rng) if rng.random() < 0.1 else variant
     values = {}
     for part in solved.parts:
-        slips = list(part.slips.values())
+        slips = list(part.all_mistakes.values())
         if part.kind.compared:
             one_off = part.key.copy()
             one_off.flat[rng.randrange(one_off.size)] += rng.choice([-1, 1, 10])

@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 
 from assignments._bank import Bank
-from assignments._diagnosis.errors import with_error
+from assignments._diagnosis.python_errors import with_error
 from assignments._kinds.code import Failed
 from assignments._marking import Marked, mark
 from assignments._variant import Asked, Variant

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from assignments._diagnosis.findings import Diagnosis, Explanation
-from assignments._diagnosis.wording import shared_share
+from assignments._diagnosis.shared_mistakes import usual_share
 
 
 def credit_for(diagnosis: Diagnosis, by_entries: float, shares: Mapping[str, float], usual: bool) -> float:
@@ -16,7 +16,7 @@ def credit_for(diagnosis: Diagnosis, by_entries: float, shares: Mapping[str, flo
 
     def earned(explanation: Explanation) -> float:
         names = [finding.name for finding in explanation]
-        kept = [shares.get(finding.name, shared_share(finding) if usual else None) for finding in explanation]
+        kept = [shares.get(finding.name, usual_share(finding) if usual else None) for finding in explanation]
         # A function that differs in several ways from its own specification was written for another student.
         if None in kept or names.count("other-specification") > 1:
             return by_entries

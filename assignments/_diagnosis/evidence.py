@@ -13,8 +13,8 @@ from assignments._kinds.code import Code, Outputs, Results, close
 from assignments._kinds.shared_rules import allowed_error
 from assignments._variant import Asked, Variant
 
-MOST_GAPS = 200
-MOST_ENTRIES = 20_000  # of an output that is compared entry by entry with every candidate
+MAX_GAPS = 200
+MAX_COMPARED_ENTRIES = 20_000  # of an output that is compared entry by entry with every candidate
 
 
 class Evidence:
@@ -124,7 +124,7 @@ class Evidence:
         try:
             function = self._function(made)
             return None if function is None else self.kind.results(function, cases)
-        except Exception:  # an author's function owes nothing to a specification that the cases were not drawn for
+        except Exception:  # the author's function may fail on settings that the cases were not drawn for
             return None
 
     def _function(self, made: Changes) -> Callable[..., Any] | None:
@@ -149,13 +149,13 @@ class _Target:
         self._arrays = {
             index: value.squeeze()
             for index, value in enumerate(outputs)
-            if isinstance(value, np.ndarray) and 0 < value.size <= MOST_ENTRIES and np.isfinite(value).all()
+            if isinstance(value, np.ndarray) and 0 < value.size <= MAX_COMPARED_ENTRIES and np.isfinite(value).all()
         }
         arrays = self._arrays.values()
         sizes = [array.size for array in arrays]
         self._entries = np.concatenate([[], *(array.ravel() for array in arrays)])
         self._starts = np.cumsum([0, *sizes])[:-1]
-        # Twice the judge's tolerance, which is measured from the other side. `fits` has the last word.
+        # Twice the judge's tolerance, which is measured from the other side. `fits` makes the exact comparison.
         self._within = np.repeat([2 * allowed_error(array) for array in arrays], sizes)
         self._scales = np.repeat([np.sqrt(abs(array)).sum() ** 2 or 1 for array in arrays], sizes)
         self._size = abs(self._entries / self._scales).sum()
@@ -177,7 +177,7 @@ class _Target:
         resized = joined / self._scales * (self._size / abs(joined / self._scales).sum()) - self._entries / self._scales
         distance = float(np.sqrt(abs(gaps)).sum())  # the root rewards entries that agree exactly
         distance += 3 * min(distance, float(np.sqrt(abs(resized)).sum()))
-        return Trial(frozenset(agrees), round(distance, 5), gaps[:MOST_GAPS])
+        return Trial(frozenset(agrees), round(distance, 5), gaps[:MAX_GAPS])
 
     def _entries_like(self, value: Any, array: Any) -> Any:
         fits = isinstance(value, np.ndarray) and value.squeeze().shape == array.shape

@@ -15,7 +15,7 @@ from assignments._kinds.data import is_table
 from assignments._variant import Asked, Variant
 
 NEAREST_SLIPS = 6
-MOST_EXPLANATIONS = 3  # more than these say nothing about the answer
+MAX_EXPLANATIONS = 3  # more than these say nothing about the answer
 
 
 def diagnose(variant: Variant, part: Asked, answer: Results) -> Diagnosis:
@@ -23,12 +23,14 @@ def diagnose(variant: Variant, part: Asked, answer: Results) -> Diagnosis:
         evidence = Evidence(variant, part, answer)
         if not evidence.wrong:  # right wherever it returned at all
             return Diagnosis(complete=False)
-        if lone := _lone_output(evidence):
+        if lone := _one_of_two_returned(evidence):
             return lone
         slips = _slips(part)
-        found = _complete(evidence, slips)
+        found = _explain_all_outputs(evidence, slips)
         diagnosis = (
-            Diagnosis(found, complete=all(answer)) if found else Diagnosis(_partial(evidence, slips), complete=False)
+            Diagnosis(found, complete=all(answer))
+            if found
+            else Diagnosis(_explain_some_outputs(evidence, slips), complete=False)
         )
         if "outputs-in-other-order" in diagnosis.mistakes:  # then every shape and entry is wrong for that one reason
             return diagnosis
@@ -52,7 +54,7 @@ def diagnose_unreadable(part: Asked, names: Sequence[str], returned: Sequence[An
     return Diagnosis()
 
 
-def _lone_output(evidence: Evidence) -> Diagnosis | None:
+def _one_of_two_returned(evidence: Evidence) -> Diagnosis | None:
     """Only one of two values was returned: an array with two rows, which were taken for the two values."""
     for index, missing in enumerate(evidence.names[::-1] if len(evidence.names) == 2 else ()):
         rows = [(got, wanted[index]) for got, wanted in zip(evidence.answer, evidence.key, strict=True) if wanted]
@@ -68,7 +70,7 @@ def _with_gap(returned: Any, index: int) -> list[Any]:
     return [*values[:index], 0, *values[index:]]
 
 
-def _complete(evidence: Evidence, slips: Sequence[Change]) -> tuple[Explanation, ...]:
+def _explain_all_outputs(evidence: Evidence, slips: Sequence[Change]) -> tuple[Explanation, ...]:
     """The simplest explanations of every output. Each stage runs only if those before it found nothing."""
     if evidence.is_zero:
         return ((Finding("all-zero"),),)
@@ -94,7 +96,7 @@ def _complete(evidence: Evidence, slips: Sequence[Change]) -> tuple[Explanation,
     if related:
         return (related,)
     if both := tuple(_changed_and_related(evidence, changes)):
-        return tuple(dict.fromkeys(each for each in both if len(each) == min(map(len, both))))[:MOST_EXPLANATIONS]
+        return tuple(dict.fromkeys(each for each in both if len(each) == min(map(len, both))))[:MAX_EXPLANATIONS]
     scales = list(specifications.scales(entry, given))
     nearest = sorted(slips, key=lambda slip: search.distance((slip,)))[:NEAREST_SLIPS]
     # First without slips, since one can come nearer than any single field of a classmate's specification does.
@@ -125,7 +127,7 @@ def _slips(part: Asked) -> list[Change]:
 
 def _explanations(found: Sequence[Changes]) -> tuple[Explanation, ...]:
     distinct = {frozenset(findings): findings for findings in (tuple(c.finding for c in made) for made in found)}
-    return tuple(distinct.values()) if len(distinct) <= MOST_EXPLANATIONS else ()
+    return tuple(distinct.values()) if len(distinct) <= MAX_EXPLANATIONS else ()
 
 
 def _changed_and_related(evidence: Evidence, changes: Sequence[Change]) -> Iterator[Explanation]:
@@ -172,7 +174,7 @@ def _relation(evidence: Evidence, key: Results, index: int) -> Finding | None:
     return Finding("returns-its-input") if evidence.is_an_argument(index) else None
 
 
-def _partial(evidence: Evidence, slips: Sequence[Change]) -> tuple[Explanation, ...]:
+def _explain_some_outputs(evidence: Evidence, slips: Sequence[Change]) -> tuple[Explanation, ...]:
     """A slip that gives some of the wrong outputs exactly, and spoils none of the right ones."""
     wrong, explained = frozenset(evidence.wrong), {}
     for change in slips:

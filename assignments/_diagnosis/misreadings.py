@@ -17,9 +17,9 @@ from assignments._kinds.numeric import Array, real_array
 from assignments._variant import Asked, Variant, as_python
 
 Misreading = tuple[Finding, Mapping[str, Array]]
-MOST_IN_A_FAMILY = 24
-MOST_ENTRIES = 100  # of a quantity that a student reads by eye
-MOST_LINES = 20_000  # counted, not timed, so that every machine gives the same diagnosis
+MAX_IN_A_FAMILY = 24
+MAX_READABLE_ENTRIES = 100  # of a quantity that a student reads by eye
+MAX_LINES = 20_000  # counted, not timed, so that every machine gives the same diagnosis
 
 
 def quantities(values: Any) -> dict[str, Array]:
@@ -27,7 +27,9 @@ def quantities(values: Any) -> dict[str, Array]:
     if is_dataclass(values):
         values = {field.name: getattr(values, field.name) for field in fields(values)}
     arrays = {name: real_array(value) for name, value in (values or {}).items() if not isinstance(value, bool)}
-    return {name: array for name, array in arrays.items() if array is not None and 0 < array.size <= MOST_ENTRIES}
+    return {
+        name: array for name, array in arrays.items() if array is not None and 0 < array.size <= MAX_READABLE_ENTRIES
+    }
 
 
 class Reworking:
@@ -76,7 +78,7 @@ class Reworking:
         return {name: value for name, value in self.given.items() if matters(name, value)}
 
     def _family(self, misreadings: Iterator[Misreading]) -> Family:
-        listed = list(islice(filter(self._is_possible, misreadings), MOST_IN_A_FAMILY))
+        listed = list(islice(filter(self._is_possible, misreadings), MAX_IN_A_FAMILY))
         return Family(len(listed), (((finding,), self._with(values)) for finding, values in listed))
 
     def _is_possible(self, misreading: Misreading) -> bool:
@@ -112,13 +114,13 @@ class Reworking:
         try:
             with _limited(str(self.variant.exercise.folder)):
                 return self.part.kind.value(work())
-        except Exception:  # an author's function owes nothing to numbers that were never drawn
+        except Exception:  # the author's function may fail on numbers that it never draws
             return np.nan
 
 
 @contextmanager
 def _limited(folder: str) -> Iterator[None]:
-    """Stops the code in this folder after `MOST_LINES`. With a rate of 0, an author's `while` may never end."""
+    """Stops the code in this folder after `MAX_LINES`. With a rate of 0, an author's `while` may never end."""
     lines = 0
 
     def count(frame: FrameType, event: str, argument: Any) -> Any:
@@ -126,7 +128,7 @@ def _limited(folder: str) -> Iterator[None]:
         if not frame.f_code.co_filename.startswith(folder):
             return None
         lines += 1
-        if lines > MOST_LINES:
+        if lines > MAX_LINES:
             raise TimeoutError
         return count
 

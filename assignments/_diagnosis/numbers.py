@@ -13,14 +13,14 @@ import numpy as np
 from assignments._diagnosis import guesses, relations
 from assignments._diagnosis.findings import Diagnosis, Explanation, Finding
 from assignments._diagnosis.guesses import Family, Guess
-from assignments._diagnosis.misreadings import MOST_ENTRIES, Reworking, last_place
+from assignments._diagnosis.misreadings import MAX_READABLE_ENTRIES, Reworking, last_place
 from assignments._kinds.base import Kind
 from assignments._kinds.numeric import Array, Numeric, real_array
 from assignments._variant import Asked, Variant
 from assignments.answers._numbers import parse_matrix, parse_vector
 
-MOST_EXPLANATIONS = 2
-MOST_CHANCE = 0.04  # that some guess of one family fits an answer that has another cause
+MAX_EXPLANATIONS = 2
+MAX_CHANCE = 0.04  # that some guess of one family fits an answer that has another cause
 RARE_CHANCE = 0.001  # for two mistakes in one number, which few answers have
 SPREAD = 8  # an error of unknown cause is taken to fall anywhere in a range this many times its own size
 ROUNDING = 0.6  # of the tolerance: a guess must round to the answer, which halves the matches by chance
@@ -31,7 +31,7 @@ def diagnose(variant: Variant, part: Asked, answer: Array, followed: Sequence[Ar
     """`followed` are the keys that follow from the student's own earlier answers."""
     with np.errstate(all="ignore"):
         for key in (part.key, *followed):
-            if found := _Answer(variant, part, answer, key).explanations():
+            if found := _WrongAnswer(variant, part, answer, key).explanations():
                 return Diagnosis(found, places=_places(part, answer))
         if any(_is_near(cast(Numeric, part.kind), answer, key) for key in (part.key, *followed)):
             return Diagnosis(((Finding("nearly-right"),),), places=_places(part, answer))
@@ -79,7 +79,7 @@ def _places(part: Asked, answer: Array) -> tuple[Finding, ...]:
     return (Finding("wrong-entries", values=(", ".join(map(str, wrong)),)),)
 
 
-class _Answer:
+class _WrongAnswer:
     def __init__(self, variant: Variant, part: Asked, answer: Array, key: Array) -> None:
         self.variant, self.part, self.answer, self.key = variant, part, answer, key
         self.kind = cast(Numeric, part.kind)
@@ -94,9 +94,9 @@ class _Answer:
             return ((finding,),)
         chance = self._chance()
         for families in self._stages():
-            tried = (guess for family in families if family.size * chance <= MOST_CHANCE for guess in family.guesses)
+            tried = (guess for family in families if family.size * chance <= MAX_CHANCE for guess in family.guesses)
             if found := _distinct(why for why, value in tried if self._rounds_to_answer(value)):
-                return found if len(found) <= MOST_EXPLANATIONS else ()
+                return found if len(found) <= MAX_EXPLANATIONS else ()
         if answer.size > 2 and (finding := relations.factor([answer], [self.key], self._close, [{}])):
             return ((finding,),)
         return ()
@@ -134,7 +134,7 @@ class _Answer:
             return
         yield [Family(0, reworking.rounded_early()), Family.of(guesses.unfinished(key, given, reworking.steps()))]
         yield reworking.likely()
-        if key.size <= MOST_ENTRIES:
+        if key.size <= MAX_READABLE_ENTRIES:
             yield [Family.of(guesses.miswritten(key, self._as_asked(key)))]
         yield reworking.less_likely()
         yield [Family.of(guesses.terms(key, given)), guesses.wrong_counts(key, self.answer)]

@@ -12,7 +12,7 @@ Array = Any
 Close = Callable[[Array, Array], bool]
 Sizes = Sequence[Mapping[str, float]]  # for each case, the numbers by which an answer may be too large or too small
 Rearrange = Callable[[Array, Array], bool]
-MOST_AXES = 4
+MAX_AXES = 4
 
 
 def rearrangement(got: Sequence[Array], wanted: Sequence[Array], close: Close) -> Finding | None:
@@ -48,7 +48,7 @@ def _rearrangements(ndim: int, close: Close) -> Iterator[tuple[str, Rearrange]]:
     def one_slice(axis: int, index: int) -> Rearrange:
         return lambda got, wanted: got.size > 1 and close(got, wanted.take(index, axis))
 
-    axes = range(ndim if ndim <= MOST_AXES else 0)
+    axes = range(ndim if ndim <= MAX_AXES else 0)
     yield "opposite-sign", after(np.negative)
     for order in list(permutations(axes))[1:]:
         yield "transposed", after(np.transpose, order)

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from assignments._diagnosis.findings import Finding
 
-MOST_PAIRS = 90  # counted, not timed: a mark may depend on the search, and must not depend on the machine
-MOST_STEPS = 6
+MAX_PAIRS = 90  # counted, not timed: a mark may depend on the search, and must not depend on the machine
+MAX_STEPS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class Search:
         ranked = sorted(changes, key=lambda change: self.distance((change,)))
         guesses = self._by_added_effects(ranked), combinations(ranked, 2), combinations(common, 2)
         in_turn = filter(None, chain.from_iterable(zip_longest(*map(self._possible, guesses))))
-        found = next((pair for pair in islice(in_turn, MOST_PAIRS) if self.fits(pair)), None)
+        found = next((pair for pair in islice(in_turn, MAX_PAIRS) if self.fits(pair)), None)
         return self._with_rivals(found, changes) if found else []
 
     def step_by_step(self, changes: Sequence[Change], scales: Sequence[Changes]) -> list[Changes]:
@@ -68,7 +68,7 @@ class Search:
         Each of `scales` lists the many values of one field, in order.
         """
         made: Changes = ()
-        for _ in range(MOST_STEPS):
+        for _ in range(MAX_STEPS):
             nearby = [*(_with(made, change) for change in changes), *(self._best_on(made, scale) for scale in scales)]
             nearest = min(filter(_compatible, nearby), key=self.distance, default=made)
             if self.distance(nearest) >= self.distance(made):
@@ -137,8 +137,8 @@ def _without(made: Changes, change: Change) -> Changes:
 
 
 def _compatible(made: Changes) -> bool:
-    """An author's mistake is a whole function: it can be set another specification, but take no further slip."""
+    """An author's mistake is a whole function, so it goes with a changed field, but with no slip or other mistake."""
     if len({change.place for change in made}) < len(made):
         return False
-    mistakes, slips = sum(bool(change.mistake) for change in made), any(change.slip for change in made)
-    return mistakes + slips <= 1
+    mistakes = [change for change in made if change.mistake]
+    return not mistakes or (len(mistakes) == 1 and not any(change.slip for change in made))

@@ -14,7 +14,7 @@ from assignments._loading import LoadedExercise
 
 DRAWS = 400
 FEW_VALUES = 6  # a field with no more than these is a choice of method, and is tried in pairs
-MOST_VALUES = 120  # with more, the draws above will not have met a given student's
+MAX_VALUES = 120  # with more, the draws above will not have met a given student's
 
 
 def likely_changes(entry: LoadedExercise, given: Any) -> Iterator[Change]:
@@ -34,7 +34,7 @@ def scales(entry: LoadedExercise, given: Any) -> Iterator[tuple[Change, ...]]:
     """For each field that takes many values, those that another student may have, in order."""
     for field, own in _plain_fields(given).items():
         drawn = _drawn_values(entry).get(field, [])
-        if FEW_VALUES < len(drawn) <= MOST_VALUES:
+        if FEW_VALUES < len(drawn) <= MAX_VALUES:
             yield tuple(_change("other-specification", field, value) for value in drawn if value != own)
 
 

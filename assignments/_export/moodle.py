@@ -15,7 +15,7 @@ from assignments._kinds.base import LmsType
 from assignments._pictures import replace_pictures
 from assignments._variant import Asked, Variant
 
-MOST_TO_TICK = 11  # Moodle imports only certain fractions, and 1/11 is not among them
+MAX_TO_TICK = 11  # Moodle imports only certain fractions, and 1/11 is not among them
 FREE_ZEROS = "an entry whose key is zero earns its share even when nothing else is right"
 ARRAY_AS_CHOICE = (
     "a vector or matrix is asked as multiple choice, since Moodle counts each box as at least one point "
@@ -199,7 +199,7 @@ def _losses(variant: Variant) -> Iterator[str]:
 
 def _takes(variant: Variant, part: Asked, lms_type: LmsType) -> bool:
     """Several parts make one cloze question, which is given only numbers and single choices."""
-    if lms_type == "pick-several" and len(part.options) > MOST_TO_TICK:
+    if lms_type == "pick-several" and len(part.options) > MAX_TO_TICK:
         return False
     return len(variant.parts) == 1 or lms_type in ("numbers", "pick-one")
 

@@ -64,10 +64,10 @@ def plan(reading: Reading, name: str, topic: str, lang: str) -> list[Folder]:
     ]
 
 
-def refuse_clashes(folders: list[Folder], shelf: Path, force: bool) -> None:
+def refuse_clashes(folders: list[Folder], exercises_folder: Path, force: bool) -> None:
     """A file that is already there may hold an instructor's edits, or a key that students were marked by."""
     for folder in folders:
-        path = shelf / folder.id
+        path = exercises_folder / folder.id
         if path.is_file() or any(path.glob("*.py")):
             raise InputError(f"{path} exists and is not a question. Choose another --name.")
         for file, text in folder.files.items():

@@ -86,7 +86,7 @@ class Kind(ABC):
 
     def fits(self, part: Asked) -> bool:
         """Whether what was stored for a part still suits the exercise."""
-        return not part.order or set(part.order) <= {KEY, *part.slips}
+        return not part.order or set(part.order) <= {KEY, *part.all_mistakes}
 
     def faults_in_cases(self, part: Asked, solution_code: str) -> Iterator[str]:
         """What `verify` should tell the author about the inputs of a code answer."""
@@ -96,7 +96,7 @@ class Kind(ABC):
         """Why this drawing must not be issued."""
         if self.trivial(part.key):
             return f"zero passes as {part.name}"
-        if hidden := [name for name in part.slips if name not in part.mistakes]:
+        if hidden := [name for name in part.all_mistakes if name not in part.mistakes]:
             return f"the mistake {hidden[0]} gives the same {part.name} as the key or as another mistake"
         return None
 
@@ -151,7 +151,7 @@ class Kind(ABC):
 
     def known_mistakes(self, part: Asked, answer: Any) -> Diagnosis:
         """Those of the author's mistakes that give this answer."""
-        return Diagnosis.either(*(name for name, value in part.slips.items() if self.credit(answer, value) == 1))
+        return Diagnosis.either(*(name for name, value in part.all_mistakes.items() if self.credit(answer, value) == 1))
 
     def diagnose(self, variant: Variant, part: Asked, answer: Any, followed: Sequence[Any]) -> Diagnosis:
         """Why an accepted answer is wrong. `followed` are the keys that follow from the student's earlier answers."""
@@ -268,7 +268,7 @@ class Kind(ABC):
         return "0"
 
 
-def share(right: Sequence[bool], zero: Sequence[bool]) -> float:
+def share_right(right: Sequence[bool], zero: Sequence[bool]) -> float:
     """The share of entries that are right. Zeros count only beside a right entry that took some work."""
     if all(right):
         return 1.0

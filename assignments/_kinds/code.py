@@ -12,11 +12,11 @@ import numpy as np
 
 from assignments._blame import place_of, written_at
 from assignments._diagnosis.findings import Diagnosis
-from assignments._kinds.base import Arguments, CallsToMake, Drawn, Kind, Numbers, say, share
-from assignments._kinds.code_cells import data_check, example_check, portable_source, stub_source, tried_name
+from assignments._kinds.base import Arguments, CallsToMake, Drawn, Kind, Numbers, say, share_right
+from assignments._kinds.code_cells import calls_name, data_check, example_check, portable_source, stub_source
 from assignments._kinds.data import (
     ALLOWED,
-    MOST_ENTRIES,
+    MAX_ENTRIES,
     as_plain,
     entries,
     is_table,
@@ -84,7 +84,7 @@ class Code(Kind):
         return case
 
     def run(self, answer: Any, case: Arguments) -> Any:
-        arguments = copied(self.arguments(case))
+        arguments = fresh_copies(self.arguments(case))
         return self.calls(answer, *arguments) if self.calls else answer(*arguments)
 
     def fits(self, part: Asked) -> bool:
@@ -98,8 +98,8 @@ class Code(Kind):
         if all(case in visible and case != stored_data(()) for case in hidden):
             yield f"the handout shows every hidden case of {name} {where}. Put first a small case drawn with rng."
         results = stored_data(self.answer_giving(part, part.key, "en"))
-        if max(map(entries, hidden + results)) > MOST_ENTRIES:
-            yield f"a case of {name}, or its result, has over {MOST_ENTRIES:,} entries {where}. Use less data."
+        if max(map(entries, hidden + results)) > MAX_ENTRIES:
+            yield f"a case of {name}, or its result, has over {MAX_ENTRIES:,} entries {where}. Use less data."
         elif len("".join(self.checks(part, solution_code))) > LONGEST_CHECK:
             yield f"the first case of {name} is too large to print in the handout {where}. Put a small case first."
 
@@ -138,13 +138,13 @@ class Code(Kind):
 
     def credit(self, answer: Results, key: Results) -> float:
         pairs = _pairs(answer, key)
-        return share([close(got, wanted) for got, wanted in pairs], [_zero(wanted) for _, wanted in pairs])
+        return share_right([close(got, wanted) for got, wanted in pairs], [_is_zero(wanted) for _, wanted in pairs])
 
     def apart(self, a: Results, b: Results) -> bool:
         return not all(close(got, wanted, margin=3) for got, wanted in _pairs(a, b))
 
     def trivial(self, key: Results) -> bool:
-        return all(_zero(wanted) for _, wanted in _pairs(key, key))
+        return all(_is_zero(wanted) for _, wanted in _pairs(key, key))
 
     def as_numbers(self, value: Results) -> Numbers:
         """One number for all the outputs: their sum with uneven weights, which is small enough to store."""
@@ -157,7 +157,7 @@ class Code(Kind):
 
     def known_mistakes(self, part: Asked, answer: Results) -> Diagnosis:
         """Stops comparing at the first output that differs."""
-        slips = part.slips.items()
+        slips = part.all_mistakes.items()
         return Diagnosis.either(*(name for name, slip in slips if all(close(*pair) for pair in _pairs(answer, slip))))
 
     def diagnose(self, variant: Variant, part: Asked, answer: Results, followed: Sequence[Any]) -> Diagnosis:
@@ -183,7 +183,7 @@ class Code(Kind):
         arguments = tuple(map(self.arguments, part.cases))
         if not self.calls:
             return CallsToMake(part.name, arguments)
-        caller = f"def _call_{part.name}(*arguments):\n    return {tried_name(part.name)}({part.name}, *arguments)"
+        caller = f"def _call_{part.name}(*arguments):\n    return {calls_name(part.name)}({part.name}, *arguments)"
         return CallsToMake(f"_call_{part.name}", arguments, f"{self.before_checks(part)}\n{caller}")
 
     def typed(self, part: Asked, value: Results, lang: str) -> str:
@@ -206,7 +206,7 @@ class Code(Kind):
         return not all(_is_simple(output) for outputs in self.example_results(part) for output in outputs or ())
 
     def before_checks(self, part: Asked) -> str:
-        return f"def {tried_name(part.name)}{self._calls_source}" if self.calls else ""
+        return f"def {calls_name(part.name)}{self._calls_source}" if self.calls else ""
 
     def checks(self, part: Asked, solution_code: str) -> Iterator[str]:
         more = self.needs_more_checks(part)
@@ -254,7 +254,7 @@ def _is_simple(value: Any) -> bool:
     return value is None or isinstance(value, int | str)
 
 
-def copied(arguments: Arguments) -> Arguments:
+def fresh_copies(arguments: Arguments) -> Arguments:
     """Fresh copies, so that a function that changes its arguments cannot change a case."""
     return tuple(each.copy() if _holds_numbers(each) else copy.deepcopy(each) for each in arguments)
 
@@ -285,7 +285,7 @@ def close(got: Any, wanted: Any, margin: float = 1) -> bool:
         return bool((equal | (gaps <= margin * allowed_error(wanted))).all())
 
 
-def _zero(wanted: Any) -> bool:
+def _is_zero(wanted: Any) -> bool:
     if isinstance(wanted, np.ndarray):
         return bool((abs(wanted) <= ALMOST_ZERO).all())
     return isinstance(wanted, Mapping) and not wanted

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from assignments._blame import SOLUTION_FILE, placed
+from assignments._blame import SOLUTION_FILE, with_place
 from assignments._kinds.base import Arguments, say
 from assignments._kinds.data import is_table
 
@@ -28,7 +28,7 @@ def stub_source(name: str, solution_code: str, lang: str, may_be_class: bool) ->
         skeleton = _class_skeleton(definition, body)
     else:
         fix = "Give Code a function calls= that uses it and returns what is compared."
-        raise placed(ValueError(f"{name} is a class"), SOLUTION_FILE, definition.lineno, fix)
+        raise with_place(ValueError(f"{name} is a class"), SOLUTION_FILE, definition.lineno, fix)
     return "\n\n\n".join(filter(None, ["\n".join(_imports(solution_code, skeleton)), skeleton]))
 
 
@@ -64,7 +64,7 @@ def _definition(name: str, solution_code: str) -> ast.FunctionDef | ast.ClassDef
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name:
             return node
     fix = "Rename its function or class, or give the exercise that name with name=."
-    raise placed(ValueError(f"the model solution does not define {name}"), SOLUTION_FILE, 1, fix)
+    raise with_place(ValueError(f"the model solution does not define {name}"), SOLUTION_FILE, 1, fix)
 
 
 def portable_source(function: Callable[..., Any]) -> str:
@@ -83,7 +83,7 @@ def portable_source(function: Callable[..., Any]) -> str:
     return f"({parameters}):\n" + textwrap.indent("\n".join(map(ast.unparse, definition.body)), "    ")
 
 
-def tried_name(name: str) -> str:
+def calls_name(name: str) -> str:
     """What the author's `calls` is called in a notebook."""
     return f"_try_{name}"
 
@@ -102,7 +102,7 @@ def data_check(
         re.findall(r"\w+", calls_source.partition(")")[0])[1:] if calls_source else _parameters(name, solution_code)
     )
     lines = [*_arguments(arguments, labels), *(_expected(expected) if expected else ())]
-    return _call("example", name, [*lines, f"calls={tried_name(name)},"] if calls_source else lines)
+    return _call("example", name, [*lines, f"calls={calls_name(name)},"] if calls_source else lines)
 
 
 def _parameters(name: str, solution_code: str) -> list[str]:

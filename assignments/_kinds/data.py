@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 ALLOWED = "numbers, text, dates, None, NumPy arrays, DataFrames, Series, and lists, tuples and dicts of these"
-MOST_ENTRIES = 150_000  # of one case or one result; the sandbox refuses a little more
+MAX_ENTRIES = 150_000  # of one case or one result; the sandbox refuses a little more
 
 
 def is_table(value: Any) -> bool:

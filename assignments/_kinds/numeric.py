@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from assignments._diagnosis.findings import Diagnosis
 from assignments._display import Shown
-from assignments._kinds.base import Kind, Numbers, say, share
+from assignments._kinds.base import Kind, Numbers, say, share_right
 from assignments.answers._numbers import parse_matrix, parse_number, parse_vector
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class Numeric(Kind):
         if answer.shape != key.shape:
             return 0.0
         tolerance = self.tolerance(key)
-        return share((abs(answer - key) <= tolerance).ravel().tolist(), (abs(key) <= tolerance).ravel().tolist())
+        return share_right((abs(answer - key) <= tolerance).ravel().tolist(), (abs(key) <= tolerance).ravel().tolist())
 
     def apart(self, a: Array, b: Array) -> bool:
         return a.shape != b.shape or bool((abs(a - b) > self.tolerance(a) + self.tolerance(b)).any())

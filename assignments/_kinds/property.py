@@ -14,7 +14,7 @@ from assignments._blame import place_of
 from assignments._diagnosis.findings import Diagnosis
 from assignments._errors import InputError
 from assignments._kinds.base import Arguments, say
-from assignments._kinds.code import NO_OBJECTS, Code, Failed, copied
+from assignments._kinds.code import NO_OBJECTS, Code, Failed, fresh_copies
 from assignments._kinds.code_cells import data_check
 from assignments._kinds.data import ALLOWED, as_plain, is_table
 from assignments._kinds.shared_rules import same_data
@@ -41,7 +41,7 @@ class Judged:
             return 0.0
         try:
             with np.errstate(all="ignore"):
-                verdict = self.check(self.part.given, *copied((result, *case)))
+                verdict = self.check(self.part.given, *fresh_copies((result, *case)))
         except Exception as error:
             place = place_of(self.check, error)
             fix = "Make it return False for such a result."
@@ -73,7 +73,7 @@ class Property(Code):
     def unfairness(self, part: Asked) -> str | None:
         if self.credit(part.key, part.key) < 1:
             return f"what solve returns for {part.name} does not pass check"
-        if passing := [name for name in part.slips if name not in part.mistakes]:
+        if passing := [name for name in part.all_mistakes if name not in part.mistakes]:
             return f"the mistake {passing[0]} passes the check of {part.name}"
         return None
 
@@ -85,7 +85,7 @@ class Property(Code):
 
     def read(self, part: Asked, answer: Any, lang: str) -> Judged:
         returned = [None if isinstance(result, Failed) else as_plain(result) for result in answer]
-        results = tuple(_like(result, model) for result, model in zip(returned, part.key.results, strict=True))
+        results = tuple(_in_form_of(result, model) for result, model in zip(returned, part.key.results, strict=True))
         if all(result is None for result in results):
             if failed := next((result for result in answer if isinstance(result, Failed)), None):
                 raise ValueError(say("call-failed", lang, error=failed.error))
@@ -128,14 +128,14 @@ class Property(Code):
         return [np.zeros_like(each) if isinstance(each, np.ndarray) else None for each in part.key.results]
 
 
-def _like(result: Any, model: Any) -> Any:
+def _in_form_of(result: Any, model: Any) -> Any:
     """The result in the type that `solve` gave, so that `check` meets one form only. None if it cannot be put so."""
     if result is None:
         return None
     if isinstance(model, np.ndarray):
-        return _like_array(result, model)
+        return _as_array(result, model)
     if isinstance(model, int | float):
-        number = _like_array(result, np.asarray(model))
+        number = _as_array(result, np.asarray(model))
         return None if number is None else number.item()
     if isinstance(model, list | tuple):
         result = result.tolist() if hasattr(result, "tolist") else result
@@ -143,22 +143,22 @@ def _like(result: Any, model: Any) -> Any:
             return None
         if isinstance(model, list):
             return list(result)
-        entries = tuple(map(_like, result, model))  # a tuple is several results
+        entries = tuple(map(_in_form_of, result, model))  # a tuple is several results
         return entries if len(result) == len(model) and all(entry is not None for entry in entries) else None
     if is_table(model) and type(result) is not type(model):
-        return _like_table(result, model)
+        return _as_table(result, model)
     return result if type(result) is type(model) else None
 
 
-def _like_table(result: Any, model: Any) -> Any:
+def _as_table(result: Any, model: Any) -> Any:
     """Plain entries take the model's labels, if there are as many."""
-    array = _like_array(result, np.asarray(model.to_numpy().tolist()))
+    array = _as_array(result, np.asarray(model.to_numpy().tolist()))
     if array is None or array.shape != model.shape:
         return None
     return type(model)(array, model.index, model.columns) if model.ndim == 2 else type(model)(array, model.index)
 
 
-def _like_array(result: Any, model: Any) -> Any:
+def _as_array(result: Any, model: Any) -> Any:
     try:
         array = np.asarray(result.to_numpy().tolist() if is_table(result) else result)
     except ValueError:  # rows of different lengths

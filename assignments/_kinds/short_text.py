@@ -38,7 +38,9 @@ class ShortText(Kind):
         by_language = solved if isinstance(solved, Mapping) else {"": solved}
         lists = {lang: each if isinstance(each, list | tuple) else [each] for lang, each in by_language.items()}
         accepted = [text for each in lists.values() for text in each]
-        if not (lists and all(lists.values()) and all(isinstance(text, str) and _bare(text) for text in accepted)):
+        if not (
+            lists and all(lists.values()) and all(isinstance(text, str) and _normalised(text) for text in accepted)
+        ):
             raise ValueError(f"{solved!r} is not a short text. Give a text, a list of texts, or a dict by language")
         value = Spellings(accepted[0])
         value.accepted = tuple(dict.fromkeys(accepted))
@@ -48,12 +50,12 @@ class ShortText(Kind):
     def accept(self, answer: Any, key: Spellings, lang: str) -> Spellings:
         if type(answer) in (int, float):
             answer = str(answer)
-        if not isinstance(answer, str) or len(answer) > MAX_LENGTH or not _bare(answer):
+        if not isinstance(answer, str) or len(answer) > MAX_LENGTH or not _normalised(answer):
             raise ValueError(say("not-short-text", lang, limit=MAX_LENGTH))
         return self.value(answer)
 
     def credit(self, answer: Spellings, key: Spellings) -> float:
-        return float(not {*map(_bare, answer.accepted)}.isdisjoint(map(_bare, key.accepted)))
+        return float(not {*map(_normalised, answer.accepted)}.isdisjoint(map(_normalised, key.accepted)))
 
     def spellings(self, value: Spellings) -> tuple[str, ...]:
         return value.accepted
@@ -87,7 +89,7 @@ class ShortText(Kind):
         return None
 
 
-def _bare(text: str) -> str:
+def _normalised(text: str) -> str:
     """What is compared. Signs stay, so "C++" is not "C" and "-1" is not "1"; so does a space between two digits."""
     text = unicodedata.normalize("NFKD", text).casefold().replace("−", "-").replace("’", "'")
     text = "".join(each for each in text if unicodedata.category(each) not in ("Mn", "Cf"))

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from jinja2 import TemplateError
 
-from assignments._blame import described, line_of, nearest, place_of
+from assignments._blame import describe_error, line_of, place_of, suggest_name
 from assignments._data_files import misspelt_files
-from assignments._diagnosis.wording import shared_text
+from assignments._diagnosis.shared_mistakes import shared_mistake_text
 from assignments._html import MARKDOWN, mathml
 from assignments._loading import LoadedExercise
 from assignments._pictures import mentions, picture_fault
@@ -21,14 +21,14 @@ def sections_fit(entry: LoadedExercise) -> Iterator[str]:
     needed |= set() if entry.conceptual else {"solution"}
     needed |= {"rubric"} if entry.by_hand else set()
     slips = {slip.partition("/")[0] for part in entry.parts.values() for slip in part.slips}
-    needed |= {f"mistake {slip}" for slip in slips if not shared_text(slip, "en")}
+    needed |= {f"mistake {slip}" for slip in slips if not shared_mistake_text(slip, "en")}
     labels = {f"part {name}" for name in entry.parts}
     needed |= labels if len(labels) > 1 else set()
     anywhere = {section for words in entry.words.values() for section in words}
     known = needed | labels | {"hint", "solution"}
-    known |= {section for section in anywhere if shared_text(section.removeprefix("mistake "), "en")}
+    known |= {section for section in anywhere if shared_mistake_text(section.removeprefix("mistake "), "en")}
     for name in {name for part in entry.parts.values() for name in part.shares} - slips - set(entry.mistakes):
-        if not shared_text(name, "en"):
+        if not shared_mistake_text(name, "en"):
             yield f"shares= names {name!r}, which is not a mistake; check its spelling"
     for lang, words in entry.words.items():
         for section in sorted(needed | (anywhere & known)):
@@ -39,7 +39,7 @@ def sections_fit(entry: LoadedExercise) -> Iterator[str]:
                     + ". Add it."
                 )
         for section in sorted(set(words) - known):
-            advice = nearest(section, sorted(known - {"title"}))
+            advice = suggest_name(section, sorted(known - {"title"}))
             yield f"{_place(entry, lang, section)} is a section that nothing shows. {advice}"
 
 
@@ -53,7 +53,7 @@ def pictures_fit(entry: LoadedExercise) -> Iterator[str]:
                 yield f"{place}: the picture has no alternative text. Write ![what it shows](NAME)."
             is_file = mention.is_local and mention.target not in figures and "<" not in mention.target
             if is_file and (fault := picture_fault(entry.folder, mention.target)):
-                yield f"{place}: {fault} {nearest(mention.target, figures) if figures else ''}".strip()
+                yield f"{place}: {fault} {suggest_name(mention.target, figures) if figures else ''}".strip()
         if not any("<" in mention.target for mention in shown):
             for name in sorted(figures.keys() - {mention.target for mention in shown}):
                 yield f"{_place(entry, lang, 'prompt')}: nothing shows the figure {name}. Add ![what it shows]({name})."
@@ -77,7 +77,7 @@ def figures_draw(variant: Variant) -> Iterator[str]:
             fix = "Use other characters. For Chinese, install the font Noto Sans CJK SC."
             yield f"the figure {name} would show empty boxes: {str(warning).rstrip('.')} {place_of(plot)}. {fix}"
         except Exception as error:
-            yield f"the figure {name}: {described(error, variant.exercise.folder)}"
+            yield f"the figure {name}: {describe_error(error, variant.exercise.folder)}"
 
 
 def _place(entry: LoadedExercise, lang: str, section: str) -> str:
@@ -94,7 +94,7 @@ def words_render(variant: Variant, typeset: bool) -> Iterator[str]:
             try:
                 text = variant.text(section, lang)
             except TemplateError as error:
-                yield f"'## {section}': {described(error, variant.exercise.folder)}"
+                yield f"'## {section}': {describe_error(error, variant.exercise.folder)}"
                 continue
             if not variant.exercise.conceptual and re.search(r"\{\{ *[a-z_]\w* *\}\}(?![^$]*\$)|\bnan\b", text):
                 place = _place(variant.exercise, lang, section)

@@ -9,9 +9,9 @@ from assignments._across_variants import (
 )
 from assignments._bank import CHAPTER_QUIZ, Bank, blamed
 from assignments._data_files import joined, read_files, write_files
-from assignments._diagnosis.errors import with_error
+from assignments._diagnosis.feedback_text import diagnosis_text
 from assignments._diagnosis.findings import Diagnosis
-from assignments._diagnosis.telling import diagnosis_text
+from assignments._diagnosis.python_errors import with_error
 from assignments._html import mathml, to_html
 from assignments._kinds.base import KEY, Control, Numbers
 from assignments._kinds.code import Failed

@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 
-from assignments._diagnosis.errors import with_error
+from assignments._diagnosis.feedback_text import diagnosis_text
 from assignments._diagnosis.findings import Diagnosis
-from assignments._diagnosis.telling import diagnosis_text
+from assignments._diagnosis.python_errors import with_error
 from assignments._errors import InputError
 from assignments._kinds.code import Failed
 from assignments._marking import mark

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from assignments import Code, Numeric
-from assignments._diagnosis.telling import diagnosis_text
+from assignments._diagnosis.feedback_text import diagnosis_text
 from assignments._errors import InputError
-from assignments._kinds.data import MOST_ENTRIES, entries, restored_data, stored_data
+from assignments._kinds.data import MAX_ENTRIES, entries, restored_data, stored_data
 from assignments._kinds.shared_rules import same_data
 from assignments._marking import mark
 from assignments._notebook.exercise_cells import answer_code
@@ -101,7 +101,7 @@ def test_a_table_past_the_limit_is_refused():
     ],
 )
 def test_the_most_data_that_verify_allows_crosses_the_sandbox(make):
-    value = make(MOST_ENTRIES * 1000 // entries(stored_data(make(1000))))
+    value = make(MAX_ENTRIES * 1000 // entries(stored_data(make(1000))))
     assert len(WAYS["sandbox"](value)) == len(value)
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from assignments._bank import Bank
+from assignments._diagnosis.feedback_text import diagnosis_text
 from assignments._diagnosis.findings import Finding
-from assignments._diagnosis.telling import diagnosis_text
 from assignments._marking import mark
 from assignments._messages import LANGUAGES
 

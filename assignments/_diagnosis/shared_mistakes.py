@@ -31,13 +31,13 @@ def _catalogue_of() -> dict[str, Messages]:
     return {key: _CATALOGUES[name] for name, path in paths.items() for key in tomllib.loads(path.read_text("utf-8"))}
 
 
-def shared_text(mistake: str, lang: str) -> str:
+def shared_mistake_text(mistake: str, lang: str) -> str:
     """ "" if the mistake is not a shared one."""
     catalogue = _catalogue_of().get(mistake)
     return catalogue.template(mistake, lang) if catalogue else ""
 
 
-def shared_share(finding: Finding) -> float | None:
+def usual_share(finding: Finding) -> float | None:
     """What a function that is right but for this mistake usually earns."""
     mistake = finding.name
     if mistake == "wrong-factor" and not finding.detail:  # a factor with no name may be a classmate's number
