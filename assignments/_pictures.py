@@ -84,8 +84,10 @@ def embedded(markdown: str, find: Callable[[str], Picture | None]) -> str:
 
     def embed(match: re.Match[str]) -> str:
         alt, target = _alt_and_target(match) or ("", "")
+        if not target:
+            return match[0]
         pasted = _ADDRESS.fullmatch(target)
-        picture = Picture(pasted[1], pasted[2]) if pasted else target and find(target)
+        picture = Picture(pasted[1], pasted[2]) if pasted else find(target)
         return f"![{' '.join(alt.split())}]({picture.address})" if picture else match[0]
 
     return _MENTION.sub(embed, markdown) if "![" in markdown or "<img" in markdown else markdown

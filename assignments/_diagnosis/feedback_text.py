@@ -18,7 +18,9 @@ def diagnosis_text(variant: Variant, diagnoses: Iterable[Diagnosis], lang: str, 
     concerned: dict[str, list[str]] = {}
     for diagnosis, part in zip_longest(diagnoses, parts):
         for text in filter(None, _paragraphs(variant, diagnosis, lang)):
-            concerned.setdefault(text, []).extend([part] if part and len(variant.parts) > 1 else [])
+            names = concerned.setdefault(text, [])
+            if part and len(variant.parts) > 1:
+                names.append(part)
     return "\n\n".join(
         say("about", lang, outputs=_listed(names), text=text) if names else text for text, names in concerned.items()
     )
@@ -33,7 +35,7 @@ def _paragraphs(variant: Variant, diagnosis: Diagnosis, lang: str) -> Iterator[s
         yield "\n".join([say("either", lang), "", *("- " + " ".join(" ".join(each).split()) for each in rivals)])
     if explanations and not diagnosis.complete:
         yield say("something-else", lang)
-    yield " ".join(_place(place, lang) for place in diagnosis.places)
+    yield " ".join(_filled(place.name, place, lang) for place in diagnosis.places)
     if diagnosis.error:  # indented, so that the student's text stays text
         yield "\n".join([say("raised-on-example", lang), "", *(f"    {line}" for line in diagnosis.error.splitlines())])
 
@@ -43,10 +45,6 @@ def _mistake(variant: Variant, finding: Finding, lang: str) -> str:
     if finding.detail:
         text = say("two-sentences", lang, first=text, second=_filled(finding.detail, finding, lang))
     return say("about", lang, outputs=_listed(finding.outputs), text=text) if finding.outputs else text
-
-
-def _place(finding: Finding, lang: str) -> str:
-    return _filled(finding.name, finding, lang)
 
 
 def _filled(key: str, finding: Finding, lang: str) -> str:

@@ -26,12 +26,10 @@ def diagnose(variant: Variant, part: Asked, answer: Results) -> Diagnosis:
         if lone := _one_of_two_returned(evidence):
             return lone
         slips = _slips(part)
-        found = _explain_all_outputs(evidence, slips)
-        diagnosis = (
-            Diagnosis(found, complete=all(answer))
-            if found
-            else Diagnosis(_explain_some_outputs(evidence, slips), complete=False)
-        )
+        if found := _explain_all_outputs(evidence, slips):
+            diagnosis = Diagnosis(found, complete=all(answer))
+        else:
+            diagnosis = Diagnosis(_explain_some_outputs(evidence, slips), complete=False)
         if "outputs-in-other-order" in diagnosis.mistakes:  # then every shape and entry is wrong for that one reason
             return diagnosis
         return replace(diagnosis, places=tuple(_places(evidence)))
@@ -43,7 +41,9 @@ def diagnose_unreadable(part: Asked, names: Sequence[str], returned: Sequence[An
         return Diagnosis()
     if all(each is None for each in returned):
         return Diagnosis.either("missing-return")
-    for index, name in enumerate(names if len(names) > 1 else ()):
+    if len(names) < 2:
+        return Diagnosis()
+    for index, name in enumerate(names):
         try:
             padded = part.kind.accept([_with_gap(each, index) for each in returned], part.key, "en")
         except ValueError:  # more than one value is missing
@@ -56,7 +56,9 @@ def diagnose_unreadable(part: Asked, names: Sequence[str], returned: Sequence[An
 
 def _one_of_two_returned(evidence: Evidence) -> Diagnosis | None:
     """Only one of two values was returned: an array with two rows, which were taken for the two values."""
-    for index, missing in enumerate(evidence.names[::-1] if len(evidence.names) == 2 else ()):
+    if len(evidence.names) != 2:
+        return None
+    for index, missing in enumerate(reversed(evidence.names)):
         rows = [(got, wanted[index]) for got, wanted in zip(evidence.answer, evidence.key, strict=True) if wanted]
         if all(isinstance(whole, np.ndarray) and whole.shape[:1] == (2,) for _, whole in rows) and all(
             close(got[row], np.asarray(whole[row])) for got, whole in rows for row in (0, 1)

@@ -32,7 +32,7 @@ def _catalogue_of() -> dict[str, Messages]:
 
 
 def shared_mistake_text(mistake: str, lang: str) -> str:
-    """ "" if the mistake is not a shared one."""
+    """Empty if the mistake is not a shared one."""
     catalogue = _catalogue_of().get(mistake)
     return catalogue.template(mistake, lang) if catalogue else ""
 
@@ -44,4 +44,6 @@ def usual_share(finding: Finding) -> float | None:
         return 0
     if mistake not in _catalogue_of():
         return None
-    return 0 if mistake in _WORTHLESS else 0.75 if mistake in _MINOR else 0.5
+    if mistake in _WORTHLESS:
+        return 0
+    return 0.75 if mistake in _MINOR else 0.5

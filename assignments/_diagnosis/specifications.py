@@ -51,9 +51,11 @@ def _plain_fields(given: Any) -> dict[str, Any]:
 @lru_cache(maxsize=256)
 def _drawn_values(entry: LoadedExercise) -> dict[str, list[Any]]:
     """Sorted, so that the search does not depend on the order in which NumPy draws them."""
+    if entry.logic.draw is None:
+        return {}
     seen: dict[str, set[Any]] = defaultdict(set)
-    draw, rng = entry.logic.draw, np.random.default_rng(0)
-    for given in (draw(rng) for _ in range(DRAWS)) if draw else ():
-        for field, value in _plain_fields(given).items():
+    rng = np.random.default_rng(0)
+    for _ in range(DRAWS):
+        for field, value in _plain_fields(entry.logic.draw(rng)).items():
             seen[field].add(value.item() if isinstance(value, np.generic) else value)
     return {field: sorted(values, key=lambda value: (isinstance(value, str), value)) for field, values in seen.items()}

@@ -80,10 +80,11 @@ def _entries(lines: Sequence[Line], start: int) -> tuple[list[KeyLine], int]:
         if line.is_heading or _HEADING.fullmatch(line.narrow) or (not entries and at > start + 2):
             break
         found = _row(line)
-        for style in styles if not found else ():
-            if found := _entry(line, style):
-                styles = [style]
-                break
+        if not found:
+            for style in styles:
+                if found := _entry(line, style):
+                    styles = [style]
+                    break
         if found:
             if entries:
                 entries[-1].more.extend(waiting)

@@ -64,7 +64,7 @@ def _candidates(lines: list[Line], kind: str) -> Iterator[Candidate]:
             paragraphs(_rest(lines[at]), lines[at + 1 : end]) for at, end in zip(run, [*run[1:], start], strict=True)
         )
         words = paragraphs(_rest(prompt[0]), prompt[1:]) if number is not None else paragraphs("", prompt)
-        unlabelled = prompt[number is not None :] + lines[run[-1] + 1 : start] + after
+        unlabelled = (prompt if number is None else prompt[1:]) + lines[run[-1] + 1 : start] + after
         strays = [line for line in unlabelled if line.label and line.label.kind == kind]
         line = (prompt or [lines[run[0]]])[0].number
         fault = None

@@ -31,7 +31,10 @@ def _code(text: str) -> str:
 def _paragraph(text: str) -> str:
     pieces, at = [], 0
     for found in _KEPT.finditer(text):
-        pieces += [_escaped(text[at : found.start()]) or " " * (at > 0), _kept(found)]
+        between = _escaped(text[at : found.start()])
+        if at > 0 and not between:
+            between = " "  # or the marks of two neighbours would run together
+        pieces += [between, _kept(found)]
         at = found.end()
     written = "".join([*pieces, _escaped(text[at:])])
     return "\n\n".join(_STARTS_LIST.sub(r"\1\\\2", block.strip()) for block in written.split("\n\n") if block.strip())

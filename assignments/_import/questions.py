@@ -81,7 +81,8 @@ def _answered_by(key: Key, candidates: list[Candidate]) -> list[Candidate]:
     if count > len(candidates) or not candidates[-count].opens_section:
         opening = max((at for at, candidate in enumerate(candidates) if candidate.opens_section), default=0)
         found = [str(candidate.line) for candidate in candidates[opening:]]
-        where = f" (lines {', '.join(found[:30])}{'...' * (len(found) > 30)})" if found else ""
+        more = "..." if len(found) > 30 else ""
+        where = f" (lines {', '.join(found[:30])}{more})" if found else ""
         raise InputError(
             f"line {key.line}: the key has {count} answer(s) for the {len(found)} question(s) found above it{where}. "
             "Give each question options labelled 1, 2, 3... or a, b, c..., and one entry in the key."

@@ -25,7 +25,7 @@ from assignments._variant import Variant
 
 def key_passes(variant: Variant) -> Iterator[str]:
     for lang in LANGUAGES[:1] if variant.exercise.runs_code else LANGUAGES:
-        for part in mark(variant, _right(variant, lang), lang).parts:
+        for part in mark(variant, _right_answers(variant, lang), lang).parts:
             if part.verdict != "right":
                 yield f"the key of {part.name}, as displayed in {lang}, is marked {part.verdict}. {part.message}"
 
@@ -48,7 +48,7 @@ def nothing_fails(variant: Variant) -> Iterator[str]:
 
 
 def mistakes_are_diagnosed(variant: Variant, lang: str) -> Iterator[str]:
-    right = list(_right(variant, lang).items())
+    right = list(_right_answers(variant, lang).items())
     for index, part in enumerate(variant.parts):
         earlier = dict(right[:index])  # later answers cannot change this part's mark
         for name, value in part.mistakes.items():
@@ -102,27 +102,27 @@ def notebook_works(variant: Variant, shared_files: Mapping[str, bytes]) -> list[
 def _notebook_faults(variant: Variant) -> Iterator[str]:
     checks = compile(check_code(variant), "checks", "exec")
     solved = _run(answer_code(variant, "en", "solution"))
-    for part in mark(variant, _read(variant, solved)).parts:
+    for part in mark(variant, _answers_in(variant, solved)).parts:
         if part.verdict != "right":
-            fix = _agree(variant, part.name)
+            fix = _advice_on_solution(variant, part.name)
             if "FileNotFoundError" in part.message:
                 fix = f"Put the file in this folder and name it in the prompt, so that students get it. {fix}"
             yield f"the model solution of {part.name} is marked {part.verdict}. {part.message} {fix}"
     if complaint := _complaint(checks, solved):
         yield f"the model solution fails its visible checks: {complaint}"
     stub = _run(answer_code(variant, "en", "handout"))
-    if mark(variant, _read(variant, stub)).earned or not _complaint(checks, stub):
+    if mark(variant, _answers_in(variant, stub)).earned or not _complaint(checks, stub):
         yield "the stub passes"
 
 
-def _agree(variant: Variant, name: str) -> str:
+def _advice_on_solution(variant: Variant, name: str) -> str:
     if not variant.exercise.runs_code:
         return ""
     line = line_of(variant.exercise.folder / SOLUTION_FILE, rf"(def|class) {name}\b")
     return f"Make {SOLUTION_FILE}, line {line}, agree with solve {place_of(variant.exercise.parts[name].solve)}."
 
 
-def _right(variant: Variant, lang: str) -> dict[str, Any]:
+def _right_answers(variant: Variant, lang: str) -> dict[str, Any]:
     return {part.name: part.form.answer_giving(part, part.key, lang) for part in variant.parts}
 
 
@@ -145,7 +145,7 @@ def _run(source: str) -> dict[str, Any]:
     return namespace
 
 
-def _read(variant: Variant, namespace: dict[str, Any]) -> dict[str, Any]:
+def _answers_in(variant: Variant, namespace: dict[str, Any]) -> dict[str, Any]:
     return {part.name: part.kind.fetch(part, namespace.get(part.name), copy.deepcopy) for part in variant.parts}
 
 

@@ -14,6 +14,7 @@ from assignments._data_files import read_files
 from assignments._errors import InputError
 from assignments._lesson import lesson_folders, read_lesson
 from assignments._loading import LoadedExercise
+from assignments._messages import LANGUAGES
 from assignments._variant import Variant
 from assignments._verify import answering, wording
 from assignments._verify.cache import Cache, digest_folder, opened_files
@@ -93,30 +94,32 @@ def prove(course_root: Path | None, exercise: str, seeds: int) -> Proof:
 
 def _prove(entry: LoadedExercise, shared_files: dict[str, bytes], seeds: int) -> Proof:
     """Stops at the first seed with a fault, since later ones mostly repeat it."""
-    exercise, seen = entry.id, _Seen(entry, shared_files)
+    exercise, seen = entry.id, _SeenVariants(entry, shared_files)
     if faults := tuple(Fault(None, message) for message in _faults_in_words(entry)):
         return Proof(exercise, faults=faults)
     wanted = ENOUGH_VARIANTS if entry.parametrized else 0
     for seed in ("textbook", *range(max(seeds, COUNTING_SEEDS))):
         thorough = isinstance(seed, str) or seed < seeds
-        if not thorough and len(seen.keys) >= wanted:
+        if not thorough and len(seen.distinct) >= wanted:
             break
         if faults := tuple(Fault(seed, message) for message in _faults(entry, seed, thorough, seen)):
-            return Proof(exercise, len(seen.keys), entry.logic.few_variants, faults)
+            return Proof(exercise, len(seen.distinct), entry.logic.few_variants, faults)
     messages = []
-    if len(seen.keys) < wanted and not entry.logic.few_variants:
+    if len(seen.distinct) < wanted and not entry.logic.few_variants:
         messages.append(
-            f"it has {len(seen.keys)} distinct variants; draw {wanted} or more, or say why in few_variants="
+            f"it has {len(seen.distinct)} distinct variants; draw {wanted} or more, or say why in few_variants="
         )
     if seeds >= SEEDS_TO_MEET_EVERY_MISTAKE:
         messages += [f"no variant catches the mistake {name}" for name in entry.mistakes if name not in seen.mistakes]
-    return Proof(exercise, len(seen.keys), entry.logic.few_variants, tuple(Fault(None, text) for text in messages))
+    return Proof(exercise, len(seen.distinct), entry.logic.few_variants, tuple(Fault(None, text) for text in messages))
 
 
 def first_fault(bank: Bank, exercise: str) -> str | None:
     """What `verify` finds in one variant: quick enough for every release."""
     entry = bank[exercise]
-    faults = _faults_in_words(entry) or _faults(entry, "textbook", True, _Seen(entry, _shared_files(bank, entry)))
+    faults = _faults_in_words(entry) or _faults(
+        entry, "textbook", True, _SeenVariants(entry, _shared_files(bank, entry))
+    )
     return faults[0] if faults else None
 
 
@@ -126,28 +129,31 @@ def _faults_in_words(entry: LoadedExercise) -> list[str]:
 
 def _shared_files(bank: Bank, entry: LoadedExercise) -> dict[str, bytes]:
     """Its own data files, and those of the lessons that set it."""
+    if not entry.runs_code:
+        return read_files(entry.data_files)
     paths: dict[str, Path] = {}
-    for folder in lesson_folders(bank.course_root).values() if entry.runs_code else ():
+    for folder in lesson_folders(bank.course_root).values():
         with suppress(InputError):  # `release` reports a lesson that cannot be read
             lesson = read_lesson(folder, entry.languages[0])
-            paths |= lesson.data_files(folder, bank) if entry.id in lesson.exercises else {}
+            if entry.id in lesson.exercises:
+                paths |= lesson.data_files(folder, bank)
     return read_files({**paths, **entry.data_files})
 
 
-class _Seen:
+class _SeenVariants:
     """Variants count as distinct by what a student sees of them."""
 
     def __init__(self, entry: LoadedExercise, shared_files: dict[str, bytes]) -> None:
         self.shared_files = shared_files
         self.lang = entry.languages[0]
-        self.keys: dict[str, Variant] = {}
+        self.distinct: dict[str, Variant] = {}
         self.mistakes: set[str] = set()
 
     def add(self, variant: Variant) -> Iterator[str]:
         sections = [name for name in variant.exercise.words[self.lang] if name.startswith(("prompt", "part", "option"))]
         texts = [variant.text(name, self.lang) for name in sections]
         shown = json.dumps([texts, variant.stored()["examples"], variant.beyond_words])
-        twin = self.keys.setdefault(shown, variant)
+        twin = self.distinct.setdefault(shown, variant)
         for part, other in zip(variant.parts, twin.parts, strict=True):
             self.mistakes |= set(part.mistakes)
             has_key = not (part.kind.by_hand or part.kind.runs_code)
@@ -155,32 +161,37 @@ class _Seen:
                 yield f"another variant reads the same and has another {part.name}; the prompt leaves something out"
 
 
-def _faults(entry: LoadedExercise, seed: int | str, thorough: bool, seen: _Seen) -> list[str]:
+def _faults(entry: LoadedExercise, seed: int | str, thorough: bool, seen: _SeenVariants) -> list[str]:
     try:
         with blamed(entry):
             variant = _drawing.textbook(entry) if isinstance(seed, str) else _drawing.draw(entry, seed)
             variant = variant.words_only
-            faults = list(dict.fromkeys(_checked(variant, seed, seen.shared_files))) if thorough else []
-            return faults or ([] if isinstance(seed, str) else list(seen.add(variant)))
+            faults = list(dict.fromkeys(_run_checks(variant, seed, seen.shared_files))) if thorough else []
+            if faults or seed == "textbook":
+                return faults
+            return list(seen.add(variant))
     except InputError as error:
         return [str(error).removeprefix(f"{entry.id}: ")]
 
 
-def _checked(variant: Variant, seed: int | str, shared_files: dict[str, bytes]) -> Iterator[str]:
+def _run_checks(variant: Variant, seed: int | str, shared_files: dict[str, bytes]) -> Iterator[str]:
     entry = variant.exercise
     early = isinstance(seed, str) or seed < TYPESET_SEEDS
     yield from wording.words_render(variant, typeset=early)
-    yield from wording.figures_draw(variant) if seed == "textbook" else ()  # drawing is slow, so only once
+    if seed == "textbook":  # drawing is slow, so only once
+        yield from wording.figures_draw(variant)
     yield from answering.files_are_stable(variant)
     if early and isinstance(seed, int) and _drawing.draw(entry, seed).stored() != variant.stored():
         yield "one seed gives different variants; draw must take all its randomness from rng"
     if entry.by_hand:
         return
-    lang = "en" if isinstance(seed, str) else ("en", "pt", "zh")[seed % 3]
-    yield from answering.cases_fit(variant) if seed == "textbook" else ()
+    lang = "en" if isinstance(seed, str) else LANGUAGES[seed % len(LANGUAGES)]
+    if seed == "textbook":
+        yield from answering.cases_fit(variant)
     yield from answering.survives_storage(variant)
     yield from answering.nothing_fails(variant)
-    yield from answering.flawed_is_right_without_slips(variant) if early else ()
+    if early:
+        yield from answering.flawed_is_right_without_slips(variant)
     yield from answering.notebook_works(variant, shared_files)
     forms = [variant]
     if isinstance(seed, int) and entry.worked_out:

@@ -18,12 +18,15 @@ from assignments._variant import Variant
 def sections_fit(entry: LoadedExercise) -> Iterator[str]:
     options = [name for part in entry.parts.values() for name in part.answer.named_options]
     needed = {"title", "prompt", *(f"mistake {name}" for name in entry.mistakes), *(f"option {x}" for x in options)}
-    needed |= set() if entry.conceptual else {"solution"}
-    needed |= {"rubric"} if entry.by_hand else set()
+    if not entry.conceptual:
+        needed.add("solution")
+    if entry.by_hand:
+        needed.add("rubric")
     slips = {slip.partition("/")[0] for part in entry.parts.values() for slip in part.slips}
     needed |= {f"mistake {slip}" for slip in slips if not shared_mistake_text(slip, "en")}
     labels = {f"part {name}" for name in entry.parts}
-    needed |= labels if len(labels) > 1 else set()
+    if len(labels) > 1:
+        needed |= labels
     anywhere = {section for words in entry.words.values() for section in words}
     known = needed | labels | {"hint", "solution"}
     known |= {section for section in anywhere if shared_mistake_text(section.removeprefix("mistake "), "en")}
@@ -33,11 +36,8 @@ def sections_fit(entry: LoadedExercise) -> Iterator[str]:
     for lang, words in entry.words.items():
         for section in sorted(needed | (anywhere & known)):
             if not words.get(section):
-                yield (
-                    f"{lang}.md lacks "
-                    + ("its '# Title'" if section == "title" else f"the section '## {section}'")
-                    + ". Add it."
-                )
+                missing = "its '# Title'" if section == "title" else f"the section '## {section}'"
+                yield f"{lang}.md lacks {missing}. Add it."
         for section in sorted(set(words) - known):
             advice = suggest_name(section, sorted(known - {"title"}))
             yield f"{_place(entry, lang, section)} is a section that nothing shows. {advice}"

@@ -61,8 +61,10 @@ def _product(factors: tuple[sympy.Expr, ...]) -> tuple[str, int]:
         if factor.is_Number and factor.is_negative:
             negative, factor = not negative, -factor
         if factor.is_Rational:
-            above += [str(factor.p)] * (factor.p != 1)
-            below += [str(factor.q)] * (factor.q != 1)
+            if factor.p != 1:
+                above.append(str(factor.p))
+            if factor.q != 1:
+                below.append(str(factor.q))
         elif (divisor := _divisor(factor)) is not None:
             below.append(_within(divisor, _POWER))
         else:

@@ -93,8 +93,4 @@ def _multiply(*factors: float) -> float:
     return math.prod(factors)
 
 
-def _power(*operands: float) -> float:
-    return math.pow(*operands)
-
-
-_OPERATIONS = {sympy.Add: _add, sympy.Mul: _multiply, sympy.Pow: _power}
+_OPERATIONS: dict[type, Callable[..., float]] = {sympy.Add: _add, sympy.Mul: _multiply, sympy.Pow: math.pow}

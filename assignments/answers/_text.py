@@ -28,7 +28,7 @@ def refusal(key: str, lang: str, **values: object) -> InputError:
 
 def excerpt(text: str) -> str:
     shown = "".join(c if c.isprintable() else " " for c in text[:30])
-    return shown + "…" * (len(text) > 30)
+    return f"{shown}…" if len(text) > 30 else shown
 
 
 def plain(text: str, lang: str, limit: int) -> str:

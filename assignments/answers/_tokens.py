@@ -39,9 +39,9 @@ def _vocabulary(symbols: tuple[str, ...]) -> tuple[dict[str, Word], re.Pattern[s
         head, bar, tail = name.partition("_")
         for start in {head, _GREEK.get(head, head)}:
             for spelling in (start + bar + tail, start + tail):
-                cases = {spelling, spelling.lower(), spelling.upper(), spelling.capitalize()}
-                # `dh` is a product where d and h are symbols too.
-                for case in cases if "_" in spelling or not {head, tail} <= set(symbols) else ():
+                if "_" not in spelling and {head, tail} <= set(symbols):
+                    continue  # `dh` is a product where d and h are symbols too
+                for case in (spelling, spelling.lower(), spelling.upper(), spelling.capitalize()):
                     meanings.setdefault(case, set()).add(name)
     words = {spelling.capitalize(): word for spelling, word in _WORDS.items() if len(spelling) > 1}
     words |= {spelling: ("SYMBOL", min(names)) for spelling, names in meanings.items() if len(names) == 1}
@@ -75,7 +75,9 @@ def tokens(text: str, symbols: tuple[str, ...], lang: str) -> list[Token]:
             found.append(("_CLOSE", awaited.pop()))
         elif piece in _CLOSERS:
             awaited.append(_CLOSERS[piece])
-            found += [("FUNCTION", "abs")] * (piece == "|") + [("_OPEN", piece)]
+            if piece == "|":
+                found.append(("FUNCTION", "abs"))
+            found.append(("_OPEN", piece))
         elif piece in _CLOSERS.values():
             raise refusal("brackets", lang)
         elif piece == "=":

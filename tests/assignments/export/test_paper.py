@@ -10,7 +10,7 @@ import typst
 from assignments._bank import Bank
 from assignments._errors import InputError
 from assignments._export.paper import Paper, typeset
-from assignments._export.typesetting import Typesetter, convert
+from assignments._export.typesetting import Typesetter, markdown_to_typst
 from grader._course.folder import Course
 from grader._quizzes.draw import draw_questions
 
@@ -76,13 +76,15 @@ def test_the_whole_bank_can_be_typeset(whole_bank, tmp_path, lang):
 
 
 def test_symbols_that_typst_has_renamed():
-    (formula,) = convert([r"$a \odot b \otimes c \ominus d \cap \bigcap \llbracket e \rrbracket$"], Path()).values()
+    (formula,) = markdown_to_typst(
+        [r"$a \odot b \otimes c \ominus d \cap \bigcap \llbracket e \rrbracket$"], Path()
+    ).values()
     assert Typesetter().pdf(f"#set document(date: auto)\n{formula}").startswith(b"%PDF")
 
 
 def test_a_formula_that_cannot_be_typeset_is_not_printed_raw():
     with pytest.raises(InputError, match="nosuchmacro"):
-        convert([r"$\nosuchmacro{x}$"], Path())
+        markdown_to_typst([r"$\nosuchmacro{x}$"], Path())
 
 
 def test_bad_usage(gabarito, root, tmp_path, monkeypatch):
