@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from assignments._bank import Bank
-from assignments._kinds.code import copied
+from assignments._kinds.code import fresh_copies
 from assignments._marking import mark
 
 BANK = Bank()
@@ -105,7 +105,7 @@ def variants(exercise):
 
 def marked(variant, function):
     (part,) = variant.parts
-    return mark(variant, {part.name: [function(*copied(case)) for case in part.cases]})
+    return mark(variant, {part.name: [function(*fresh_copies(case)) for case in part.cases]})
 
 
 def defined(variant, source=None):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from assignments._bank import Bank
-from assignments._kinds.code import copied
+from assignments._kinds.code import fresh_copies
 from assignments._marking import mark
 
 BANK = Bank()
@@ -159,7 +159,9 @@ def epoch_in_loops(kernel, metric, number=float):
 
 
 def code_credit(part, function):
-    return part.kind.credit(part.kind.accept([function(*copied(c)) for c in part.cases], part.key, "en"), part.key)
+    return part.kind.credit(
+        part.kind.accept([function(*fresh_copies(c)) for c in part.cases], part.key, "en"), part.key
+    )
 
 
 @pytest.fixture(scope="module")
