@@ -86,7 +86,7 @@ def hand_in_and_grade(course: Course, name: str) -> list[Mark]:
 
 
 def use_the_site(site: Site) -> bool:
-    """Plays the scenes, unless that has been done. False for a demo of an earlier Gabarito, which has none."""
+    """Adds what `demo_scenes` simulates, once. False for a demo made by an earlier Gabarito, which lacks it."""
     course = site.course
     if demo_scenes.HOMEWORK not in course.settings.assignments or demo_scenes.EXAM not in course.settings.quizzes:
         return False

@@ -95,7 +95,7 @@ def run_checks(notebook: Notebook, files: Files, sandbox: Sandbox, limits: Limit
 
 
 def _run(cells: list[Cell], session: Session, lang: str) -> Iterator[Check]:
-    stderr_fails = reports_on_stderr(cell.source for cell in cells if _flags(cell).get("grade"))
+    stderr_fails = reports_on_stderr(cell.source for cell in cells if cell.flags.get("grade"))
     earlier_errors: list[str] = []
     for cell in cells:
         result = session.run(cell.source)
@@ -113,19 +113,14 @@ def _plots(notebook: Notebook) -> bool:
     return uses_plots(cell.source for cell in notebook.cells if _runs(cell))
 
 
-def _flags(cell: Cell) -> dict[str, object]:
-    return table(table(cell.raw.get("metadata")).get("nbgrader"))
-
-
 def _named(cell: Cell, role: str) -> list[str]:
     ids = marked_ids(cell.source) if cell.kind == "code" else []
     return [found.removesuffix(role) for found in ids if found.endswith(role)]
 
 
 def _checks_in(cell: Cell) -> list[str]:
-    flags = _flags(cell)
-    tests = cell.kind == "code" and flags.get("grade") and not flags.get("solution") and cell.grade_id
-    return _named(cell, "-check") or ([cell.grade_id.removesuffix("-check")] if tests else [])
+    is_test = cell.kind == "code" and cell.flags.get("grade") and not cell.flags.get("solution") and cell.grade_id
+    return _named(cell, "-check") or ([cell.grade_id.removesuffix("-check")] if is_test else [])
 
 
 def _runs(cell: Cell) -> bool:
@@ -134,7 +129,7 @@ def _runs(cell: Cell) -> bool:
 
 
 def _full_marks(cell: Cell, result: CellResult, stderr_fails: bool) -> bool:
-    points = _flags(cell).get("points")
+    points = cell.flags.get("points")
     if _named(cell, "-check") or not isinstance(points, int | float):
         return True
     try:

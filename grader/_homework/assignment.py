@@ -220,7 +220,8 @@ class Assignment:
     def _record(self, student: str, rows: StudentRows) -> StudentRecord:
         handin = read_handin(self.course, student, self.name)
         if handin and (problem := self._problem_with_id(student)):
-            decisions = self.log.of(student) if len(student.encode(errors="replace")) <= MAX_ID_BYTES else ()
+            fits_a_file_name = len(student.encode(errors="replace")) <= MAX_ID_BYTES
+            decisions = self.log.of(student) if fits_a_file_name else ()
             return StudentRecord(student, replace(handin, problem=problem), None, rows, decisions)
         return StudentRecord(student, handin, read_result(self.result_path(student)), rows, self.log.of(student))
 
@@ -246,9 +247,8 @@ class Assignment:
     def _stock_graded_last(self, student: str, result: Result) -> bool:
         """Notebooks other than the result's own come from stock nbgrader, unless a run was killed while writing."""
         notebooks = read_notebooks(self.autograded(student))
-        return (
-            bool(notebooks) and digest_files(notebooks) != result.autograded and not self.unfinished(student).exists()
-        )
+        are_not_ours = bool(notebooks) and digest_files(notebooks) != result.autograded
+        return are_not_ours and not self.unfinished(student).exists()
 
     def unfinished(self, student: str) -> Path:
         """An empty file that exists while the student's result and notebooks are being replaced."""

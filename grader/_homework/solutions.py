@@ -43,24 +43,23 @@ def warnings(keys: Keys, name: str, students: list[str]) -> list[str]:
     drafts = sorted(keys.course.bank.drafts.intersection(keys.exercises(source)))
     return [
         *(f"{name} is marked by {exercise}, which is a draft. Finish it, and grade again." for exercise in drafts),
-        *_not_due(keys, source, students),
+        *_not_due_warnings(keys, source, students),
         *telling.held_by_others(keys, source, students),
-        *_still_in_files(keys, name, students),
-        *_had_them_early(keys, source, students),
-        *_of_marks_on_upload(keys, source),
+        *_keys_on_disk_warnings(keys, name, students),
+        *_given_early_warnings(keys, source, students),
+        *_instant_feedback_warnings(keys, source),
     ]
 
 
-def _of_marks_on_upload(keys: Keys, source: Source) -> list[str]:
+def _instant_feedback_warnings(keys: Keys, source: Source) -> list[str]:
     name, settings = source.name, keys.course.settings.assignment(source.name)
     if not settings.instant_feedback:
         return []
     found = [
         f"{name} tells students at once whether their answer to {exercise} is right, and the {other.kind} "
         f"{other.name} asks the same question. Use it in only one of them."
-        for exercise in keys.exercises(source)
-        for other in keys.set_in(exercise)
-        if other != source and keys.is_shared(exercise) and not _is_marked_by_hand(keys.course, exercise)
+        for exercise, other in keys.shared_with_others(source)
+        if not _is_marked_by_hand(keys.course, exercise)
     ]
     if settings.publish_feedback and Deadlines.read(keys.course, name, keys.only).due is None:
         found.append(f"{name} has no `due` date, so the mark of a version past `instant_feedback` is never shown.")
@@ -74,7 +73,7 @@ def _is_marked_by_hand(course: Course, exercise: str) -> bool:
         return False
 
 
-def _not_due(keys: Keys, source: Source, students: list[str]) -> list[str]:
+def _not_due_warnings(keys: Keys, source: Source, students: list[str]) -> list[str]:
     waiting: dict[datetime, list[str]] = defaultdict(list)
     for student in students:
         if (wait := keys.wait(student, None, source)) and wait.until:
@@ -91,7 +90,7 @@ def left_on_disk(keys: Keys, name: str, students: list[str]) -> list[str]:
     return [id for id in students if not allowed(keys, name, id)[0] and holds_keys(page_of(keys.course, name, id))]
 
 
-def _still_in_files(keys: Keys, name: str, students: list[str]) -> list[str]:
+def _keys_on_disk_warnings(keys: Keys, name: str, students: list[str]) -> list[str]:
     if not (early := left_on_disk(keys, name, students)):
         return []
     return [
@@ -123,7 +122,7 @@ def held_if_after_keys(course: Course, name: str, mark: Mark, handin: str, hande
     return mark.put_on_hold(f"{reason} {mark.reason}".strip())
 
 
-def _had_them_early(keys: Keys, source: Source, students: list[str]) -> list[str]:
+def _given_early_warnings(keys: Keys, source: Source, students: list[str]) -> list[str]:
     course, name = keys.course, source.name
     return [
         f"{student} was given the keys of {name}, so the site refuses their uploads. "

@@ -53,6 +53,15 @@ class Keys:
     def set_in(self, exercise: str) -> list[Source]:
         return [source for source, assessment in self._assessments.items() if exercise in assessment.exercises]
 
+    def shared_with_others(self, source: Source) -> list[tuple[str, Source]]:
+        """The source's exercises whose key is also the key in another assessment, each with that assessment."""
+        return [
+            (exercise, other)
+            for exercise in self.exercises(source)
+            for other in self.set_in(exercise)
+            if other != source and self.is_shared(exercise)
+        ]
+
     def can_attempt_again(self, student: str, name: str) -> bool:
         exam = self._assessment(Source("exam", name))
         return isinstance(exam, ExamKeys) and bool(exam.attempts_left(student))

@@ -48,7 +48,7 @@ def collect(course: Course, assignment: str, path: Path, worksheet: Path | None 
             for file in match.sent.files:
                 if path.is_file() and not file.is_notebook:
                     file.entry.read()  # finds damage in the zip; the notebooks have been read already
-        unplaced = [*(Unplaced(*skipped) for skipped in download.skipped), *matcher.unplaced]
+        unplaced = [*(Unplaced(file, reason) for file, reason in download.skipped), *matcher.unplaced]
         collected = []
         for student in sorted(matches):
             try:

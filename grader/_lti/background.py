@@ -1,6 +1,6 @@
-"""The rounds that run by themselves while `gabarito quiz` does.
+"""While `gabarito quiz` runs, a round each minute sends new marks to the LMS, and at times fetches its class list.
 
-They run in that command's own process, which serves no page, so a slow LMS cannot hold up an exam's saves.
+Rounds run in that command's own process, which serves no page, so a slow LMS cannot hold up an exam's saves.
 """
 
 import logging

@@ -1,4 +1,4 @@
-"""How the link with the LMS stands, as the last round left it. Reading this works out no mark and calls nobody."""
+"""The state of the link with the LMS, as the last round stored it. Reading it makes no request to the LMS."""
 
 from dataclasses import dataclass, field
 from datetime import datetime

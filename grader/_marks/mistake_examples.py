@@ -43,9 +43,8 @@ def example_of(site: Site, exercise: str, mistake: str, occasions: Iterable[Occa
                 if found := find(site, exercise, mistake, occasion, lang):
                     return found
     variant = site.course.bank.textbook(exercise)
-    return Example(
-        variant, chosen=tuple(text for part in variant.parts if (text := _gives(variant, part, mistake, lang)))
-    )
+    answers = (_answer_with_mistake(variant, part, mistake, lang) for part in variant.parts)
+    return Example(variant, chosen=tuple(filter(None, answers)))
 
 
 def _in_notebook(site: Site, exercise: str, mistake: str, occasion: Occasion, lang: str) -> Example | None:
@@ -57,7 +56,7 @@ def _in_notebook(site: Site, exercise: str, mistake: str, occasion: Occasion, la
     variant = course.bank.restore(next(each for each in issued.variants if each["exercise"] == exercise))
     answers = [cell.source for cell in written_cells(graded) if cell.grade_id == cell_id(exercise, "answer")]
     typed = _MARKER_LINE.sub("", "".join(answers)).strip()[:MAX_ANSWER]
-    options = (_gives(variant, part, mistake, lang) for part in variant.parts if part.options)
+    options = (_answer_with_mistake(variant, part, mistake, lang) for part in variant.parts if part.options)
     return Example(variant, student, typed, tuple(filter(None, options)))
 
 
@@ -80,7 +79,7 @@ def _in_quiz(site: Site, exercise: str, mistake: str, occasion: Occasion, lang: 
     return None
 
 
-def _gives(variant: Variant, part: Asked, mistake: str, lang: str) -> str:
+def _answer_with_mistake(variant: Variant, part: Asked, mistake: str, lang: str) -> str:
     """The answer that the mistake leads to in this part, if the exercise says."""
     for option in part.options:
         if option.name == mistake or (part.kind.named_options and option.name == part.mistakes.get(mistake)):

@@ -55,9 +55,7 @@ class HomeworkAssessment(QuizAssessment):
         found = [
             f"{self.name} tells students whether their answer to {exercise} is right, and the {other.kind} "
             f"{other.name} asks the same question. Use it in only one of them."
-            for exercise in self._quiz.exercises
-            for other in keys.set_in(exercise)
-            if other != source and keys.is_shared(exercise)
+            for exercise, other in keys.shared_with_others(source)
         ]
         if self._quiz.closes is None:
             found.append(f"{self.name} has no `due` date, so unfinished work never gets a final mark.")

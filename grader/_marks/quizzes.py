@@ -89,7 +89,7 @@ class QuizAssessment(Assessment):
 
     @property
     def counts(self) -> dict[str, int]:
-        """None before it opens, or on paper, where "unmarked" would only mislead."""
+        """Empty before it opens, or on paper, where "unmarked" would only mislead."""
         upcoming = window(self.course, self._quiz, "").is_upcoming(self.now)
         return {} if upcoming or not self._quiz.online else super().counts
 
