@@ -1,4 +1,4 @@
-"""Saying no to a visitor, in their language."""
+"""The error that refuses a visitor's request, with its reason in their language."""
 
 from assignments.internal import InputError, Messages
 
@@ -8,13 +8,17 @@ SIGN_IN_REASONS = ("wrong-code", "too-many-guesses", "provider-failed", "not-enr
 
 
 class Refused(InputError):
+    """`reason` is a key of `messages`. A subclass may name another catalogue."""
+
+    messages = say
+
     def __init__(self, reason: str, **values: object) -> None:
         self.reason = reason
         self.values = values
         super().__init__(self.text("en"))
 
     def text(self, lang: str) -> str:
-        return say(self.reason, lang, **self.values)
+        return self.messages(self.reason, lang, **self.values)
 
 
 def sign_in_text(reason: str, lang: str) -> str:

@@ -19,8 +19,7 @@ say = Messages(__file__, "staff.messages.toml")
 
 
 class ChangeRefused(Refused):
-    def text(self, lang: str) -> str:
-        return say(self.reason, lang, **self.values)
+    messages = say
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,7 @@ say = Messages(__file__)
 
 
 class ReviewRefused(Refused):
-    def text(self, lang: str) -> str:
-        return say(self.reason, lang, **self.values)
+    messages = say
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,7 @@ _log = logging.getLogger("gabarito")
 
 
 class HomeworkRefused(Refused):
-    def text(self, lang: str) -> str:
-        return say(self.reason, lang, **self.values)
+    messages = say
 
 
 def standings(site: Site, who: Identity) -> list[Standing]:
