@@ -147,7 +147,9 @@ def test_check_runs_the_visible_checks(gabarito, course, student, code):
 def test_its_questions_have_fields_on_the_site(course):
     variants = [course.bank.draw(exercise, 0) for exercise in course.settings.quizzes["ideas"].exercises]
     typed = [{"overfitting": "a, c"}, {"model_selection": "DCBA"}, {"name_the_method": "![x](y) `$a$`"}]
-    fields = [asking.question(v, asking.checked(v, t), "en").fields[0] for v, t in zip(variants, typed, strict=True)]
+    fields = [
+        asking.question(v, asking.valid_answers(v, t), "en").fields[0] for v, t in zip(variants, typed, strict=True)
+    ]
     assert [(field.control, len(field.options), field.read_as) for field in fields] == [
         ("checkboxes", 4, ""),
         ("order", 4, "d → c → b → a"),
@@ -157,7 +159,7 @@ def test_its_questions_have_fields_on_the_site(course):
         "each of these letters once" in asking.question(variants[1], {"model_selection": "a"}, "en").fields[0].problem
     )
     with pytest.raises(Refused):
-        asking.checked(variants[0], {"overfitting": "a, z"})
+        asking.valid_answers(variants[0], {"overfitting": "a, z"})
 
 
 def test_it_is_installed_elsewhere_with_scikit_learn(course, tmp_path):

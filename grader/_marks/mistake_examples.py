@@ -64,8 +64,8 @@ def _in_quiz(site: Site, exercise: str, mistake: str, occasion: Occasion, lang: 
     with site.store.reading() as db:
         made = attempts.of_student(db, site.course, site.now(), occasion.assessment, occasion.student)
     for item in (item for attempt in made for item in attempt.items):
-        if item.exercise == exercise and mistake in item.findings.mistakes:
-            variant, typed, picked = item.asked, item.typed, set(item.findings.chosen)
+        if item.exercise == exercise and mistake in item.auto_mark.mistakes:
+            variant, typed, picked = item.variant, item.typed, set(item.auto_mark.chosen)
             lines = [
                 f"{part.name} = {typed[part.name]}" for part in variant.parts if part.name in typed and not part.options
             ]

@@ -91,14 +91,14 @@ def _graded_cells(assignment: Assignment, student: str) -> list[Cell]:
 def attempt_paper(attempt: StoredAttempt) -> Paper:
     paper = Paper(attempt.student)
     for item in attempt.items:
-        if item.findings.fault:
+        if item.auto_mark.fault:
             continue
-        variant, typed, lang = item.asked, item.typed, item.language or "en"
+        variant, typed, lang = item.variant, item.typed, item.language or "en"
         if variant.exercise.by_hand:
             paper.texts[item.exercise] = Text("\n".join(typed.values()), variant.text("prompt", lang))
             continue
         wrong = {}
-        if typed and item.findings.points < item.worth:
+        if typed and item.auto_mark.points < item.worth:
             for part, result in zip(variant.parts, mark(variant, typed, search=False).parts, strict=True):
                 if result.verdict in WRONG and (numbers := answer_numbers(part, typed[part.name], "en")):
                     wrong[part.name] = numbers

@@ -19,7 +19,7 @@ _VERDICTS: dict[str, Literal["right", "partly", "wrong", "blank", "unreadable"]]
 }
 
 
-def checked(variant: Variant, answers: Answers) -> dict[str, str]:
+def valid_answers(variant: Variant, answers: Answers) -> dict[str, str]:
     """The answers that were sent, if this question's form could have sent them."""
     parts = {part.name: part for part in variant.parts}
     sent = {name: answer.strip() for name, answer in answers.items() if answer is not None}
@@ -37,12 +37,12 @@ def checked(variant: Variant, answers: Answers) -> dict[str, str]:
 def question(variant: Variant, answers: Mapping[str, str], lang: str) -> Question:
     """Holds no key."""
     fields = tuple(
-        answered(_field(variant, part, lang), part, answers.get(part.name, ""), lang) for part in variant.parts
+        with_answer(_field(variant, part, lang), part, answers.get(part.name, ""), lang) for part in variant.parts
     )
     return Question(variant.exercise.title(lang), variant.text("prompt", lang), fields, variant.points)
 
 
-def answered(blank: Field, part: Asked, answer: str, lang: str) -> Field:
+def with_answer(blank: Field, part: Asked, answer: str, lang: str) -> Field:
     if not answer:
         return blank
     read_as, problem = _reading(part, answer, lang)

@@ -45,7 +45,9 @@ class StoredAttempt:
             return self.other_mode
         if not self.counted:
             return "Every question of this attempt was voided."
-        return next((item.findings.fault for item in self.counted if item.override is None and item.findings.fault), "")
+        return next(
+            (item.auto_mark.fault for item in self.counted if item.override is None and item.auto_mark.fault), ""
+        )
 
     @property
     def waiting(self) -> bool:

@@ -42,7 +42,7 @@ def student_mark(db: Connection, course: Course, name: str, student: str, now: d
 
 def mark_of(quiz: Quiz, student: str, made: Sequence[StoredAttempt], lang: str = "en") -> Mark:
     counted = attempts.counting(quiz, made) or made[-1]
-    mistakes = tuple((item.exercise, name) for item in counted.counted for name in item.findings.mistakes)
+    mistakes = tuple((item.exercise, name) for item in counted.counted for name in item.auto_mark.mistakes)
     if counted.finished_at is None:
         mistakes = ()  # the answers may still change
     mark = Mark(student, "unmarked", quiz.max_points, provisional=counted.points(quiz), mistakes=mistakes)
@@ -54,7 +54,7 @@ def mark_of(quiz: Quiz, student: str, made: Sequence[StoredAttempt], lang: str =
         return replace(mark, status="needs-review", reason=say("abandoned", lang))
     if counted.waiting:
         return replace(mark, reason=say("written-waiting", lang))
-    unread = [str(item.number) for item in counted.counted if item.findings.unreadable and item.override is None]
+    unread = [str(item.number) for item in counted.counted if item.auto_mark.unreadable and item.override is None]
     reason = say("unread", lang, numbers=", ".join(unread)) if unread else ""
     return replace(mark, status="graded", points=mark.provisional, reason=reason)
 

@@ -115,7 +115,7 @@ def save(
         with site.store.writing(student) as db:
             item = _running_item(db, course, now, student, attempt_id, number)
             stored, versions = item.typed, item.version_by_part
-            sent = asking.checked(_asked(item), answers)
+            sent = asking.valid_answers(_variant_of(item), answers)
             changes = {part: text for part, text in sent.items() if text != stored.get(part, "")}
             if replaces is not None and any(replaces[part] != versions.get(part, 0) for part in changes):
                 raise Stale(item_views.shown(item, lang))
@@ -169,9 +169,9 @@ def review(site: Site, who: Identity, attempt_id: int, lang: str | None = None) 
     return tuple(withholding.without_result(each) if number in waiting else each for number, each in reviews)
 
 
-def _asked(item: Item) -> Variant:
+def _variant_of(item: Item) -> Variant:
     try:
-        return item.asked
+        return item.variant
     except InputError as error:  # the exercise was broken or removed after the attempt began
         raise Refused("unavailable") from error
 

@@ -24,12 +24,12 @@ def shown(item: Item, lang: str) -> Question:
 
 def reviewed(item: Item, lang: str) -> Review:
     try:
-        if item.findings.fault:
-            raise InputError(item.findings.fault)
+        if item.auto_mark.fault:
+            raise InputError(item.auto_mark.fault)
         with blamed(item.bank[item.exercise]):
-            if item.asked.exercise.by_hand:
+            if item.variant.exercise.by_hand:
                 return written.review(item, shown(item, lang), lang)
-            found = asking.review(item.asked, shown(item, lang), mark(item.asked, item.typed, lang), lang)
+            found = asking.review(item.variant, shown(item, lang), mark(item.variant, item.typed, lang), lang)
     except InputError:
         found = Review(item.exercise, _unavailable(item, lang), 0, (), "")
     return replace(found, points=item.points, voided=item.voided, overridden=item.override is not None)

@@ -8,7 +8,7 @@ from typing import Any
 
 from assignments.internal import InputError
 from assignments.internal.exercises import Bank, Variant, blamed, mark
-from grader._quizzes.asking import answered, question
+from grader._quizzes.asking import question, with_answer
 from grader._quizzes.views import Field, Question
 
 ITEM_COLUMNS = (
@@ -28,7 +28,9 @@ ITEM_COLUMNS = (
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class AutoMark:
+    """What the automatic marking makes of an item, before any override."""
+
     points: float = 0.0
     unreadable: bool = False
     mistakes: tuple[str, ...] = ()
@@ -39,14 +41,16 @@ class Findings:
 
 @dataclass(frozen=True)
 class Item:
+    """The fields after `voided` are `ITEM_COLUMNS`, in order."""
+
     bank: Bank
     voided: bool
     number: int
     exercise: str
     slot: str
     worth: float
-    variant: str  # JSON, like `answers`, which is None while all parts are blank
-    answers: str | None
+    variant_json: str
+    answers: str | None  # JSON; None while all parts are blank
     language: str | None
     saved_at: datetime | None
     override: float | None
@@ -55,8 +59,8 @@ class Item:
     draft: str | None = None  # JSON: typed in homework, and not checked
 
     @property
-    def asked(self) -> Variant:
-        return restored(self.bank, self.variant)
+    def variant(self) -> Variant:
+        return restored(self.bank, self.variant_json)
 
     @property
     def typed(self) -> dict[str, str]:
@@ -69,21 +73,21 @@ class Item:
 
     def question(self, lang: str) -> Question:
         """With its answers. The pieces are remembered, since an open page asks for them again and again."""
-        blank, typed = blank_question(self.bank, self.variant, lang), self.typed
+        blank, typed = blank_question(self.bank, self.variant_json, lang), self.typed
         fields = (
-            _field(self.bank, self.variant, index, typed[field.name], lang) if field.name in typed else field
+            _field(self.bank, self.variant_json, index, typed[field.name], lang) if field.name in typed else field
             for index, field in enumerate(blank.fields)
         )
         return replace(blank, fields=tuple(fields))
 
     @cached_property
-    def findings(self) -> Findings:
-        return _findings(self.bank, self.variant, self.answers or "{}", self.worth)
+    def auto_mark(self) -> AutoMark:
+        return _auto_mark(self.bank, self.variant_json, self.answers or "{}", self.worth)
 
     @property
     def waiting(self) -> bool:
         """Whether it is a written answer that nobody has marked yet. Its `points` are then not a zero."""
-        return self.override is None and self.findings.by_hand
+        return self.override is None and self.auto_mark.by_hand
 
     @property
     def how_marked(self) -> dict[str, Any]:
@@ -92,7 +96,7 @@ class Item:
 
     @property
     def points(self) -> float:
-        return self.findings.points if self.override is None else self.override
+        return self.auto_mark.points if self.override is None else self.override
 
 
 @lru_cache(maxsize=8192)  # a class of a thousand has several thousand in use
@@ -110,11 +114,11 @@ def blank_question(bank: Bank, stored: str, lang: str) -> Question:
 @lru_cache(maxsize=16384)
 def _field(bank: Bank, stored: str, index: int, answer: str, lang: str) -> Field:
     blank = blank_question(bank, stored, lang).fields[index]
-    return answered(blank, restored(bank, stored).parts[index], answer, lang)
+    return with_answer(blank, restored(bank, stored).parts[index], answer, lang)
 
 
 @lru_cache(maxsize=65536)
-def _findings(bank: Bank, stored: str, answers: str, worth: float) -> Findings:
+def _auto_mark(bank: Bank, stored: str, answers: str, worth: float) -> AutoMark:
     """Remembered, since the instructor's view asks again for the whole class at every click."""
     typed = json.loads(answers)
     try:
@@ -123,14 +127,15 @@ def _findings(bank: Bank, stored: str, answers: str, worth: float) -> Findings:
             raise InputError(f"{variant.id} no longer has the part {min(lost)!r}, which was answered.")
         with blamed(variant.exercise):
             if not typed:  # a blank is a zero only if the question can be shown
-                _ = [question(variant, {}, lang) for lang in variant.exercise.words]
-                return Findings()
+                for lang in variant.exercise.languages:
+                    question(variant, {}, lang)
+                return AutoMark()
             if variant.exercise.by_hand:
-                return Findings(by_hand=True)
+                return AutoMark(by_hand=True)
             marked = mark(variant, typed)
-            answered = [part for part in variant.parts if part.name in typed]
-            chosen = tuple((part.name, name) for part in answered for name in part.form.chosen(part, typed[part.name]))
+            parts = [part for part in variant.parts if part.name in typed]
+            chosen = tuple((part.name, name) for part in parts for name in part.form.chosen(part, typed[part.name]))
     except InputError as error:
-        return Findings(fault=f"{error} Mend the exercise, void the question or override its mark.")
+        return AutoMark(fault=f"{error} Mend the exercise, void the question or override its mark.")
     unreadable = any(part.verdict == "malformed" for part in marked.parts)
-    return Findings(marked.out_of(worth), unreadable, marked.mistakes, chosen)
+    return AutoMark(marked.out_of(worth), unreadable, marked.mistakes, chosen)

@@ -99,13 +99,13 @@ def _strength(topic: Topic) -> float:
 def question(site: Site, who: Identity, ticket: str, lang: str, answers: asking.Answers | None = None) -> Question:
     """With `answers`, it also says how they would be read."""
     variant = _variant(site, who, ticket)
-    return asking.question(variant, asking.checked(variant, answers or {}), lang)
+    return asking.question(variant, asking.valid_answers(variant, answers or {}), lang)
 
 
 def answer(site: Site, who: Identity, ticket: str, answers: asking.Answers, lang: str) -> Review:
     """Only a student's first answer to a ticket counts towards their progress, since the review shows the key."""
     variant = _variant(site, who, ticket)
-    typed = asking.checked(variant, answers)
+    typed = asking.valid_answers(variant, answers)
     marked = mark(variant, typed, lang)
     verdicts = {part.verdict for part in marked.parts}
     if "malformed" in verdicts or verdicts == {"blank"}:

@@ -117,8 +117,8 @@ def _slot_points(items: Sequence[Item]) -> float | None:
 def _question(
     course: Course, exercise: str, given: Sequence[tuple[Item, float]], voided: bool, lang: str
 ) -> QuestionReport:
-    items = [item for item, _ in given if item.override is not None or not item.findings.fault]
-    totals = [total for item, total in given if item.override is not None or not item.findings.fault]
+    items = [item for item, _ in given if item.override is not None or not item.auto_mark.fault]
+    totals = [total for item, total in given if item.override is not None or not item.auto_mark.fault]
     difficulty = item_analysis.difficulty([item.points / item.worth for item in items])
     discrimination = item_analysis.discrimination([item.points for item in items], totals)
     if len(items) < MIN_FOR_CORRELATIONS:
@@ -132,16 +132,16 @@ def _question(
         )
     except InputError as error:
         title, options, note = exercise, (), str(error)
-    counts = len(items), sum(not item.answers for item in items), sum(item.findings.unreadable for item in items)
+    counts = len(items), sum(not item.answers for item in items), sum(item.auto_mark.unreadable for item in items)
     return QuestionReport(exercise, title, *counts, difficulty, discrimination, note, options, voided)
 
 
 def _options(items: Sequence[Item], lang: str) -> tuple[OptionCount, ...]:
     """An option goes by its words where all students saw the same, and else by its name."""
-    counts = Counter(pick for item in items for pick in item.findings.chosen)
+    counts = Counter(pick for item in items for pick in item.auto_mark.chosen)
     found: list[OptionCount] = []
-    for index, part in enumerate(items[0].asked.parts if items else ()):
-        variant = items[0].asked
+    for index, part in enumerate(items[0].variant.parts if items else ()):
+        variant = items[0].variant
         drawn = variant.exercise.parametrized
         texts = {name: f"`{name}`" for name in part.possible_options}
         if not part.kind.named_options:
@@ -150,7 +150,7 @@ def _options(items: Sequence[Item], lang: str) -> tuple[OptionCount, ...]:
             texts = {name: variant.text(f"option {name}", lang) for name in texts}
         right = set(part.right_options)
         if drawn and part.kind.named_options:  # only what was right for every student
-            right.intersection_update(*(item.asked.parts[index].right_options for item in items))
+            right.intersection_update(*(item.variant.parts[index].right_options for item in items))
         found += [OptionCount(part.name, text, name in right, counts[part.name, name]) for name, text in texts.items()]
     return tuple(found)
 

@@ -18,7 +18,7 @@ def waiting_questions(keys: Keys, attempt: StoredAttempt) -> set[int]:
 
 def _must_wait(keys: Keys, attempt: StoredAttempt, item: Item) -> bool:
     try:
-        return keys.wait(attempt.student, item.exercise, Source("exam", attempt.quiz), item.asked) is not None
+        return keys.wait(attempt.student, item.exercise, Source("exam", attempt.quiz), item.variant) is not None
     except InputError:  # a broken exercise, or one whose next variant cannot be drawn
         return keys.wait(attempt.student, item.exercise, Source("exam", attempt.quiz)) is not None
 

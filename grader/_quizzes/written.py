@@ -55,7 +55,7 @@ def mark_written(
 
 def review(item: Item, shown: Question, lang: str) -> Review:
     fields = tuple(FieldReview(field, "written", "", "") for field in shown.fields)
-    solution, comment = item.asked.text("solution", lang), item.how_marked.get("comment", "")
+    solution, comment = item.variant.text("solution", lang), item.how_marked.get("comment", "")
     return Review(
         item.exercise, shown, item.points, fields, solution, item.voided, waiting=item.waiting, comment=comment
     )

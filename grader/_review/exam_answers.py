@@ -81,9 +81,9 @@ class ExamAnswers(AnswerSource):
         _, item = self._read(question, answer.key)
         cells = [Cell("markdown", text) for text in item.typed.values()]
         return Work(
-            question=(prose(item.asked.text("prompt", item.language or lang)),),
+            question=(prose(item.variant.text("prompt", item.language or lang)),),
             answer=tuple(notebook_work.students_item(cell, "answer-cell", {}, lang) for cell in cells),
-            model=model_answer(item.asked, lang),
+            model=model_answer(item.variant, lang),
         )
 
     def give(self, question: QuestionToMark, opened: OpenedAnswer, marking: Marking, cause: Cause) -> None:
@@ -115,6 +115,8 @@ def _answer(attempt: StoredAttempt, item: Item) -> Answer:
 def _contents(item: Item) -> str:
     text = "\n".join(line.rstrip() for typed in item.typed.values() for line in typed.splitlines() if line.strip())
     prompt = (
-        item.variant if item.findings.fault else item.asked.words_only.text("prompt", "en") + item.asked.beyond_words
+        item.variant_json
+        if item.auto_mark.fault
+        else item.variant.words_only.text("prompt", "en") + item.variant.beyond_words
     )
     return digest(repr((prompt, item.worth, text)))

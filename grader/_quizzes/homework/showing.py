@@ -50,8 +50,8 @@ def questions(site: Site, who: Identity, name: str, lang: str) -> tuple[Standing
 
 def with_answers(found: Standing, exercise: str, answers: asking.Answers, lang: str) -> Question:
     """The latest try, saying how these answers would be read."""
-    variant = found.questions[exercise].item.asked
-    return asking.question(variant, asking.checked(variant, answers), lang)
+    variant = found.questions[exercise].item.variant
+    return asking.question(variant, asking.valid_answers(variant, answers), lang)
 
 
 def _wait(db: Connection, found: Standing, exercise: str) -> Wait | None:
@@ -71,7 +71,7 @@ def _question(found: Standing, question: Tries, wait: Wait | None, lang: str) ->
         shared=question.shared,
         can_earn=found.can_earn(question),
         voided=question.item.voided,
-        broken=bool(question.item.findings.fault),
+        broken=bool(question.item.auto_mark.fault),
         key_on_request=on_request,
         key_at=wait.until if wait else None,
     )
@@ -80,10 +80,10 @@ def _question(found: Standing, question: Tries, wait: Wait | None, lang: str) ->
 def _try(made: Try, with_key: bool, lang: str) -> ShownTry:
     item = made.item
     question, hint = item_views.shown(item, lang), ""
-    if not item.findings.fault:
-        hint = item.asked.text("hint", lang)
+    if not item.auto_mark.fault:
+        hint = item.variant.text("hint", lang)
         if item.draft:
-            question = replace(asking.question(item.asked, json.loads(item.draft), lang), max_points=item.worth)
+            question = replace(asking.question(item.variant, json.loads(item.draft), lang), max_points=item.worth)
     review = item_views.reviewed(item, lang) if with_key else None
     overridden = item.override is not None
     return ShownTry(made.number, question, made.is_spent, item.points, made.share_lost, overridden, review, hint)

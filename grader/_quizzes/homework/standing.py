@@ -121,7 +121,7 @@ class Standing:
         if other_mode := next((each.other_mode for each in self.attempts if each.other_mode), ""):
             return other_mode
         items = (each.item for question in self.counted for each in question.made)
-        return next((item.findings.fault for item in items if item.override is None and item.findings.fault), "")
+        return next((item.auto_mark.fault for item in items if item.override is None and item.auto_mark.fault), "")
 
     @property
     def best_tries(self) -> StoredAttempt:
@@ -130,7 +130,7 @@ class Standing:
 
     def mark(self, lang: str = "en") -> Mark:
         spent = [each for question in self.counted for each in question.spent]
-        mistakes = dict.fromkeys((each.item.exercise, name) for each in spent for name in each.item.findings.mistakes)
+        mistakes = dict.fromkeys((each.item.exercise, name) for each in spent for name in each.item.auto_mark.mistakes)
         mark = Mark(self.student, "unmarked", self.quiz.max_points, mistakes=tuple(mistakes))
         if self.fault:
             return replace(mark, status="needs-review", reason=self.fault)
@@ -160,7 +160,7 @@ class Standing:
         if not Keys(self.course, self.now).is_shared(exercise):
             return Tries(made, self.quiz.attempts, shared=False, knows_key=False)
         first = made[0].item
-        parts = () if first.findings.fault else first.asked.parts
+        parts = () if first.auto_mark.fault else first.variant.parts
         option_counts = [len(part.options) for part in parts if part.options]
         known = knows_key(self.course, self.name, exercise, self.student)
         return Tries(made, shared_tries(self.quiz.attempts, option_counts), shared=True, knows_key=known)

@@ -78,7 +78,7 @@ def check(site: Site, who: Identity, name: str, exercise: str, number: int, answ
         _require_can_earn(found, question)
         if not typed:
             raise Refused("blank")
-        if any(field.problem for field in asking.question(current.item.asked, typed, lang).fields):
+        if any(field.problem for field in asking.question(current.item.variant, typed, lang).fields):
             raise Refused("unreadable")
         _update(db, current, answers=json.dumps(typed), draft=None, language=lang, saved_at=found.now)
 
@@ -136,13 +136,13 @@ def _try(found: Standing, exercise: str, number: int) -> tuple[Tries, Try]:
     question = found.questions.get(exercise)
     if question is None or not 1 <= number <= len(question.made):
         raise Refused("no-question")
-    if question.made[number - 1].item.findings.fault or any(each.other_mode for each in found.attempts):
+    if question.made[number - 1].item.auto_mark.fault or any(each.other_mode for each in found.attempts):
         raise HomeworkRefused("broken")
     return question, question.made[number - 1]
 
 
 def _typed(current: Try, answers: asking.Answers) -> dict[str, str]:
-    return {part: text for part, text in asking.checked(current.item.asked, answers).items() if text}
+    return {part: text for part, text in asking.valid_answers(current.item.variant, answers).items() if text}
 
 
 def _require_can_earn(found: Standing, question: Tries) -> None:
@@ -161,7 +161,7 @@ def _next_variant(found: Standing, question: Tries) -> Variant:
         if question.shared:
             seed = course.seed(found.student, found.name, item.exercise, len(question.made) + 1)
             return course.bank.draw(item.exercise, seed, as_choice)
-        seen = {variants.content(each.item.asked) for each in question.made}
+        seen = {variants.content(each.item.variant) for each in question.made}
         for seed in variants.fresh_seeds(course, found.student, found.name, item.exercise):
             variant = course.bank.draw(item.exercise, seed, as_choice)
             if variants.content(variant) not in seen:

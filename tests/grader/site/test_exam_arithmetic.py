@@ -14,7 +14,7 @@ from grader._course.site_settings import Quiz
 from grader._quizzes import adjustments, attempts, exams, extra_time
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.exam_marks import exam_marks, mark_of
-from grader._quizzes.items import Findings, Item
+from grader._quizzes.items import AutoMark, Item
 from grader._quizzes.views import Attempt
 from grader._store import tables
 from grader._store.timing import Grant, Window, granted, last_close, window
@@ -30,7 +30,7 @@ def at(minutes):
 
 def item(points, worth=1, number=1, voided=False, override=None, answers="{}", **findings):
     made = Item(None, voided, number, "a", "", worth, "", answers, None, None, override)
-    vars(made)["findings"] = Findings(points, **findings)  # as if already marked
+    vars(made)["auto_mark"] = AutoMark(points, **findings)  # as if already marked
     return made
 
 

@@ -85,7 +85,7 @@ def test_a_copy_in_online_homework_is_found_behind_a_better_try(site):
     configure(site, '[quizzes.hw]\nmode = "homework"\nquestions = ["rnn-step"]\ndue = 2027-03-02\n')
 
     def keys_of(who):
-        parts = working.open_homework(site, who, "hw").questions["rnn-step"].item.asked.parts
+        parts = working.open_homework(site, who, "hw").questions["rnn-step"].item.variant.parts
         return {part.name: part.typed(part.key, "pt") for part in parts}
 
     def listed():
