@@ -37,7 +37,7 @@ def override(
     """Sets the points of one question of a finished attempt, or with None gives it back to the automatic mark."""
     require_instructor(who)
     with site.store.reading() as db:
-        head = attempts.by_id(db, site.course, site.now(), attempt_id, with_items=False)
+        attempt = attempts.by_id(db, site.course, site.now(), attempt_id, with_items=False)
 
     def write(db: Connection) -> Change | None:
         found = attempts.by_id(db, site.course, site.now(), attempt_id)
@@ -55,4 +55,4 @@ def override(
         db.execute(items.update().filter_by(attempt=attempt_id, number=number).values(override=points, marking=None))
         return Change("override", found.override_detail(item, points))
 
-    return make_change(site, who, head.quiz, head.student, reason, seen, write)
+    return make_change(site, who, attempt.quiz, attempt.student, reason, seen, write)

@@ -28,11 +28,11 @@ class StoredAttempt:
     started_at: datetime
     deadline: datetime | None
     finished_at: datetime | None
-    sealed: bool
-    submitted: bool
+    sealed: bool  # no grant of time can reopen it
+    submitted: bool  # handed in, as opposed to ended by the clock
     items: tuple[Item, ...] = ()
     granted_until: datetime | None = None
-    other_mode: str = ""  # a fault: the quiz's mode was changed after this attempt began
+    mode_fault: str = ""  # set if the quiz's mode was changed after this attempt began
 
     @property
     def counted(self) -> list[Item]:
@@ -41,13 +41,11 @@ class StoredAttempt:
     @property
     def fault(self) -> str:
         """Why there is no mark, if there is none."""
-        if self.other_mode:
-            return self.other_mode
+        if self.mode_fault:
+            return self.mode_fault
         if not self.counted:
             return "Every question of this attempt was voided."
-        return next(
-            (item.auto_mark.fault for item in self.counted if item.override is None and item.auto_mark.fault), ""
-        )
+        return next((item.fault for item in self.counted if item.fault), "")
 
     @property
     def waiting(self) -> bool:
@@ -66,7 +64,8 @@ class StoredAttempt:
         return not self.submitted and not any(item.answers or item.override is not None for item in self.items)
 
     def points(self, quiz: Quiz) -> float | None:
-        return None if (share := self.share) is None else round(share * quiz.max_points, 4)
+        share = self.share
+        return None if share is None else round(share * quiz.max_points, 4)
 
     def view(self, quiz: Quiz, marked: bool, counts: bool = False) -> Attempt:
         held = marked and (self.abandoned or bool(self.fault) or self.waiting)
@@ -94,7 +93,7 @@ class StoredAttempt:
 
 
 # Built once: building a statement costs more than running it.
-_HEADS = (
+_ATTEMPTS = (
     select(attempts, grants.c.minutes, grants.c.closes)
     .outerjoin(grants, (grants.c.quiz == attempts.c.quiz) & (grants.c.student == attempts.c.student))
     .order_by(attempts.c.student, attempts.c.number)
@@ -109,7 +108,7 @@ _ITEMS = (
 _BY_ID = attempts.c.id == bindparam("id")
 _BY_QUIZ = attempts.c.quiz == bindparam("quiz")
 _BY_STUDENT = _BY_QUIZ & (attempts.c.student == bindparam("student"))
-_ONE, _OF_CLASS, _OF_STUDENT = ((_HEADS.where(by), _ITEMS.where(by)) for by in (_BY_ID, _BY_QUIZ, _BY_STUDENT))
+_ONE, _OF_CLASS, _OF_STUDENT = ((_ATTEMPTS.where(by), _ITEMS.where(by)) for by in (_BY_ID, _BY_QUIZ, _BY_STUDENT))
 
 
 def quiz_named(course: Course, name: str) -> Quiz:
@@ -171,24 +170,35 @@ def _load(
     keys: dict[str, Any],
     with_items: bool = True,
 ) -> list[StoredAttempt]:
-    heads = db.execute(queries[0], keys).all()
+    attempts_query, items_query = queries
+    rows = db.execute(attempts_query, keys).all()
     by_attempt = defaultdict(list)
-    if heads and with_items:
-        for attempt, void, *columns in db.execute(queries[1], keys):
+    if rows and with_items:
+        for attempt, void, *columns in db.execute(items_query, keys):
             by_attempt[attempt].append(Item(course.bank, void is not None, *columns))
     found = []
-    for row in heads:
+    for row in rows:
         quiz, mode = quiz_named(course, row.quiz), row.mode or "exam"
-        other_mode = ""
+        mode_fault = ""
         if mode != quiz.mode:
-            other_mode = f'This was begun with mode = "{mode}". Set that again, and give the new quiz another name.'
+            mode_fault = f'This was begun with mode = "{mode}". Set that again, and give the new quiz another name.'
         times = window(course, quiz, row.student, Grant(row.minutes or 0, row.closes))
         deadline = times.deadline(row.started_at, row.granted_until)
         finished_at = row.sealed_at or (deadline if deadline and now >= deadline else None)
-        state = deadline, finished_at, row.sealed_at is not None, row.submitted, tuple(by_attempt[row.id])
         found.append(
             StoredAttempt(
-                row.id, row.quiz, row.student, row.number, row.started_at, *state, row.granted_until, other_mode
+                id=row.id,
+                quiz=row.quiz,
+                student=row.student,
+                number=row.number,
+                started_at=row.started_at,
+                deadline=deadline,
+                finished_at=finished_at,
+                sealed=row.sealed_at is not None,
+                submitted=row.submitted,
+                items=tuple(by_attempt[row.id]),
+                granted_until=row.granted_until,
+                mode_fault=mode_fault,
             )
         )
     return found

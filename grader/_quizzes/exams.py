@@ -21,7 +21,7 @@ from grader._quizzes import asking, attempts, item_views, record, starting, with
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.items import ITEM_COLUMNS, Item
 from grader._quizzes.reports import AuditEntry
-from grader._quizzes.views import Attempt, Exam, Question, Review
+from grader._quizzes.views import Attempt, Exam, ExamState, Question, Review
 from grader._store import tables, timing
 from grader._store.tables import items
 
@@ -69,8 +69,8 @@ def start(site: Site, who: Identity, name: str) -> Attempt:
         _require_open(current)
         for earlier in made:
             _seal(db, earlier)
-        head = {"quiz": name, "student": student, "number": number, "started_at": now, "submitted": False}
-        id_ = db.execute(tables.attempts.insert().returning(tables.attempts.c.id), head).scalar_one()
+        attempt_row = {"quiz": name, "student": student, "number": number, "started_at": now, "submitted": False}
+        id_ = db.execute(tables.attempts.insert().returning(tables.attempts.c.id), attempt_row).scalar_one()
         db.execute(items.insert(), [{"attempt": id_, **row} for row in rows])
         return attempts.by_id(db, course, now, id_).view(quiz, marked=False)
 
@@ -137,10 +137,7 @@ def submit(
     with site.store.writing(student) as db:
         found = _own_attempt(db, site.course, now, student, attempt_id)
         if found.finished_at is None:
-            lang = site.course.settings.language
-            if versions is not None and versions != sum(
-                sum(item_views.shown(item, lang).versions) for item in found.items
-            ):
+            if versions is not None and versions != _sum_of_versions(found, site.course.settings.language):
                 raise Refused("answers-changed")
             db.execute(tables.attempts.update().filter_by(id=attempt_id).values(sealed_at=now, submitted=True))
     return attempt(site, who, attempt_id)
@@ -167,6 +164,10 @@ def review(site: Site, who: Identity, attempt_id: int, lang: str | None = None) 
     usual = next((item.language for item in found.items if item.language), course.settings.language)
     reviews = [(item.number, item_views.reviewed(item, lang or item.language or usual)) for item in found.items]
     return tuple(withholding.without_result(each) if number in waiting else each for number, each in reviews)
+
+
+def _sum_of_versions(found: StoredAttempt, lang: str) -> int:
+    return sum(sum(item_views.shown(item, lang).versions) for item in found.items)
 
 
 def _variant_of(item: Item) -> Variant:
@@ -218,16 +219,29 @@ def _exam_and_attempts(
     running = bool(made) and made[-1].finished_at is None
     results_at = timing.results_at(db, course, name)
     visible = bool(made) and timing.results_due(quiz, results_at, now) and not running
-    views = attempts.views(quiz, made, marked=visible)
-    rules = times.opens, times.closes, times.minutes, quiz.size, quiz.attempts
-    current = Exam(name, quiz.title or name, "open", *rules, views, visible, results_at, quiz.keep)
-    if running:
-        current = replace(current, state="running")
-    elif len(made) >= quiz.attempts or (made and times.is_closed(now)):
-        current = replace(current, state="done")
-    elif times.is_closed(now) or times.is_upcoming(now):
-        current = replace(current, state="closed" if times.is_closed(now) else "upcoming")
+    current = Exam(
+        name=name,
+        title=quiz.title or name,
+        state="running" if running else _state_between_attempts(times, now, len(made), quiz.attempts),
+        opens=times.opens,
+        closes=times.closes,
+        minutes=times.minutes,
+        questions=quiz.size,
+        attempts_allowed=quiz.attempts,
+        attempts=attempts.views(quiz, made, marked=visible),
+        results_visible=visible,
+        results_at=results_at,
+        keep=quiz.keep,
+    )
     return current, made
+
+
+def _state_between_attempts(times: timing.Window, now: datetime, made: int, allowed: int) -> ExamState:
+    if made >= allowed:
+        return "done"
+    if times.is_closed(now):
+        return "done" if made else "closed"
+    return "upcoming" if times.is_upcoming(now) else "open"
 
 
 def _require_open(current: Exam) -> None:

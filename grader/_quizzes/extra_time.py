@@ -20,7 +20,7 @@ Effect = Literal["extends", "reopens", "lets-in", "next-attempt", "shortens", "e
 
 
 @dataclass(frozen=True)
-class Outcome:
+class GrantOutcome:
     """What a grant, or undoing one, does."""
 
     effect: Effect
@@ -52,8 +52,8 @@ def grant(
     minutes: float | None,
     reason: str,
     seen: int | None = None,
-    previewed: Outcome | None = None,
-) -> Outcome:
+    previewed: GrantOutcome | None = None,
+) -> GrantOutcome:
     """Adds `minutes` to a student's time, or with None undoes their latest grant.
 
     It is refused if, since it was `previewed`, the clock or the student has changed what it would do.
@@ -71,7 +71,7 @@ def grant(
     return outcomes[0]
 
 
-def preview(site: Site, who: Identity, quiz: str, student: str, minutes: float | None) -> Outcome:
+def preview(site: Site, who: Identity, quiz: str, student: str, minutes: float | None) -> GrantOutcome:
     """Makes the change and rolls it back, so that a preview cannot disagree with the change itself."""
     require_instructor(who)
     with site.store.writing(student) as db:
@@ -80,7 +80,7 @@ def preview(site: Site, who: Identity, quiz: str, student: str, minutes: float |
     return outcome
 
 
-def _apply(db: Connection, site: Site, name: str, student: str, minutes: float | None) -> Outcome:
+def _apply(db: Connection, site: Site, name: str, student: str, minutes: float | None) -> GrantOutcome:
     course, now = site.course, site.now()
     quiz = attempts.quiz_named(course, name)
     if quiz.is_homework:
@@ -107,7 +107,7 @@ def _apply(db: Connection, site: Site, name: str, student: str, minutes: float |
     _store(db, name, student, new, earlier)
 
     window, results_at = timing.window(course, quiz, student, new.grant), timing.results_at(db, course, name)
-    return Outcome(
+    return GrantOutcome(
         effect=effect,
         minutes=abs(new.grant.minutes - old.grant.minutes),
         ends=window.deadline(attempt.started_at, new.granted_until) if attempt else window.closes,

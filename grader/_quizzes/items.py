@@ -85,6 +85,11 @@ class Item:
         return _auto_mark(self.bank, self.variant_json, self.answers or "{}", self.worth)
 
     @property
+    def fault(self) -> str:
+        """Why it has no points: it cannot be marked, and nobody has overridden it."""
+        return self.auto_mark.fault if self.override is None else ""
+
+    @property
     def waiting(self) -> bool:
         """Whether it is a written answer that nobody has marked yet. Its `points` are then not a zero."""
         return self.override is None and self.auto_mark.by_hand

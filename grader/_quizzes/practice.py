@@ -21,8 +21,8 @@ from grader._quizzes.views import Question, Review, Topic
 from grader._store.tables import practice
 
 BUILT_IN_TOPICS = ("rnn-structure", "rnn-gradients", "language-model", "som-training", "som-evaluation", "other")
-RECENT = 10  # answers in a topic's score
-REMEMBERED = 5000  # answers for each student
+RECENT_ANSWERS = 10  # answers in a topic's score
+MAX_ANSWERS_KEPT = 5000  # answers for each student
 MAX_REDRAWS = 50
 
 History = Sequence[tuple[str, float]]  # exercise and share of its points, oldest first
@@ -38,7 +38,7 @@ def topics(site: Site, who: Identity, lang: str) -> tuple[Topic, ...]:
     found = []
     for topic, names in _by_topic(site, who).items():
         shares = [share for name, share in history if name in names]
-        score = fmean(shares[-RECENT:]) if shares else None
+        score = fmean(shares[-RECENT_ANSWERS:]) if shares else None
         found.append(Topic(topic, topic_title(topic, lang), len(names), len(shares), score))
     return tuple(found)
 
@@ -67,11 +67,11 @@ def next_ticket(site: Site, who: Identity, topic: str, shown: Sequence[str] = ()
     seen = [name for name in shown or [name for name, _ in history[-1:]] if name in names]
     too_soon = seen[-max(len(names) // 2, 1) :]
 
-    def turn(name: str) -> tuple[bool, bool, bool, float]:
-        lot = random.expovariate(1.1 - latest.get(name, 0))
-        return name in seen[-1:], name in too_soon, name in seen, lot
+    def place_in_queue(name: str) -> tuple[bool, bool, bool, float]:
+        random_wait = random.expovariate(1.1 - latest.get(name, 0))  # shorter after a lower score
+        return name in seen[-1:], name in too_soon, name in seen, random_wait
 
-    for name in sorted(names, key=turn):
+    for name in sorted(names, key=place_in_queue):
         if ticket := _ticket(site, who, name):
             return ticket
     raise Refused("no-practice")
@@ -122,8 +122,9 @@ def _variant(site: Site, who: Identity, ticket: str) -> Variant:
     if exercise in _practisable(course.bank) and re.fullmatch(r"[0-9a-f]{1,32}", nonce):
         with site.store.reading() as db:
             keys = Keys(course, site.now(), student, db)
-            redraws = MAX_REDRAWS if course.bank[exercise].parametrized else 1
-            for redraw in range(0 if keys.wait(student, exercise) else redraws):
+            if keys.wait(student, exercise):
+                raise Refused("no-question")
+            for redraw in range(MAX_REDRAWS if course.bank[exercise].parametrized else 1):
                 # The visitor is in the seed: else a student could spot what is withheld by comparing with a guest.
                 seed = int(course.digest("practice", who.id, ticket, redraw)[:32], 16)
                 variant = _drawn(course.bank, exercise, seed)
@@ -191,5 +192,5 @@ def _record(site: Site, student: str, ticket: str, exercise: str, marked: Marked
         if db.scalar(theirs.where(practice.c.ticket == ticket)) is None:
             row = {"exercise": exercise, "share": marked.fraction, "mistakes": list(marked.mistakes), "at": site.now()}
             db.execute(practice.insert(), {"student": student, "ticket": ticket, **row})
-            if oldest := db.scalar(theirs.order_by(practice.c.at.desc()).offset(REMEMBERED).limit(1)):
+            if oldest := db.scalar(theirs.order_by(practice.c.at.desc()).offset(MAX_ANSWERS_KEPT).limit(1)):
                 db.execute(practice.delete().where(practice.c.student == student, practice.c.at <= oldest))

@@ -117,8 +117,8 @@ def _slot_points(items: Sequence[Item]) -> float | None:
 def _question(
     course: Course, exercise: str, given: Sequence[tuple[Item, float]], voided: bool, lang: str
 ) -> QuestionReport:
-    items = [item for item, _ in given if item.override is not None or not item.auto_mark.fault]
-    totals = [total for item, total in given if item.override is not None or not item.auto_mark.fault]
+    marked = [(item, total) for item, total in given if not item.fault]
+    items, totals = [item for item, _ in marked], [total for _, total in marked]
     difficulty = item_analysis.difficulty([item.points / item.worth for item in items])
     discrimination = item_analysis.discrimination([item.points for item in items], totals)
     if len(items) < MIN_FOR_CORRELATIONS:
@@ -126,26 +126,28 @@ def _question(
     else:
         note = "" if discrimination is not None else record.say("no-discrimination", lang)
     try:
-        title, options = (
-            course.bank[exercise].title(lang),
-            _options(items, lang),
-        )
+        title, options = course.bank[exercise].title(lang), _options(items, lang)
     except InputError as error:
         title, options, note = exercise, (), str(error)
-    counts = len(items), sum(not item.answers for item in items), sum(item.auto_mark.unreadable for item in items)
-    return QuestionReport(exercise, title, *counts, difficulty, discrimination, note, options, voided)
+    blank, unreadable = sum(not item.answers for item in items), sum(item.auto_mark.unreadable for item in items)
+    return QuestionReport(
+        exercise, title, len(items), blank, unreadable, difficulty, discrimination, note, options, voided
+    )
 
 
 def _options(items: Sequence[Item], lang: str) -> tuple[OptionCount, ...]:
     """An option goes by its words where all students saw the same, and else by its name."""
+    if not items:
+        return ()
+    variant = items[0].variant
+    drawn = variant.exercise.parametrized
     counts = Counter(pick for item in items for pick in item.auto_mark.chosen)
     found: list[OptionCount] = []
-    for index, part in enumerate(items[0].variant.parts if items else ()):
-        variant = items[0].variant
-        drawn = variant.exercise.parametrized
+    for index, part in enumerate(variant.parts):
         texts = {name: f"`{name}`" for name in part.possible_options}
         if not part.kind.named_options:
-            texts |= {KEY: record.say("right-value", lang)} if texts else {}
+            if texts:
+                texts[KEY] = record.say("right-value", lang)
         elif not drawn:
             texts = {name: variant.text(f"option {name}", lang) for name in texts}
         right = set(part.right_options)

@@ -9,6 +9,8 @@ from typing import Literal
 
 from assignments.internal.exercises import Control
 
+ExamState = Literal["upcoming", "open", "running", "done", "closed"]  # "open": an attempt may be started
+
 
 @dataclass(frozen=True)
 class Option:
@@ -96,7 +98,7 @@ class Attempt:
 class Exam:
     name: str
     title: str  # plain
-    state: Literal["upcoming", "open", "running", "done", "closed"]  # "open": an attempt may be started
+    state: ExamState
     opens: datetime | None
     closes: datetime | None  # this student's, like `minutes`
     minutes: float | None

@@ -6,7 +6,7 @@ import streamlit as st
 
 from assignments.internal import InputError
 from grader._quizzes import adjustments, exams, extra_time, record
-from grader._quizzes.extra_time import Outcome
+from grader._quizzes.extra_time import GrantOutcome
 from grader._quizzes.reports import ExamReport, Progress
 from grader._quizzes.views import Attempt
 from quiz_app._pages import results, staff
@@ -172,7 +172,7 @@ def _confirm_grant(visit: Visit, changes: Changes, quiz: str, previewed: staff.P
         st.rerun()
 
 
-def _effects(visit: Visit, outcome: Outcome) -> str:
+def _effects(visit: Visit, outcome: GrantOutcome) -> str:
     lines = []
     if outcome.effect in ("extends", "reopens", "lets-in", "shortens") and outcome.ends:
         lines.append(say(visit, f"effect-{outcome.effect}", date=visit.date(outcome.ends)))

@@ -8,7 +8,7 @@ import streamlit as st
 from assignments.answers import parse_number
 from assignments.internal import InputError, Messages
 from grader._access.refusals import Refused
-from grader._quizzes.extra_time import Outcome
+from grader._quizzes.extra_time import GrantOutcome
 from grader._quizzes.reports import Progress
 from quiz_app._show import Tone, notice
 from quiz_app._visit import Visit
@@ -61,7 +61,7 @@ class PreviewedGrant:
     progress: Progress  # the student, as shown with the preview
     minutes: float | None  # None undoes their latest grant
     reason: str
-    outcome: Outcome
+    outcome: GrantOutcome
 
 
 @dataclass

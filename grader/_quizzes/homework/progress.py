@@ -30,7 +30,7 @@ def progress(found: Standing, revision: int, lang: str) -> Progress:
 
 def _try(question: Tries, made: Try) -> TryReport:
     item = made.item
-    marked = made.is_spent and (item.override is not None or not item.auto_mark.fault)
+    marked = made.is_spent and not item.fault
     return TryReport(
         exercise=item.exercise,
         number=made.number,

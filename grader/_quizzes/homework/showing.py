@@ -62,7 +62,7 @@ def _wait(db: Connection, found: Standing, exercise: str) -> Wait | None:
 def _question(found: Standing, question: Tries, wait: Wait | None, lang: str) -> ShownQuestion:
     could_reopen = len(question.spent) < question.allowed and question.best.points < question.item.worth
     on_request = question.shared and not wait and could_reopen and not question.knows_key
-    may_see = not wait and not on_request and not any(each.other_mode for each in found.attempts)
+    may_see = not wait and not on_request and not any(each.mode_fault for each in found.attempts)
     return ShownQuestion(
         exercise=question.item.exercise,
         tries=tuple(_try(each, may_see and (each.is_spent or question.shared), lang) for each in question.made),

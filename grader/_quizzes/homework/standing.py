@@ -15,7 +15,7 @@ from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.items import Item
 from grader._quizzes.record import say
 
-MOST_SHARED_TRIES = 2
+MAX_SHARED_TRIES = 2
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Tries:
 
 def shared_tries(attempts: int, option_counts: Sequence[int]) -> int:
     """Fewer than other questions get, and never enough to try more than half of the options."""
-    return max(1, min(attempts - 1, MOST_SHARED_TRIES, *(count // 2 for count in option_counts)))
+    return max(1, min(attempts - 1, MAX_SHARED_TRIES, *(count // 2 for count in option_counts)))
 
 
 def shown_folder(name: str, exercise: str) -> str:
@@ -118,10 +118,10 @@ class Standing:
         """Why there is no mark, if there is none. A try that cannot be marked might be the best."""
         if self.attempts and not self.counted:
             return "Every question was voided."
-        if other_mode := next((each.other_mode for each in self.attempts if each.other_mode), ""):
-            return other_mode
+        if mode_fault := next((each.mode_fault for each in self.attempts if each.mode_fault), ""):
+            return mode_fault
         items = (each.item for question in self.counted for each in question.made)
-        return next((item.auto_mark.fault for item in items if item.override is None and item.auto_mark.fault), "")
+        return next((item.fault for item in items if item.fault), "")
 
     @property
     def best_tries(self) -> StoredAttempt:

@@ -136,7 +136,7 @@ def _try(found: Standing, exercise: str, number: int) -> tuple[Tries, Try]:
     question = found.questions.get(exercise)
     if question is None or not 1 <= number <= len(question.made):
         raise Refused("no-question")
-    if question.made[number - 1].item.auto_mark.fault or any(each.other_mode for each in found.attempts):
+    if question.made[number - 1].item.auto_mark.fault or any(each.mode_fault for each in found.attempts):
         raise HomeworkRefused("broken")
     return question, question.made[number - 1]
 
@@ -174,9 +174,9 @@ def _next_variant(found: Standing, question: Tries) -> Variant:
 
 def _new_attempt(db: Connection, found: Standing) -> int:
     """Sealed from the start: no clock ends it, and staff may override a try at any time."""
-    head = {"quiz": found.name, "student": found.student, "number": len(found.attempts) + 1, "mode": "homework"}
+    attempt_row = {"quiz": found.name, "student": found.student, "number": len(found.attempts) + 1, "mode": "homework"}
     times = {"started_at": found.now, "sealed_at": found.now, "submitted": True}
-    return int(db.execute(tables.attempts.insert().returning(tables.attempts.c.id), head | times).scalar_one())
+    return int(db.execute(tables.attempts.insert().returning(tables.attempts.c.id), attempt_row | times).scalar_one())
 
 
 def _update(db: Connection, current: Try, **values: object) -> None:

@@ -52,7 +52,7 @@ def test_progress_counts_first_answers_and_finds_the_weakest(either_database, si
 
 
 def test_only_the_latest_answers_are_remembered(site, clock, monkeypatch):
-    monkeypatch.setattr(practice, "REMEMBERED", 3)
+    monkeypatch.setattr(practice, "MAX_ANSWERS_KEPT", 3)
     for nonce in range(5):
         clock.advance(1)
         solve(site, ANA, f"product.{nonce}", right=nonce > 1)
