@@ -21,8 +21,7 @@ CALLBACK = "/auth/oidc/callback"
 VERIFIED_CLAIMS = ("email_verified", "xms_edov")  # the standard one, and Entra's "email domain owner verified"
 
 
-async def leave(request: Request, settings: Oidc) -> Response:
-    """Sends the browser to the provider."""
+async def redirect_to_provider(request: Request, settings: Oidc) -> Response:
     try:
         response: Response = await client(settings).authorize_redirect(
             request, settings.site_url.rstrip("/") + CALLBACK
@@ -32,7 +31,7 @@ async def leave(request: Request, settings: Oidc) -> Response:
     return response
 
 
-async def arrive(request: Request, settings: Oidc) -> Mapping[str, Any]:
+async def claims_from_provider(request: Request, settings: Oidc) -> Mapping[str, Any]:
     """What the provider vouches for, once the browser is back."""
     try:
         token = await client(settings).authorize_access_token(request)

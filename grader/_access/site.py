@@ -14,7 +14,7 @@ from grader._course.folder import Course
 from grader._store.store import Store
 
 WATCHED = ("course.toml", "roster.json", "nbgrader_config.py")
-SHELF_SECONDS = 2  # how often the many files under exercises/ are looked at
+EXERCISES_CHECK_SECONDS = 2  # how often the many files under exercises/ are looked at
 
 
 class Site:
@@ -27,30 +27,29 @@ class Site:
         self.slow_at: datetime | None = None  # when this process last kept an answer waiting
         self._held: ContextVar[Course | None] = ContextVar("course", default=None)
         self._reloading = threading.Lock()
-        self._shelf = (-float("inf"), 0)
+        self._exercises_checked_at, self._exercises_stamp = -float("inf"), 0
         self._watched = [self.root / name for name in WATCHED]
-        self._stamp = self._look()
+        self._loaded_stamps = self._current_stamps()
         self._course = self._load()
         self.store = Store.of(self._course)
-        self.store.leave_sign(self._course)
+        self.store.note_if_postgresql(self._course)
 
     @property
     def course(self) -> Course:
-        """A slip while editing must not stop an exam, so the last good settings stay until it is mended."""
+        """A mistake in an edit must not stop an exam, so the last good settings stay until it is mended."""
         if held := self._held.get():
             return held
-        if self._look() != self._stamp:
+        if self._current_stamps() != self._loaded_stamps:
             with self._reloading:
-                if (stamp := self._look()) != self._stamp:
+                if (stamps := self._current_stamps()) != self._loaded_stamps:
                     try:
                         course = self._load()
-                        for quiz in course.settings.quizzes.values():
-                            _ = [course.bank[name] for name in quiz.exercises if name in course.bank]
+                        _load_quiz_exercises(course)
                         self._course, self.problem = course, ""
                     except Exception as error:
                         self.problem = f"{error}\nThe site keeps its last good settings until this is mended."
                         logging.getLogger("gabarito").warning(self.problem)
-                    self._stamp = stamp
+                    self._loaded_stamps = stamps
         return self._course
 
     @contextmanager
@@ -73,17 +72,26 @@ class Site:
 
     def _load(self) -> Course:
         course = Course.open(self.root)
-        _ = course.roster, course.secret
+        _ = course.roster, course.secret  # read now, so that a fault in either is found now
         return course
 
-    def _look(self) -> list[object]:
-        if time.monotonic() >= self._shelf[0] + SHELF_SECONDS:
+    def _current_stamps(self) -> list[object]:
+        if time.monotonic() >= self._exercises_checked_at + EXERCISES_CHECK_SECONDS:
             files = frozenset((path, stamp(path)) for path in self.root.glob("exercises/*/[!._]*"))
-            self._shelf = (time.monotonic(), hash(files))
-        return [self._shelf[1], *map(stamp, self._watched)]
+            self._exercises_checked_at, self._exercises_stamp = time.monotonic(), hash(files)
+        return [self._exercises_stamp, *map(stamp, self._watched)]
+
+
+def _load_quiz_exercises(course: Course) -> None:
+    """Raises if one of them is broken."""
+    for quiz in course.settings.quizzes.values():
+        for name in quiz.exercises:
+            if name in course.bank:
+                _ = course.bank[name]
 
 
 def stamp(path: Path) -> tuple[int, int, int] | None:
+    """Changes when the file does. None if there is no file."""
     try:
         status = path.stat()
     except OSError:

@@ -21,7 +21,7 @@ from grader._access.refusals import Refused
 from grader._access.site import Site
 from grader._quizzes import exams
 from grader._site.attempt_json import Json, answers_json, attempt_json
-from grader._site.guards import PRIVATE, own_body
+from grader._site.guards import PRIVATE, same_origin_body
 from grader._site.waiting import Urgency, WaitingLine
 
 MAX_BODY_BYTES = 256 * 1024  # above the longest answer, however its characters are escaped
@@ -40,7 +40,7 @@ class HandIn(BaseModel):
 
 
 @dataclass(frozen=True)
-class Call:
+class AttemptRequest:
     site: Site
     who: Identity
     lang: str
@@ -60,37 +60,37 @@ def attempt_routes(site: Site) -> list[Route]:
     ]
 
 
-def _start(call: Call) -> Json:
-    return _attempt(call, exams.start(call.site, call.who, call.path["name"]).id)
+def _start(sent: AttemptRequest) -> Json:
+    return _attempt(sent, exams.start(sent.site, sent.who, sent.path["name"]).id)
 
 
-def _read(call: Call) -> Json:
-    return _attempt(call, call.path["id"])
+def _read(sent: AttemptRequest) -> Json:
+    return _attempt(sent, sent.path["id"])
 
 
-def _save(call: Call) -> Json:
-    edit = Edit.model_validate_json(call.body)
+def _save(sent: AttemptRequest) -> Json:
+    edit = Edit.model_validate_json(sent.body)
     number, _, name = edit.key.partition("/")
     answers, replaces = {name: edit.text}, {name: edit.version}
-    saved = exams.save(call.site, call.who, call.path["id"], int(number), answers, call.lang, replaces, call.arrived)
+    saved = exams.save(sent.site, sent.who, sent.path["id"], int(number), answers, sent.lang, replaces, sent.arrived)
     return {"answers": answers_json(saved)}
 
 
-def _hand_in(call: Call) -> Json:
-    shown = HandIn.model_validate_json(call.body)
-    exams.submit(call.site, call.who, call.path["id"], shown.versions, call.arrived)
-    return _read(call)
+def _hand_in(sent: AttemptRequest) -> Json:
+    shown = HandIn.model_validate_json(sent.body)
+    exams.submit(sent.site, sent.who, sent.path["id"], shown.versions, sent.arrived)
+    return _read(sent)
 
 
-def _attempt(call: Call, attempt_id: int) -> Json:
-    return attempt_json(call.site, *exams.attempt_with_questions(call.site, call.who, attempt_id, call.lang))
+def _attempt(sent: AttemptRequest, attempt_id: int) -> Json:
+    return attempt_json(sent.site, *exams.attempt_with_questions(sent.site, sent.who, attempt_id, sent.lang))
 
 
 async def _serve(
-    site: Site, line: WaitingLine, handle: Callable[[Call], Json], urgency: Urgency, request: Request
+    site: Site, line: WaitingLine, handle: Callable[[AttemptRequest], Json], urgency: Urgency, request: Request
 ) -> Response:
-    body = await own_body(request, MAX_BODY_BYTES) if request.method == "POST" else b""
-    arrived = site.now()  # after the body, or a request could be begun in time and finished at leisure
+    body = await same_origin_body(request, MAX_BODY_BYTES) if request.method == "POST" else b""
+    arrived = site.now()  # after the body, or a request could be begun before the deadline and finished after it
     lang = request.query_params.get("lang", "")
     if lang not in LANGUAGES:
         lang = "en"
@@ -98,7 +98,7 @@ async def _serve(
     def job() -> Json:
         with site.holding_course():
             who = sessions.identify(site, request.cookies)
-            return handle(Call(site, who, lang, request.path_params, body, arrived))
+            return handle(AttemptRequest(site, who, lang, request.path_params, body, arrived))
 
     try:
         return _reply(await line.run(request.headers.get("cookie", ""), urgency, job))

@@ -6,7 +6,7 @@ from starlette.requests import Request
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
-async def own_body(request: Request, max_bytes: int) -> bytes:
+async def same_origin_body(request: Request, max_bytes: int) -> bytes:
     """A request's body, if a page of this site sent it. Pages cannot forge either header, which stops CSRF."""
     if source := request.headers.get("sec-fetch-site"):
         ours = source == "same-origin"

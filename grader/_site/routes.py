@@ -22,13 +22,13 @@ from grader._course.site_settings import Oidc
 from grader._homework import own_marks, uploads
 from grader._homework.uploads import StudentDownload
 from grader._site.attempt_routes import attempt_routes
-from grader._site.guards import PRIVATE, own_body
+from grader._site.guards import PRIVATE, same_origin_body
 from grader._site.lti_routes import lti_routes
 
 MAX_FORM_BYTES = 8192
-# Feedback quotes a notebook's output, so it gets no scripts, no network and no share in the site's origin.
 MEDIA_TYPES = {"html": "text/html", "ipynb": "application/x-ipynb+json", "zip": "application/zip"}
-CONFINED = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
+# Feedback quotes a notebook's output, so it gets no scripts, no network and no share in the site's origin.
+FEEDBACK_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
 
 
 def routes(site: Site) -> list[Route]:
@@ -44,7 +44,7 @@ def routes(site: Site) -> list[Route]:
     )
     return [
         *attempt_routes(site),
-        *lti_routes(site, partial(_admit, site)),
+        *lti_routes(site, partial(_start_session, site)),
         Route("/auth/sign-in", partial(_sign_in, site), methods=["POST"]),
         Route("/auth/sign-out", partial(_sign_out, site), methods=["POST"]),
         Route("/auth/oidc", partial(_to_provider, site), methods=["GET"], middleware=[flow]),
@@ -61,33 +61,33 @@ async def _sign_in(site: Site, request: Request) -> Response:
     try:
         who = await run_in_threadpool(codes.sign_in, site, form.get("code", ""), address)
     except Refused as refusal:
-        return _back(form.get("next"), refusal)
-    return await run_in_threadpool(_admit, site, request, who, "code", form.get("next"))
+        return _redirect(form.get("next"), refusal)
+    return await run_in_threadpool(_start_session, site, request, who, "code", form.get("next"))
 
 
 async def _sign_out(site: Site, request: Request) -> Response:
     form = await _own_form(request)
     await run_in_threadpool(sessions.close_session, site, request.cookies)
-    response = _back(form.get("next"))
+    response = _redirect(form.get("next"))
     response.delete_cookie(sessions.cookie_name(site), httponly=True, secure=_is_https(request))
     return response
 
 
 async def _to_provider(site: Site, request: Request) -> Response:
-    request.session["next"] = destination = _local(request.query_params.get("next"))
+    request.session["next"] = destination = _local_path(request.query_params.get("next"))
     try:
-        return await oidc.leave(request, _provider(site))
+        return await oidc.redirect_to_provider(request, _provider(site))
     except Refused as refusal:
-        return _back(destination, refusal)
+        return _redirect(destination, refusal)
 
 
 async def _from_provider(site: Site, request: Request) -> Response:
     settings, destination = _provider(site), request.session.pop("next", None)
     try:
-        who = oidc.person(site.course, settings, await oidc.arrive(request, settings))
+        who = oidc.person(site.course, settings, await oidc.claims_from_provider(request, settings))
     except Refused as refusal:
-        return _back(destination, refusal)
-    return await run_in_threadpool(_admit, site, request, who, "oidc", destination)
+        return _redirect(destination, refusal)
+    return await run_in_threadpool(_start_session, site, request, who, "oidc", destination)
 
 
 def _file(site: Site, fetch: Callable[..., StudentDownload], request: Request) -> Response:
@@ -100,13 +100,13 @@ def _file(site: Site, fetch: Callable[..., StudentDownload], request: Request) -
     kind = MEDIA_TYPES[file.name.rpartition(".")[2]]
     disposition = "inline" if kind == "text/html" else "attachment"
     naming = f"{disposition}; filename*=UTF-8''{quote(file.name, safe='')}"
-    headers = {**PRIVATE, "Content-Disposition": naming, "Content-Security-Policy": CONFINED}
+    headers = {**PRIVATE, "Content-Disposition": naming, "Content-Security-Policy": FEEDBACK_POLICY}
     return Response(file.content, headers=headers, media_type=kind)
 
 
-def _admit(site: Site, request: Request, who: Identity, via: sessions.Via, to: str | None) -> Response:
+def _start_session(site: Site, request: Request, who: Identity, via: sessions.Via, to: str | None) -> Response:
     sessions.close_session(site, request.cookies)
-    response = _back(to)
+    response = _redirect(to)
     token = sessions.open_session(site, who, via)
     # With no expiry date, closing the browser signs out of a lab's shared computer.
     response.set_cookie(sessions.cookie_name(site), token, httponly=True, samesite="lax", secure=_is_https(request))
@@ -114,7 +114,7 @@ def _admit(site: Site, request: Request, who: Identity, via: sessions.Via, to: s
 
 
 async def _own_form(request: Request) -> dict[str, str]:
-    body = await own_body(request, MAX_FORM_BYTES)
+    body = await same_origin_body(request, MAX_FORM_BYTES)
     return dict(parse_qsl(body.decode(errors="replace")))
 
 
@@ -129,11 +129,11 @@ def _is_https(request: Request) -> bool:
     return any(hint.startswith("https") for hint in hints)
 
 
-def _local(path: str | None) -> str:
+def _local_path(path: str | None) -> str:
     """Only a path of this site. Browsers read `//x` and `/\\x` as another host, and skip tabs in between."""
     return path if path and re.fullmatch(r"/(?!/)[!-\[\]-~]{0,1000}", path) else "/"
 
 
-def _back(path: str | None, refusal: Refused | None = None) -> Response:
-    url = URL(_local(path)).remove_query_params("refused")
+def _redirect(path: str | None, refusal: Refused | None = None) -> Response:
+    url = URL(_local_path(path)).remove_query_params("refused")
     return RedirectResponse(url.include_query_params(refused=refusal.reason) if refusal else url, 303, PRIVATE)

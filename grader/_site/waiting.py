@@ -18,8 +18,8 @@ from grader._access.site import Site
 T = TypeVar("T")
 Urgency = Literal["answer", "page", "poll"]
 
-# Seconds for which later answers may go first. After that it has its turn, so nothing waits for ever.
-GIVES_WAY: dict[Urgency, float] = {"answer": 0, "page": 15, "poll": 15}
+# A request queues as if it had come this much later. So answers go first, and nothing waits for ever.
+DELAY_SECONDS: dict[Urgency, float] = {"answer": 0, "page": 15, "poll": 15}
 # With this many requests waiting, another is refused. The browser keeps its edits and asks again.
 MAX_WAITING: dict[Urgency, int] = {"answer": 10_000, "page": 5_000, "poll": 100}
 MAX_PER_VISITOR = 16
@@ -67,7 +67,7 @@ class WaitingLine:
         if self._jobs.qsize() >= MAX_WAITING[urgency] or self._by_visitor[visitor] >= MAX_PER_VISITOR:
             raise Refused("busy")
         arrived = time.monotonic()
-        waiting = _Job(arrived + GIVES_WAY[urgency], visitor, urgency, job)
+        waiting = _Job(arrived + DELAY_SECONDS[urgency], visitor, urgency, job)
         self._by_visitor[visitor] += 1
         self._jobs.put(waiting)
         try:

@@ -33,8 +33,8 @@ class Store:
         self.is_file = isinstance(place, Path)
         self.engine = _sqlite(place) if isinstance(place, Path) else _postgresql(place)
         self.name = str(place) if self.is_file else self.engine.url.set("postgresql", query={}).render_as_string()
-        self._thread_turn = threading.Lock()
-        self._group: ContextVar[Connection | None] = ContextVar("group", default=None)
+        self._thread_lock = threading.Lock()
+        self._shared_transaction: ContextVar[Connection | None] = ContextVar("group", default=None)
         try:
             self._migrate()
         except DBAPIError as error:
@@ -53,7 +53,7 @@ class Store:
             )
         store = cls(url or course.root / STORE_FILE)
         if url:
-            store._claim(course.digest("store"))
+            store._require_owner(course.digest("store"))
         return store
 
     @staticmethod
@@ -62,21 +62,21 @@ class Store:
             (course.root / name).exists() for name in (STORE_FILE, ELSEWHERE_FILE)
         )
 
-    def leave_sign(self, course: Course) -> None:
-        """Without it, a command run where the URL is not set would export marks from an outdated file."""
+    def note_if_postgresql(self, course: Course) -> None:
+        """Leaves a file in the course. Without it, a command run without the URL would export outdated marks."""
         if not self.is_file:
             (course.root / ELSEWHERE_FILE).touch()
 
     def reading(self) -> AbstractContextManager[Connection]:
-        """Never write through this: see `_turn`."""
-        group = self._group.get()
-        return nullcontext(group) if group else self.engine.connect()
+        """Never write through this: see `_only_writer`."""
+        shared = self._shared_transaction.get()
+        return nullcontext(shared) if shared else self.engine.connect()
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
         """Reads that all see one moment, and hold up no writer."""
-        if group := self._group.get():
-            yield group
+        if shared := self._shared_transaction.get():
+            yield shared
             return
         with self.engine.connect() as db:
             if self.is_file:
@@ -88,11 +88,11 @@ class Store:
     @contextmanager
     def writing(self, subject: str) -> Iterator[Connection]:
         """A transaction that is on disk when the block ends. Those with one subject run in turn, in any process."""
-        if group := self._group.get():
-            with _savepoint(group):
-                yield group
+        if shared := self._shared_transaction.get():
+            with _savepoint(shared):
+                yield shared
             return
-        with self._turn(), self.engine.begin() as db:
+        with self._only_writer(), self.engine.begin() as db:
             if self.is_file:
                 db.exec_driver_sql("BEGIN IMMEDIATE")
             else:
@@ -107,13 +107,13 @@ class Store:
         reported as done, until the whole block has ended without an error.
         """
         with self.writing("") as db:
-            token = self._group.set(db)
+            token = self._shared_transaction.set(db)
             try:
                 yield
                 # A full disk can roll everything back by itself. This then fails, whereas db.commit() would not.
                 db.exec_driver_sql("COMMIT")
             finally:
-                self._group.reset(token)
+                self._shared_transaction.reset(token)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -125,7 +125,7 @@ class Store:
         self.close()
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
+    def _only_writer(self) -> Iterator[None]:
         """One writer of a SQLite file at a time, in any process, until its commit has returned.
 
         SQLite's own lock is not enough. It is freed before the checkpoint that may end a commit, and through 3.51.2 a
@@ -136,7 +136,7 @@ class Store:
             yield
             return
         # The file lock is polled, so this process's threads queue for it instead, which is prompt.
-        with self._thread_turn, _locked(f"{self.name}-lock"):
+        with self._thread_lock, _locked(f"{self.name}-lock"):
             yield
 
     def _migrate(self) -> None:
@@ -154,8 +154,8 @@ class Store:
             except util.CommandError as error:
                 raise InputError(f"{self.name} has schema {found}, which is unknown here. Upgrade Gabarito.") from error
 
-    def _claim(self, course: str) -> None:
-        """A URL left in the environment would otherwise mix two courses' marks."""
+    def _require_owner(self, course: str) -> None:
+        """The first course to open a database owns it. A URL left in the environment would mix two courses' marks."""
         with self.writing("schema") as db:
             found = db.scalar(select(tables.owner.c.course))
             if found is None:

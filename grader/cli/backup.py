@@ -64,7 +64,7 @@ def copy_store(
         raise InputError(f"There is no {STORE_FILE} to copy. Set GABARITO_DATABASE_URL and start the site.")
     with Store(course.root / STORE_FILE) as source, Store.of(course, url) as target:
         rows = transfer.copy_store(source, target)
-        target.leave_sign(course)
+        target.note_if_postgresql(course)
     if as_json:
         return print_json(rows)
     print_table(["Table", "Rows"], rows.items())

@@ -16,7 +16,7 @@ from grader._access import sessions
 from grader._access.refusals import Refused
 from grader._access.site import Site
 from grader._homework import own_marks, uploads
-from grader._site.guards import PRIVATE, own_body
+from grader._site.guards import PRIVATE, same_origin_body
 from quiz_app._handin.versions import say, versions_html, when
 from quiz_app._visit import Visit
 
@@ -64,7 +64,7 @@ async def _serve(site: Site, turns: Semaphore, request: Request) -> Response:
 
 async def _file(request: Request) -> bytes:
     try:
-        return await own_body(request, uploads.MAX_BYTES)
+        return await same_origin_body(request, uploads.MAX_BYTES)
     except HTTPException as error:
         if error.status_code == 413:
             raise Refused("file-too-large", limit=uploads.MAX_BYTES // 10**6) from None

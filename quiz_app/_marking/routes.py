@@ -23,7 +23,7 @@ from grader._marks.assessments import assessments, by_name
 from grader._marks.exported import ExportedMarks
 from grader._marks.totals import class_totals
 from grader._review import claims
-from grader._site.guards import PRIVATE, own_body
+from grader._site.guards import PRIVATE, same_origin_body
 from quiz_app._marking import answers, requests, reviews
 from quiz_app._marking.screen import Drawn, Screen
 from quiz_app._visit import Visit
@@ -32,7 +32,7 @@ MAX_BODY_BYTES = 512 * 1024
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-class Call(BaseModel):
+class PageRequest(BaseModel):
     lang: Language = "en"
     place: dict[str, str] = {}
     form: dict[str, list[str]] = {}
@@ -73,14 +73,14 @@ async def _serve(site: Site, request: Request) -> Response:
     if request.path_params["page"] not in PAGES:
         raise HTTPException(404)
     try:
-        call = Call.model_validate_json(await own_body(request, MAX_BODY_BYTES))
+        call = PageRequest.model_validate_json(await same_origin_body(request, MAX_BODY_BYTES))
     except ValidationError:
         raise HTTPException(400, "This form cannot be read.") from None
     status, content = await run_in_threadpool(_answer, site, request, call)
     return Response(json.dumps(content), status, PRIVATE, "application/json")
 
 
-def _answer(site: Site, request: Request, call: Call) -> tuple[int, dict[str, object]]:
+def _answer(site: Site, request: Request, call: PageRequest) -> tuple[int, dict[str, object]]:
     """With a `message` in place of a page, the browser leaves the page and its forms as they are."""
     visit = Visit(site, sessions.identify(site, request.cookies), call.lang)
     try:

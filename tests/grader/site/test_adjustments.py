@@ -165,7 +165,7 @@ def test_a_folder_without_the_store_does_not_call_the_class_absent(tmp_path):
 
 @pytest.mark.parametrize("damage", ["removed", "broken prompt"])
 def test_a_question_that_cannot_be_shown_is_no_zero_and_blocks_nothing(site, monkeypatch, damage):
-    monkeypatch.setattr("grader._access.site.SHELF_SECONDS", 0)
+    monkeypatch.setattr("grader._access.site.EXERCISES_CHECK_SECONDS", 0)
     configure(site, exam_table())
     attempt = exams.start(site, CLASS[0], "exam").id
     words = site.root / "exercises/product/en.md"
@@ -182,7 +182,7 @@ def test_a_question_that_cannot_be_shown_is_no_zero_and_blocks_nothing(site, mon
 
 
 def test_fixing_an_exercise_fixes_its_marks_and_losing_one_holds_them(site, monkeypatch):
-    monkeypatch.setattr("grader._access.site.SHELF_SECONDS", 0)
+    monkeypatch.setattr("grader._access.site.EXERCISES_CHECK_SECONDS", 0)
     configure(site, exam_table())
     attempt = sit(site, CLASS[0], right=lambda number: number == 1).id
     assert mark_of(site, CLASS[0]).points == 1

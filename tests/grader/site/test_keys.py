@@ -82,7 +82,7 @@ def test_a_released_assignment_with_no_deadline_keeps_its_keys_until_they_are_pu
 
 
 def test_a_draft_is_neither_practised_nor_sat(site, monkeypatch):
-    monkeypatch.setattr("grader._access.site.SHELF_SECONDS", 0)
+    monkeypatch.setattr("grader._access.site.EXERCISES_CHECK_SECONDS", 0)
     write_whole(site.root / "exercises/product/DRAFT", "")
     configure(site, exam_table(questions=["product"]))
     assert not can_practise(site, GUEST, "product")

@@ -89,7 +89,7 @@ def test_an_assignments_variant_is_withheld_before_its_release(site):
 
 
 def test_an_exam_question_with_few_variants_is_reserved(site, monkeypatch):
-    monkeypatch.setattr("grader._access.site.SHELF_SECONDS", 0)
+    monkeypatch.setattr("grader._access.site.EXERCISES_CHECK_SECONDS", 0)
     logic = site.root / "exercises/tiny/exercise.py"
     logic.write_text(logic.read_text().replace('name="x",', 'name="x", few_variants="only six",'))
     assert practice.question(site, GUEST, "tiny.1", "en").title == "Product"
