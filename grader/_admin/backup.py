@@ -1,6 +1,7 @@
 """A whole course in one zip, taken while its site runs, and the way back."""
 
 import json
+import os
 import shutil
 import tempfile
 import zipfile
@@ -10,6 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import IO
 
 from filelock import FileLock
 
@@ -44,20 +46,42 @@ def back_up(course: Course, output: Path) -> Backup:
     if output.is_relative_to(course.root):
         raise InputError("A backup holds the secret and every mark. Write it outside the course folder.")
     output.parent.mkdir(parents=True, exist_ok=True)
-    # The draft has no name, so the system removes it if this process is killed.
-    with tempfile.TemporaryFile(dir=output.parent) as draft:
-        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
-            taken_at = datetime.now(UTC).isoformat(timespec="seconds")
-            rows = _add_store(course, archive, output.parent)
-            try:
-                left_out = _add_files(course, archive)
-            except PermissionError as error:
-                raise InputError(
-                    f"{error.filename} cannot be read, so no backup was written. Run it as a user who can read that."
-                ) from error
-            names = archive.namelist()
-            backup = Backup(taken_at, len(names), rows, SECRET_FILE in names, left_out)
-            archive.writestr(MANIFEST, json.dumps({"format": 1, **vars(backup)}))
+    for lock in output.parent.glob(f"{SCRATCH}*/.lock"):
+        with suppress(OSError), FileLock(lock, blocking=False):
+            shutil.rmtree(lock.parent)
+    with (
+        _named_when_whole(output) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
+    ):
+        taken_at = datetime.now(UTC).isoformat(timespec="seconds")
+        rows = _add_store(course, archive, output.parent)
+        try:
+            left_out = _add_files(course, archive)
+        except PermissionError as error:
+            raise InputError(
+                f"{error.filename} cannot be read, so no backup was written. Run it as a user who can read that."
+            ) from error
+        names = archive.namelist()
+        backup = Backup(taken_at, len(names), rows, SECRET_FILE in names, left_out)
+        archive.writestr(MANIFEST, json.dumps({"format": 1, **vars(backup)}))
+    return backup
+
+
+@contextmanager
+def _named_when_whole(output: Path) -> Iterator[IO[bytes]]:
+    """The draft has no name, so the system removes it if this process is killed."""
+    try:
+        descriptor = os.open(output.parent, os.O_TMPFILE | os.O_RDWR, 0o600)
+    except (AttributeError, OSError):  # only Linux can give such a file a name, and not on every disk
+        descriptor = None
+    with tempfile.TemporaryFile(dir=output.parent) if descriptor is None else os.fdopen(descriptor, "r+b") as draft:
+        yield draft
+        draft.flush()
+        os.fsync(draft.fileno())
+        if descriptor is not None:
+            with suppress(OSError):  # Python follows the link in /proc only if it is given a `src_dir_fd`
+                os.link(f"/proc/self/fd/{descriptor}", output, src_dir_fd=descriptor)
+                return
         with _scratch_folder(output.parent) as scratch:
             (whole := scratch / "backup.zip").touch(mode=0o600)
             draft.seek(0)
@@ -65,15 +89,11 @@ def back_up(course: Course, output: Path) -> Backup:
                 shutil.copyfileobj(draft, copy)
             flush([whole])
             whole.rename(output)
-    return backup
 
 
 @contextmanager
 def _scratch_folder(parent: Path) -> Iterator[Path]:
-    """It is locked while in use. One that is not locked was left by a killed backup, and is removed."""
-    for lock in parent.glob(f"{SCRATCH}*/.lock"):
-        with suppress(OSError), FileLock(lock, blocking=False):
-            shutil.rmtree(lock.parent)
+    """It is locked while in use. One that is not locked was left by a killed backup."""
     with tempfile.TemporaryDirectory(dir=parent, prefix=SCRATCH) as scratch, FileLock(Path(scratch, ".lock")):
         yield Path(scratch)
 
