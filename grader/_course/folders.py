@@ -6,15 +6,17 @@ import os
 import shutil
 import zipfile
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from fnmatch import fnmatch
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from assignments.internal import InputError
 from grader._course.files import flush
 
 MAX_FILES = 10_000
 MAX_FOLDER_MB = 256
-CLUTTER = (".ipynb_checkpoints", "__pycache__", "__MACOSX", ".git")
+CHECKPOINTS = ".ipynb_checkpoints"
+CLUTTER = (CHECKPOINTS, "__pycache__", "__MACOSX", ".git")
 
 Files = Mapping[str, bytes]  # by relative POSIX path
 
@@ -43,6 +45,23 @@ def read_folder(folder: Path, ignore: Iterable[str] = ()) -> dict[str, bytes]:
                 elif entry.is_dir(follow_symlinks=False):
                     pending.append((Path(entry.path), f"{prefix}{entry.name}/"))
     return dict(sorted(files.items()))
+
+
+def read_checkpoints(folder: Path, files: Files) -> dict[str, bytes]:
+    """Jupyter's saved copies beside a folder's `files`, less those that equal one. None is a reason to refuse it."""
+    found: dict[str, bytes] = {}
+    room = MAX_FOLDER_MB * 10**6
+    for place in sorted({PurePosixPath(name).with_name(CHECKPOINTS) for name in files}):
+        if room > 0 and (folder / place).is_dir() and not (folder / place).is_symlink():
+            with suppress(InputError, OSError):
+                copies = read_folder(folder / place)
+                room -= sum(map(len, copies.values()))
+                found |= {f"{place}/{name}": copy for name, copy in copies.items() if copy not in files.values()}
+    return found
+
+
+def is_hidden(name: str) -> bool:
+    return any(part.startswith(".") for part in PurePosixPath(name).parts)
 
 
 def replace_folder(folder: Path, files: Files, durable: bool) -> None:

@@ -14,7 +14,7 @@ from filelock import FileLock
 from assignments.internal import InputError
 from grader._course.files import flush, read_record, write_record
 from grader._course.folder import Course
-from grader._course.folders import Files, digest, digest_files, read_folder, replace_folder
+from grader._course.folders import Files, digest, digest_files, read_checkpoints, read_folder, replace_folder
 from grader._course.timestamps import TIMESTAMP, read_timestamp, timestamp_file
 
 # nbgrader's exchange needs these beside the feedback. They are not the student's work, and their code never sees them.
@@ -34,6 +34,7 @@ class HandIn:
     stamps: Files = field(default_factory=dict)
     problem: str = ""  # why it cannot be marked
     inaccessible: bool = False  # the problem is this machine's, and says nothing of the work
+    checkpoints: Files = field(default_factory=dict)  # not in the digest: opening the notebook in Jupyter makes one
 
 
 @dataclass(frozen=True)
@@ -78,11 +79,12 @@ def read_handin(course: Course, student: str, assignment: str) -> HandIn | None:
             if not folder.exists() or not any(folder.iterdir()):
                 return None
             files = read_folder(folder, paths.ignore)
+            checkpoints = read_checkpoints(folder, files)
     except (InputError, OSError) as error:
         problem = str(error).replace(f"{paths.root}{os.sep}", "")
         return HandIn(digest(problem), problem=problem, inaccessible=isinstance(error, PermissionError))
     stamps = {name: files.pop(name) for name in STAMPS if name in files}
-    return HandIn(digest_files(files), files, stamps)
+    return HandIn(digest_files(files), files, stamps, checkpoints=checkpoints)
 
 
 def version_digest(files: Files) -> str:

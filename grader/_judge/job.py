@@ -66,6 +66,7 @@ class Job:
     limits: Limits = field(default_factory=Limits)
     ignored_stderr: str = ""  # nbgrader's `IgnorePattern.pattern`, where it is enabled
     accept_foreign: bool = False  # the instructor has seen that the notebook is another student's, and wants it marked
+    checkpoints: Files = field(default_factory=dict)  # Jupyter's saved copies: searched for lost work, never marked
 
 
 @dataclass(frozen=True)

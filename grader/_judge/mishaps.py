@@ -8,7 +8,7 @@ import builtins
 import keyword
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader._judge.job import Note, Score
@@ -29,6 +29,7 @@ _REASON_OF_CAUSE = {
     "input": "asks-for-input",
     "refused": "refused",
     "caught": "caught-failure",
+    "caught-in-module": "caught-failure",
     "unknown": "unexplained",
 }
 # For any other reason the machine may be put right, so the next run tries again.
@@ -79,10 +80,10 @@ def _mishaps(repaired: Repaired, results: Results) -> Iterator[_Mishap]:
         if (result := results.get(piece)) is None:
             continue
         # The model solution shows whether the instructor's own fallback works. No grader has Colab.
-        expected = result.cause == "caught" and (_is_provided(piece) or "google.colab" in piece.source)
+        expected = result.cause.startswith("caught") and (_is_provided(piece) or "google.colab" in piece.source)
         if result.cause and not expected:
             yield _Mishap(_REASON_OF_CAUSE[result.cause], _summary(result), None if result.cause == "disk" else piece)
-        elif _ran_for_the_student(piece, result):
+        elif _ran_for_the_student(piece, result) or _passed_for_the_student(piece, result, repaired.pieces[:place]):
             yield _Mishap("unexplained", _summary(result), piece)
         elif result.status != "ok" and _is_provided(piece):
             above = repaired.pieces[:place]
@@ -94,10 +95,27 @@ def _mishaps(repaired: Repaired, results: Results) -> Iterator[_Mishap]:
 
 def _ran_for_the_student(piece: RepairedCell, result: CellResult) -> bool:
     """Whether their own cell fails here as with another version of a library, though it was saved without an error."""
-    if piece.as_issued or piece.found is None or result.error not in _ERRORS_OF_OTHER_VERSIONS:
+    if piece.as_issued or result.error not in _ERRORS_OF_OTHER_VERSIONS:
         return False
-    saved = [table(output).get("output_type") for output in rows(piece.found.raw.get("outputs"))]
-    return piece.found.raw.get("execution_count") is not None and "error" not in saved
+    return _clean_run(piece) > 0
+
+
+def _passed_for_the_student(test: RepairedCell, result: CellResult, above: Sequence[RepairedCell]) -> bool:
+    """Whether a test fails here in a line that it passed in their kernel, after the last run of their answer."""
+    if not (test.slot and test.slot.test and test.found and result.line and (passed := _clean_run(test))):
+        return False
+    lines = test.source.split("\n")[: result.line]
+    answers = [piece for piece in above if piece.slot and piece.slot.answer and piece.runs]
+    in_their_copy = lines == test.found.source.split("\n")[: result.line]
+    return in_their_copy and bool(answers) and 0 < _clean_run(answers[-1]) < passed
+
+
+def _clean_run(piece: RepairedCell) -> int:
+    """The number that the student's kernel gave this cell, or 0 if it was saved unrun or with an error."""
+    saved = piece.found.raw if piece.found else {}
+    failed = any(table(output).get("output_type") == "error" for output in rows(saved.get("outputs")))
+    count = saved.get("execution_count")
+    return count if isinstance(count, int) and not failed else 0
 
 
 def _names_from_student(pieces: Iterable[RepairedCell]) -> set[str]:
@@ -115,8 +133,7 @@ def _touching(score: Score, mishaps: list[_Mishap], repaired: Repaired, results:
     test = next(repaired.piece(slot) for slot in block if slot.id == score.cell)
     question = [test, *(repaired.piece(slot) for slot in block if slot.answer and slot.kind == "code")]
     above = repaired.pieces[: repaired.pieces.index(test)]
-    # What a cell that ran has imported is there, whatever else failed.
-    imported = _words("\n".join(line for p, r in results.items() if not r.error for line in _IMPORT.findall(p.source)))
+    imported = {name for piece, result in results.items() for name in _imported(piece, result)}
     needed = _needed_by(question, repaired, imported)
 
     def touches(cell: RepairedCell | None) -> bool:
@@ -128,6 +145,14 @@ def _touching(score: Score, mishaps: list[_Mishap], repaired: Repaired, results:
         return not needed.isdisjoint(_names_set(cell))
 
     return [mishap for mishap in mishaps if touches(mishap.cell)]
+
+
+def _imported(piece: RepairedCell, result: CellResult) -> set[str]:
+    """What a cell has imported is there, whatever else failed, unless the failure may be that of the import."""
+    if result.error or result.cause == "caught-in-module":
+        return set()
+    lines = _IMPORT.findall(piece.source)
+    return _words("\n".join(line for line in lines if not (result.cause and line[0].isspace())))
 
 
 def _needed_by(question: list[RepairedCell], repaired: Repaired, imported: set[str]) -> set[str]:

@@ -49,7 +49,7 @@ def mark_personal(job: Job, personal: Personal, sandbox: Sandbox) -> Outcome:
 
     questions = [_question(exercise) for exercise in issued.exercises]
     examiner = Examiner(job, questions, run, compute, issued.record.language, foreign=other is not None)
-    marked = examiner.mark(candidate, identified.versions, other_files(job.files, [identified]))
+    marked = examiner.mark(candidate, identified.versions, other_files(job, [identified]))
     return outcome_of([identified], [marked])
 
 

@@ -40,7 +40,7 @@ def _mark_in_turn(job: Job, notebooks: Sequence[Identified], sandbox: Sandbox) -
     """As under nbgrader, each notebook has a new interpreter, and the files that the one before it left."""
     chosen = [one.candidate for one in notebooks if one.candidate]
     files = working_files(job, [candidate.file for candidate in chosen])
-    others = other_files(job.files, notebooks)
+    others = other_files(job, notebooks)
     for one in notebooks:
         if one.candidate is None:
             yield Marked() if one.reasons else hold_if_elsewhere(not_handed_in(one.template), one.template, others, job)

@@ -33,7 +33,7 @@ class ShownNotebook:
 def notebooks(source: NotebookAnswers, review: StudentReview, lang: str) -> list[ShownNotebook]:
     """As graded where that was possible, and as handed in where the graded one lacks the cell in question."""
     record = review.record
-    files = record.handin.files if record.handin else {}
+    files = {**record.handin.files, **record.handin.checkpoints} if record.handin else {}
     unread = record.current_result.outcome.unread if record.current_result else ()
     graded = list(_as_graded(source, review, files, lang)) if record.current_result else []
     left_out = [place for place in unread if place.autograded_position is None]

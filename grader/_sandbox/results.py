@@ -6,7 +6,9 @@ from typing import Any, Literal
 from assignments.internal import InputError
 
 # Why code failed, when that is not plainly its own fault. Empty for a success, a mistake or an endless loop.
-Cause = Literal["", "disk", "limit", "module", "input", "refused", "slow", "crash", "caught", "unknown"]
+Cause = Literal[
+    "", "disk", "limit", "module", "input", "refused", "slow", "crash", "caught", "caught-in-module", "unknown"
+]
 
 
 @dataclass(frozen=True)

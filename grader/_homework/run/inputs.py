@@ -56,6 +56,8 @@ class ClassInputs:
 
     def job(self, record: StudentRecord) -> Job:
         job = replace(self.blank, student=record.student, files=record.handin.files if record.handin else {})
+        if record.handin and record.handin.checkpoints:
+            job = replace(job, checkpoints=record.handin.checkpoints)
         if self.course_root is None:
             return job
         issued = issued_path(self.course_root, job.assignment, record.student).read_bytes()

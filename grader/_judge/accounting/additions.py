@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from grader._course.folders import CLUTTER, Files
+from grader._course.folders import CHECKPOINTS, Files, is_hidden
 from grader._judge.accounting.questions import Question
 from grader._judge.accounting.statements import WORD
 from grader._judge.repair.locating import Located
@@ -114,14 +114,15 @@ def file_additions(
     known = _lines_of(known_sources) | {""} if files else set()
     for name, content in files.items():
         path = PurePosixPath(name.lower())
-        clutter = any(part.startswith(".") or part in map(str.lower, CLUTTER) for part in path.parts)
         words = WORD.findall(content[:1000].decode(errors="replace")) if path.suffix in (".csv", ".tsv") else ()
         data = path.suffix in _DATA and not ANSWER_IN_NAME.search(path.name) and set(asked).isdisjoint(words)
-        if clutter or data or path.name in _PROJECT_FILES or not content.strip() or support.get(name) == content:
+        of_a_tool = is_hidden(str(path.parent)) and path.parent.name != CHECKPOINTS  # such as .venv/ or .vscode/
+        if of_a_tool or data or path.name in _PROJECT_FILES or not content.strip() or support.get(name) == content:
             continue
         text = _text_of(name, content)
         if text is None:
-            yield Addition(name, "", opaque=True)
+            if not is_hidden(name):  # such as .DS_Store
+                yield Addition(name, "", opaque=True)
         elif any(_bare(line) not in known and not _EXPORT_LINE.match(line) for line in text.splitlines()):
             yield Addition(name, text)
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from grader._course.folders import is_hidden
 from grader._judge.accounting.additions import ANSWER_IN_NAME, LINK, Addition
 from grader._judge.accounting.numbers import Computed, are_close, is_distinctive, shown_text, stands_in
 from grader._judge.accounting.questions import Question
@@ -37,6 +38,8 @@ def may_answer_in_file(addition: Addition, loss: Loss, code: str) -> bool:
     defined = names_set(statements(addition.text))
     if defined & loss.unfilled or path.suffix.lower() in _ARCHIVES:
         return True
+    if is_hidden(addition.file):  # most are an editor's settings or old copies
+        return loss.left_open and bool(ANSWER_IN_NAME.search(path.name))
     file_or_folder = "|".join(map(re.escape, path.parts))
     opened = re.search(rf"^[^#\n]*['\"/]({file_or_folder})['\"/]", code, re.MULTILINE)
     imported = path.suffix == ".py" and re.search(rf"^ *(from|import) .*\b{re.escape(path.stem)}\b", code, re.MULTILINE)

@@ -5,19 +5,20 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from grader._course.folders import Files
+from grader._course.folders import Files, is_hidden
 from grader._judge.accounting.additions import Addition, cell_additions, file_additions
 from grader._judge.accounting.doubts import Loss, may_answer_in_cell, may_answer_in_file, may_have_computed
 from grader._judge.accounting.gathering import gather_code, names_behind, own_code
 from grader._judge.accounting.numbers import Computed
+from grader._judge.accounting.own_kernel import as_run_by_the_student
 from grader._judge.accounting.questions import Question, questions_of
 from grader._judge.accounting.statements import names_set, statements
 from grader._judge.accounting.trials import only_answer, other_readings
 from grader._judge.accounting.written import gather_written
 from grader._judge.job import Job, Note, Score
-from grader._judge.repair.identifying import Candidate
+from grader._judge.repair.identifying import Candidate, checkpoints_of
 from grader._judge.repair.repairing import Repaired, RepairedCell, repair
-from grader._judge.repair.template import Template
+from grader._judge.repair.template import Template, without_spacing
 from grader._judge.running import Marked
 
 MAX_TRIALS = 30  # for one notebook, within one more total time limit. What is left untried stays in doubt.
@@ -38,7 +39,9 @@ class Examiner:
     _trials: int = 0
     _deadline: float = field(default=float("inf"))
 
-    def mark(self, chosen: Candidate, versions: Sequence[Candidate], other_files: Files) -> Marked:
+    def mark(
+        self, chosen: Candidate, versions: Sequence[Candidate], other_files: Files, on_trial: bool = False
+    ) -> Marked:
         additions = self._additions(chosen)
         personal = self.job.personal is not None
         repaired = repair(chosen.found, keep_edits=personal and not self.foreign)
@@ -48,11 +51,16 @@ class Examiner:
         repaired = gather_written(repaired, self.questions, [*additions, *elsewhere], chosen.file, self.lang)
         marked = self.run(repaired)
         self._deadline = min(self._deadline, time.monotonic() + self.job.limits.total_seconds)
-        search = _Search(self, repaired, marked, additions, versions, other_files)
+        checkpoints = {} if on_trial else self.job.checkpoints
+        search = _Search(self, repaired, marked, additions, versions, other_files, checkpoints)
         if personal:
             for question in self.questions:
                 search = search.with_only_answer(question)
         return search.hold()
+
+    def try_version(self, version: Candidate) -> Marked | None:
+        """None if no trial is left."""
+        return self.mark(version, (), {}, on_trial=True) if self.may_try() else None
 
     def may_try(self) -> bool:
         self._trials += 1
@@ -73,6 +81,7 @@ class _Search:
     additions: Sequence[Addition]
     versions: Sequence[Candidate]
     other_files: Files
+    checkpoints: Files
 
     def with_only_answer(self, question: Question) -> "_Search":
         """Marks an open question's only answer, though it is in a text cell, comment or script, or after an error."""
@@ -80,7 +89,7 @@ class _Search:
         unfilled = self._loss(question, short).unfilled if short else frozenset()
         if not unfilled:
             return self
-        scripts = [addition for addition in self._files if addition.file.endswith(".py")]
+        scripts = [each for each in self._files if each.file.endswith(".py") and not is_hidden(each.file)]
         found = only_answer(self.repaired, question, [*self.additions, *scripts], unfilled)
         if found is None or not self.examiner.may_try():
             return self
@@ -120,7 +129,8 @@ class _Search:
 
     def _unread(self, loss: Loss) -> list[Addition]:
         """The cheap searches come first, and the first that finds anything is enough."""
-        for search in (self._in_sight, self._in_other_versions, self._on_trial, self._in_computed_values):
+        trials = (self._in_other_versions, self._on_trial, self._in_their_own_kernel)
+        for search in (self._in_sight, *trials, self._in_computed_values):
             if found := list(dict.fromkeys(search(loss))):
                 return found
         return []
@@ -133,7 +143,8 @@ class _Search:
         yield from (addition for addition in self._files if may_answer_in_file(addition, loss, code))
 
     def _in_other_versions(self, loss: Loss) -> Iterator[Addition]:
-        for version, marked in zip(self.versions, self._marked_versions, strict=True):
+        # A checkpoint is older than the notebook, so it is no rival to an answer that was given.
+        for version, marked in (*self._marked_versions, *(self._marked_checkpoints if loss.left_open else ())):
             if marked is None or _earns_more(marked, self.marked, loss.question):
                 position = version.found.places.get(loss.question.answers[-1])
                 yield Addition(version.file, "", position=position)
@@ -148,6 +159,11 @@ class _Search:
             if not self.examiner.may_try() or _earns_more(self.examiner.run(reading), self.marked, loss.question):
                 yield addition
                 return
+
+    def _in_their_own_kernel(self, loss: Loss) -> Iterator[Addition]:
+        for addition, marked in self._marked_as_they_ran_it if not loss.question.scored[0].manual else ():
+            if marked is None or _earns_more(marked, self.marked, loss.question):
+                yield addition
 
     def _in_computed_values(self, loss: Loss) -> Iterator[Addition]:
         if not loss.unfilled & loss.question.numbers.keys():
@@ -191,8 +207,20 @@ class _Search:
         return list(file_additions(self.other_files, self.examiner.job.support, sources, asked))
 
     @cached_property
-    def _marked_versions(self) -> list[Marked | None]:
-        return [self.examiner.mark(version, (), {}) if self.examiner.may_try() else None for version in self.versions]
+    def _marked_versions(self) -> list[tuple[Candidate, Marked | None]]:
+        return [(version, self.examiner.try_version(version)) for version in self.versions]
+
+    @cached_property
+    def _marked_checkpoints(self) -> list[tuple[Candidate, Marked | None]]:
+        """Only those with a cell that the notebook lacks."""
+        known = {without_spacing(piece.found.source) for piece in self.repaired.pieces if piece.found}
+        copies = checkpoints_of(self.checkpoints, self.repaired.template)
+        return [(copy, self.examiner.try_version(copy)) for copy in copies if not known >= {*copy.found.own_text()}]
+
+    @cached_property
+    def _marked_as_they_ran_it(self) -> list[tuple[Addition, Marked | None]]:
+        readings = as_run_by_the_student(self.repaired, self.additions)
+        return [(cell, self.examiner.run(reading) if self.examiner.may_try() else None) for cell, reading in readings]
 
     @cached_property
     def _computed(self) -> Mapping[RepairedCell, Computed]:

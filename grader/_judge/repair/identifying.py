@@ -1,11 +1,12 @@
 """Which submitted file is which issued notebook: by name, and failing that by content."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from grader._course.folders import CLUTTER, Files
-from grader._judge.job import Note
+from grader._course.folders import CHECKPOINTS, CLUTTER, Files
+from grader._judge.job import Job, Note
 from grader._judge.repair.locating import Located, locate
 from grader._judge.repair.reading import (
     MAX_VALUES,
@@ -68,10 +69,22 @@ def identify(files: Files, templates: Sequence[Template]) -> list[Identified]:
     return identified
 
 
-def other_files(files: Files, notebooks: Sequence[Identified]) -> Files:
-    """What was handed in besides the notebooks that are marked and their other versions."""
+def other_files(job: Job, notebooks: Sequence[Identified]) -> Files:
+    """What was handed in besides the notebooks that are marked, their other versions and their checkpoints."""
     known = {each.file for one in notebooks for each in (one.candidate, *one.versions) if each}
-    return {name: content for name, content in files.items() if name not in known}
+    known |= {_checkpoint_of(name) for name in known}
+    return {name: content for name, content in {**job.files, **job.checkpoints}.items() if name not in known}
+
+
+def checkpoints_of(checkpoints: Files, template: Template) -> Iterator[Candidate]:
+    for name, content in list(checkpoints.items())[:MAX_NOTEBOOKS]:
+        with suppress(Unreadable):
+            yield _best_fit(name, read_notebook(content, name), [template], None)
+
+
+def _checkpoint_of(name: str) -> str:
+    path = PurePosixPath(name)
+    return str(path.with_name(CHECKPOINTS) / f"{path.stem}-checkpoint{path.suffix}")
 
 
 def _may_be_notebook(name: str, content: bytes) -> bool:

@@ -5,6 +5,7 @@ This runs in the student's process, which can lie about it. A lie can ask for a 
 """
 
 import ast
+import difflib
 import errno
 import linecache
 import os
@@ -13,7 +14,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import dropwhile, takewhile
-from types import FrameType
+from types import FrameType, ModuleType
 
 from IPython.core.error import StdinNotImplementedError, UsageError
 
@@ -48,6 +49,7 @@ _NEAR_THE_SYSTEM = frozenset(
 _RUNS_CELLS = ("IPython.", "asyncio.", f"{__package__}.")
 _MISSING = re.compile(r"No module named|: (command )?not found$|failure in name resolution", re.MULTILINE)
 _OTHER_VERSION = re.compile(r"was removed|deprecated")  # as NumPy says of `np.NaN` and `np.float`
+_MISTYPED = 0.85  # how alike two names are when about one letter differs
 _FILE_IN_TRACEBACK = re.compile(r'^  File "(.*)", line', re.MULTILINE)
 _CELL_IN_A_WORKER = (CELL_PREFIX, "<dynamic-code>")  # the second is how joblib names it
 _ENDLESS = re.compile(r"\b(count|cycle|repeat|iter)\(")
@@ -95,26 +97,35 @@ def _cause(error: BaseException, work_folder: str, last: bool) -> Cause:
         if isinstance(error, kind):
             return cause
     frames = _from_the_first_cell(list(traceback.walk_tb(error.__traceback__)))
-    own = [(frame, line) for frame, line in frames if _is_own(frame, work_folder)]
-    library = [frame for frame, _ in frames if not _is_own(frame, work_folder)]
+    own = [(frame, line) for frame, line in frames if is_own(frame, work_folder)]
+    library = [frame for frame, _ in frames if not is_own(frame, work_folder)]
     if isinstance(error, KeyboardInterrupt):  # the time limit
         looping = any(_in_open_ended_loop(frame, line) for frame, line in own)
         return "" if looping and not any(map(_near_the_system, library)) else "slow"
     if isinstance(error, _WRONG_ARGUMENT) and _raised_by_a_cell_in_a_worker(error):
         return ""
     # A pool that only called the notebook's function had no part in that function's mistake.
-    called = list(takewhile(lambda frame: not _is_own(frame, work_folder), (frame for frame, _ in reversed(frames))))
+    called = list(takewhile(lambda frame: not is_own(frame, work_folder), (frame for frame, _ in reversed(frames))))
     if any(map(_near_the_system, called)) or (library and _NO_DEVICE.search(message)):
         return "unknown"
-    if called and isinstance(error, AttributeError) and _OTHER_VERSION.search(message):
+    if isinstance(error, AttributeError) and _may_be_in_another_version(error, work_folder):
         return "unknown"
-    if frames and _module(frames[-1][0]).startswith(f"{__package__}.") and not isinstance(error, SystemExit):
+    if frames and module_of(frames[-1][0]).startswith(f"{__package__}.") and not isinstance(error, SystemExit):
         return "unknown"  # raised by our own code
-    raised_by_own_code = not frames or _is_own(frames[-1][0], work_folder)
+    raised_by_own_code = not frames or is_own(frames[-1][0], work_folder)
     wrong_argument = isinstance(error, _WRONG_ARGUMENT) or _WRONG_TENSOR.search(message)
     if type(error) is RuntimeError and "event loop" in message:  # raised from C, so it has no frame of asyncio
         return "unknown"
     return "" if raised_by_own_code or wrong_argument or not last else "unknown"
+
+
+def _may_be_in_another_version(error: AttributeError, work_folder: str) -> bool:
+    """Any name that a library's module lacks, as `np.trapz`, unless it is a slip of the keyboard, as `np.tahn`."""
+    if _OTHER_VERSION.search(str(error)):
+        return True
+    if not isinstance(error.obj, ModuleType) or str(vars(error.obj).get("__file__")).startswith(work_folder):
+        return False
+    return not difflib.get_close_matches(error.name or "", dir(error.obj), cutoff=_MISTYPED)
 
 
 def _raised_by_a_cell_in_a_worker(error: BaseException) -> bool:
@@ -130,22 +141,22 @@ def _raised_by_a_cell_in_a_worker(error: BaseException) -> bool:
 
 def _from_the_first_cell(frames: Frames) -> Frames:
     """Drops IPython's frames and ours, which stand above every cell."""
-    return list(dropwhile(lambda pair: _module(pair[0]).startswith(_RUNS_CELLS), frames))
+    return list(dropwhile(lambda pair: module_of(pair[0]).startswith(_RUNS_CELLS), frames))
 
 
-def _module(frame: FrameType) -> str:
+def module_of(frame: FrameType) -> str:
     return str(frame.f_globals.get("__name__", ""))
 
 
-def _is_own(frame: FrameType, work_folder: str) -> bool:
-    return _module(frame) == "__main__" or frame.f_code.co_filename.startswith((CELL_PREFIX, work_folder))
+def is_own(frame: FrameType, work_folder: str) -> bool:
+    return module_of(frame) == "__main__" or frame.f_code.co_filename.startswith((CELL_PREFIX, work_folder))
 
 
 def _near_the_system(frame: FrameType) -> bool:
     """Also true of a library that is still being imported, and of our own replacements."""
-    package = _module(frame).partition(".")[0]
+    package = module_of(frame).partition(".")[0]
     importing = frame.f_code.co_name == "<module>"
-    return importing or package in _NEAR_THE_SYSTEM or _module(frame) == f"{__package__}.parallel"
+    return importing or package in _NEAR_THE_SYSTEM or module_of(frame) == f"{__package__}.parallel"
 
 
 def _in_open_ended_loop(frame: FrameType, line: int) -> bool:

@@ -64,8 +64,8 @@ class Interpreter:
         self._shell = new_shell()
         self._store = self._shell.db  # `%cd` and `%store` write there
         self._busy = False
-        self._caught = Caught()
         self._work_folder = str(Path.cwd())
+        self._caught = Caught(self._work_folder)
         self._private = {"shell": self._shell, "Guard": Guard}
         self._checkpoints: dict[int, dict[str, Any]] = {}
         sys.stdout, sys.stderr = Stream(outputs, "stdout"), Stream(outputs, "stderr")
@@ -94,7 +94,7 @@ class Interpreter:
 
     def move_in(self, folder: Path, output_kb: int) -> None:
         os.chdir(folder / "work")
-        self._work_folder = str(Path.cwd())
+        self._work_folder = self._caught.work_folder = str(Path.cwd())
         tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(folder / "home")
         self._store.root = folder / "home" / ".ipython"
         # As in Jupyter, a file beside the notebook comes after the standard library and before installed packages.
@@ -117,7 +117,7 @@ class Interpreter:
 
     def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
         outputs.reset()
-        self._caught.seen = False
+        self._caught.cause = ""
         error: BaseException | None = None
         reply = {}
         try:
@@ -147,8 +147,8 @@ class Interpreter:
                 return "disk"
         cause = "" if error is None else cause_of(error, self._work_folder)
         printed = "".join(item.get("text", "") for item in outputs.items)
-        went_on = self._caught.seen or tells_of_something_missing(printed)
-        return cause or cause_in_text(printed) or ("caught" if went_on else "")
+        went_on = self._caught.cause or ("caught" if tells_of_something_missing(printed) else "")
+        return cause or cause_in_text(printed) or went_on
 
     def _run(self, source: str, history: bool) -> BaseException | None:
         if "async" in source or "await" in source:  # other notebooks are spared the loop's cost

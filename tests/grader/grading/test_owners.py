@@ -6,14 +6,16 @@ import os
 import shutil
 import sqlite3
 import subprocess
+import sys
 import threading
 from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
 
+from grader._course.files import write_whole
 from grader._course.folder import open_course
-from grader._course.handins import store_handin
+from grader._course.handins import read_handin, store_handin
 from grader._course.marks import Outdated
 from grader._course.roster import Directory, Student
 from grader._homework.assignment import Assignment
@@ -217,6 +219,32 @@ def test_a_folder_that_cannot_be_read_holds_its_student_and_stops_a_backup(grade
     assert statuses == ["graded", "needs-review", "unmarked", "missing"]
     assert backup.returncode == 2 and "submitted/bo" in backup.stderr and not (tmp_path / "copy.zip").exists()
     assert points(graded)["bo"] == stock_totals(graded)["bo"] == 2 and page(graded, "bo")
+
+
+def test_a_checkpoint_does_not_make_a_new_hand_in(graded):
+    course = open_course(graded)
+    before = read_handin(course, "bo", "hw")
+    write_whole(graded / "submitted/bo/hw/.ipynb_checkpoints/p1-checkpoint.ipynb", b"{}")
+    after = read_handin(course, "bo", "hw")
+    assert (after.digest, list(after.checkpoints)) == (before.digest, [".ipynb_checkpoints/p1-checkpoint.ipynb"])
+
+
+KILLED_AT_THE_END = """
+import os, runpy, sys
+def kill(event, arguments):
+    if event in ("os.link", "os.rename") and str(arguments[1]).endswith("copy.zip"):
+        os.kill(os.getpid(), 9)
+sys.addaudithook(kill)
+runpy.run_module("grader", run_name="__main__")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the next backup clears it away")
+def test_a_backup_that_is_killed_at_its_last_step_leaves_nothing(graded, tmp_path):
+    (graded / "course.toml").write_text("")
+    command = [sys.executable, "-c", KILLED_AT_THE_END, "backup", tmp_path / "backups/copy.zip"]
+    assert subprocess.run(command, cwd=graded).returncode == -9
+    assert not list((tmp_path / "backups").iterdir())
 
 
 def test_a_backup_clears_away_what_a_killed_one_left(graded, gabarito, tmp_path):

@@ -91,7 +91,7 @@ def test_an_added_cell_holds_only_what_may_depend_on_it(sandbox, scratch, own, e
         ("import os, not_installed", "", "x = 0", ["missing-module"]),
         ("import os, not_installed", "", "x = 1", []),
         ("open('../../data.csv')", "", "x = 0", ["refused"]),
-        ("import numpy as np\nnp.floating_point", "", "x = 0", ["provided-cell-failed"]),
+        ("import numpy as np\nnp.ones(1).floating_point", "", "x = 0", ["provided-cell-failed"]),
         ("", "1 / 0", "x = 0", ["provided-cell-failed"]),
         ("from google.colab import drive", "", "x = 0", []),
         ("try: import not_installed\nexcept ImportError: pass", "!not_installed", "x = 0", []),
@@ -123,7 +123,7 @@ def test_an_ordinary_mistake_stays_one_in_a_pool(sandbox, pool):
 
 @pytest.mark.parametrize(("saved", "expected"), [([], None), ([{"output_type": "error"}], 0)])
 def test_a_cell_that_ran_with_the_students_own_libraries_is_held(sandbox, saved, expected):
-    cells = filled(total="total = np.of_another_version(6)")
+    cells = filled(total="total = np.ones(6).of_another_version()")
     cells[place(cells, "total")] |= {"execution_count": 3, "outputs": saved}
     assert points(mark_submission(job(cells), sandbox))["total-test"] == expected
 

@@ -10,8 +10,8 @@ from grader._access.site import Site
 from grader._course.handins import store_handin
 from grader._course.roster import Student, write_roster
 from grader._feedback import holds_keys
-from grader._homework import own_marks, uploads
-from tests.grader.site.helpers import ANA, BIA, configure, make_course, outcome
+from grader._homework import uploads
+from tests.grader.site.helpers import ANA, BIA, browser, configure, make_course, outcome
 
 pytestmark = pytest.mark.slow
 
@@ -53,7 +53,7 @@ def upload(site, who, note):
 
 
 def keys_served(site, who):
-    page = own_marks.feedback(site, who, "hw").content
+    page = browser(site, who).get("/files/feedback/hw").raise_for_status().content
     assert holds_keys(page) == (KEY in page)
     return page.count(KEY)
 
