@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from assignments._errors import InputError
-from grader._course.late import DAY, penalty_rule, share_lost
+from grader._course.late import DAY, earns_points_for, penalty_rule, share_lost
 from grader._course.late_policy import LatePolicy
-from grader._course.marks import Mark
+from grader._course.marks import Mark, question_points
 from grader._course.nbconfig import Config
 from grader._course.settings import Settings
 from grader._course.timestamps import ABBREVIATIONS, read_timestamp
@@ -117,6 +117,34 @@ def test_a_settled_mark_is_spread_over_the_cells_that_nobody_marked():
 
 def test_a_penalty_stops_at_the_whole_mark():
     assert [share_lost(LatePolicy(percent_per_day=40), days * DAY) for days in (0, 2, 3)] == [0, 0.8, 1]
+
+
+@pytest.mark.parametrize(
+    ("policy", "span"),
+    [
+        ({}, None),
+        ({"grace_minutes": 15}, None),
+        ({"percent_per_day": 25}, timedelta(days=3)),  # the fourth day loses 100%
+        ({"percent_per_day": 30}, timedelta(days=3)),  # the third loses 90%
+        ({"percent_per_day": 1}, timedelta(days=99)),
+        ({"percent_per_day": 1e-9}, timedelta(days=9999)),
+        ({"percent_per_day": 100, "grace_minutes": 15}, timedelta(minutes=15)),
+        ({"percent_per_day": 25, "cutoff_days": 1.5}, timedelta(days=1.5)),
+        ({"percent_per_day": 25, "cutoff_days": 9}, timedelta(days=3)),
+        ({"cutoff_days": 0}, timedelta(0)),
+    ],
+)
+def test_how_long_late_work_earns_points(policy, span):
+    assert earns_points_for(LatePolicy(**policy)) == span
+
+
+def test_a_mark_on_hold_keeps_its_points_but_not_as_final():
+    held = Mark("ana", "graded", 10, points=7).put_on_hold("Look.")
+    assert held == Mark("ana", "needs-review", 10, points=None, provisional=7, reason="Look.")
+
+
+def test_a_mark_by_hand_of_zero_replaces_the_automatic_one():
+    assert [question_points(2, by_hand) for by_hand in (None, 0, 1.5)] == [2, 0, 1.5]
 
 
 class Hourly:

@@ -1,0 +1,76 @@
+"""What each mark adds to the course total, worked by hand. No store is needed, so these are quick."""
+
+from datetime import timedelta
+
+import pytest
+
+from grader._course.folder import Course
+from grader._course.grade_settings import Category
+from grader._course.marks import Mark
+from grader._marks import totals
+from grader._marks.assessments import assessments
+from grader._marks.weighting import CourseItem, standing
+from tests.grader.site.helpers import NINE, exam_table, make_course
+
+SECOND = timedelta(seconds=1)
+CATEGORIES = {
+    "homework": Category(items=("a", "b", "c", "d"), weight=40, drop_lowest=2),
+    "exams": Category(items=("exam",), weight=60),
+}
+
+
+def total_of(**points):
+    """Each item is out of 30. One that is not named is excused."""
+    items = {name: CourseItem(name, "excused") for name in ("a", "b", "c", "d", "exam")}
+    items |= {name: CourseItem(name, "marked", earned, 30) for name, earned in points.items()}
+    return standing(CATEGORIES, items)
+
+
+@pytest.mark.parametrize(
+    ("points", "total", "dropped"),
+    [
+        ({"a": 24, "b": 0, "c": 30, "d": 15, "exam": 15}, 66, ("b", "d")),  # (80 + 100) / 2 * 0.4 + 50 * 0.6
+        ({"a": 24, "b": 3, "exam": 15}, 62, ("b",)),  # the last one stays: 80 * 0.4 + 50 * 0.6
+        ({"a": 0, "exam": 30}, 60, ()),
+        ({"exam": 10}, 33.3333, ()),  # the exam has all the weight
+        ({}, None, ()),
+    ],
+)
+def test_the_lowest_are_dropped_and_the_categories_are_weighted(points, total, dropped):
+    found = total_of(**points)
+    assert (found.total, found.categories[0].name, found.categories[0].dropped) == (total, "homework", dropped)
+    assert found.reason == ("" if points else "Every item is excused.")
+
+
+def test_only_a_final_total_is_exported():
+    waiting = standing({"exams": CATEGORIES["exams"]}, {"exam": CourseItem("exam", "marked", 1, 2, "not due.")})
+    exported = totals.as_exported({"ana": total_of(exam=0), "bia": waiting, "cy": total_of()})
+    assert waiting.so_far == 50
+    assert exported.marks == {
+        "ana": Mark("ana", "graded", 100, 0),
+        "bia": Mark("bia", "unmarked", 100, reason="exam: not due."),
+        "cy": Mark("cy", "unmarked", 100, reason="Every item is excused."),
+    }
+
+
+@pytest.mark.parametrize(
+    ("mark", "due", "no_zero", "state", "points", "why"),
+    [
+        (Mark("ana", "graded", 0.5, 0.25), NINE - SECOND, "", "marked", 0.25, ""),
+        (Mark("ana", "graded", 2, 1), None, "", "marked", 1, ""),
+        (Mark("ana", "graded", 2, 1), NINE, "", "marked", 1, "not due until 2027-03-01 09:00."),
+        (Mark("ana", "graded", 0, 0), None, "", "waiting", None, "it is worth no points"),
+        (Mark("ana", "missing", 2), NINE - SECOND, "", "missing", 0, ""),
+        (Mark("ana", "missing", 2), NINE, "", "waiting", None, "not due"),
+        (Mark("ana", "missing", 2), NINE - SECOND, "Never issued.", "waiting", None, "no zero. Never issued."),
+        (Mark("ana", "missing", 2), None, "", "waiting", None, "no deadline"),
+        (Mark("ana", "unmarked", 2, provisional=1), None, "", "waiting", None, "unmarked."),
+        (Mark("ana", "needs-review", 2, provisional=1, reason="Look."), None, "", "held", None, "review. Look."),
+    ],
+)
+def test_work_counts_as_zero_only_if_it_is_missing_and_overdue(tmp_path, mark, due, no_zero, state, points, why):
+    [exam] = assessments(Course.open(make_course(tmp_path, exam_table())), NINE)
+    item = totals._item(exam, mark, due, no_zero)
+    assert (item.name, item.state, item.points) == ("exam", state, points)
+    assert why in item.not_final and bool(why) == bool(item.not_final)
+    assert points is None or item.out_of == mark.max_points
