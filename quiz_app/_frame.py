@@ -13,7 +13,7 @@ from grader._access.identity import STAFF
 from grader._access.site import Site
 from quiz_app._pages import account, dashboard, exams, explorers, guide, homework, marking, practice, totals
 from quiz_app._regions import guarded, region
-from quiz_app._show import tag
+from quiz_app._show import html_with_script, tag
 from quiz_app._visit import Visit
 
 LANGUAGE_NAMES = {"en": "English", "pt": "Português", "zh": "中文"}
@@ -90,7 +90,7 @@ def _header(visit: Visit) -> None:
         offline = tag("p", visit.say("disconnected"), class_="gb-note gb-warn gb-disconnected", role="alert")
         course = tag("h1", visit.site.course.settings.title)
         title = tag("div", course, name, offline, class_="gb-title", data_lang=visit.lang)
-        st.html(f'{title}<script>import("/site/site.js")</script>', unsafe_allow_javascript=True)
+        html_with_script(title, "site.js")
         chosen = st.segmented_control(
             "Language / Idioma / 语言",
             LANGUAGES,

@@ -1,6 +1,7 @@
 """Streamlit, set up for a class: quick, quiet, and talking to nobody but its visitors."""
 
 import gzip
+import math
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -37,7 +38,7 @@ def settings(host: str, port: int) -> dict[str, object]:
         "server.headless": True,
         "server.baseUrlPath": "",
         "server.enableAgentApi": False,
-        "server.maxUploadSize": -(-uploads.MAX_BYTES // 2**20),
+        "server.maxUploadSize": math.ceil(uploads.MAX_BYTES / 2**20),
         "server.maxWidgetStateSize": 1,
         "server.disconnectedSessionTTL": 1800,  # a phone disconnects whenever its owner turns to a calculator
         # Each of the next two costs more CPU than all the rest of a run.

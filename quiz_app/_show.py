@@ -20,12 +20,17 @@ def html(*pieces: Markup) -> None:
     st.html(str(Markup().join(pieces)))
 
 
-def note(text: str, tone: Tone = "info") -> Markup:
+def html_with_script(content: Markup, script: str) -> None:
+    """Also loads a module of `static/`, which finds the content by its class."""
+    st.html(f'{content}<script>import("/site/{script}")</script>', unsafe_allow_javascript=True)
+
+
+def notice_tag(text: str, tone: Tone = "info") -> Markup:
     return tag("p", text, class_=f"gb-note gb-{tone}", role="alert" if tone in ("warn", "bad") else "status")
 
 
 def notice(text: str, tone: Tone = "info") -> None:
-    html(note(text, tone))
+    html(notice_tag(text, tone))
 
 
 def heading(text: str, *details: str, level: int = 2) -> None:
@@ -39,13 +44,9 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Markup:
 
 
 def figures(values: dict[str, str]) -> None:
-    html(
-        tag(
-            "dl",
-            *(tag("div", tag("dt", name), tag("dd", value)) for name, value in values.items()),
-            class_="gb-figures",
-        )
-    )
+    """A row of headline numbers, each with its label."""
+    entries = (tag("div", tag("dt", name), tag("dd", value)) for name, value in values.items())
+    html(tag("dl", *entries, class_="gb-figures"))
 
 
 def prose(markdown: str) -> str:

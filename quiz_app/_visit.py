@@ -39,3 +39,13 @@ class Visit:
         local = moment.astimezone(self.site.course.zone)
         zone = local.tzname() or ""
         return f"{local:{day} %H:%M} {zone if zone.isalpha() else 'UTC' + zone}"
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """A catalogue of messages, said in the visitor's language."""
+
+    messages: Messages
+
+    def __call__(self, visit: Visit, key: str, /, **values: object) -> str:
+        return self.messages(key, visit.lang, **values)

@@ -10,20 +10,16 @@ from grader._access.refusals import Refused
 from grader._homework import uploads
 from grader._homework.own_marks import OwnVersions, VersionRow
 from grader._homework.uploads import Receipt
-from quiz_app._show import note, tag
-from quiz_app._visit import Visit
+from quiz_app._show import notice_tag, tag
+from quiz_app._visit import Phrases, Visit
 
-_words = Messages(__file__)
+say = Phrases(Messages(__file__))
 SCRIPT_WORDS = ("sending", "not-handed-in", "not-confirmed", "replace-anyway", "keep-my-work", "kept", "list-failed")
 
 
-def say(visit: Visit, key: str, /, **values: object) -> str:
-    return _words(key, visit.lang, **values)
-
-
-def place(visit: Visit, name: str) -> Markup:
+def upload_box(visit: Visit, name: str) -> Markup:
     """Filled by `static/hand-in.js`. It is the same at every run, so that a rerun leaves it alone."""
-    words = {key: _words.template(key, visit.lang) for key in SCRIPT_WORDS}
+    words = {key: say.messages.template(key, visit.lang) for key in SCRIPT_WORDS}
     words["too-large"] = Refused("file-too-large", limit=uploads.MAX_BYTES // 10**6).text(visit.lang)
     settings = {"address": f"/api/assignments/{quote(name)}?lang={visit.lang}", "maxBytes": uploads.MAX_BYTES}
     chooser = tag("label", say(visit, "choose-file"), Markup('<input type="file">'), class_="gb-button gb-primary")
@@ -47,12 +43,12 @@ def versions_html(visit: Visit, name: str, standing: OwnVersions) -> Markup:
         key = "tries-left" if standing.tries_left else "no-tries-left"
         pieces.append(tag("p", say(visit, key, left=standing.tries_left, tries=standing.tries), class_="gb-detail"))
     if standing.stopped and standing.rows and standing.rows[-1].state == "waiting":
-        pieces.append(note(say(visit, "stopped"), "warn"))
+        pieces.append(notice_tag(say(visit, "stopped"), "warn"))
     if standing.rows:
         rows = (_version(visit, row, row is standing.rows[-1], address) for row in reversed(standing.rows))
         pieces.append(tag("ul", *rows))
     else:
-        pieces.append(note(say(visit, "nothing-handed-in")))
+        pieces.append(notice_tag(say(visit, "nothing-handed-in")))
     return Markup().join(pieces)
 
 

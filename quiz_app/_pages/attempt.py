@@ -2,10 +2,8 @@
 
 import json
 
-import streamlit as st
-
 from assignments.internal import Messages
-from quiz_app._show import tag
+from quiz_app._show import html_with_script, tag
 from quiz_app._visit import Visit
 
 _words = Messages(__file__, "attempt.messages.toml")
@@ -17,4 +15,4 @@ def host(visit: Visit) -> None:
     words = _words.templates(visit.lang) | {key: visit.say(key) for key in SHARED_WORDS}
     settings = json.dumps({"lang": visit.lang, "zone": str(visit.site.course.zone), "words": words}, ensure_ascii=False)
     place = tag("div", class_="gb-attempt", data_settings=settings)
-    st.html(f'{place}<script>import("/site/attempt/page.js")</script>', unsafe_allow_javascript=True)
+    html_with_script(place, "attempt/page.js")

@@ -12,7 +12,7 @@ from grader._quizzes.views import Attempt, Exam
 from grader._site.attempt_json import render_ahead
 from quiz_app._pages import attempt as attempt_page
 from quiz_app._pages import results
-from quiz_app._show import heading, html, note, tag
+from quiz_app._show import heading, html, notice_tag, tag
 from quiz_app._visit import Visit
 
 RELOAD_SPREAD = 20  # seconds, so that a class's lists do not all reload at the same instant
@@ -52,7 +52,7 @@ def _exam(visit: Visit, exam: Exam) -> Markup:
         *(_finished(visit, exam, attempt) for attempt in exam.attempts if attempt.finished_at),
     ]
     if exam.state in ("upcoming", "open") and exam.minutes:
-        parts.append(note(_clock_warning(visit, exam, exam.minutes)))
+        parts.append(notice_tag(_clock_warning(visit, exam, exam.minutes)))
     if exam.state in ("upcoming", "open", "running"):
         label = visit.say("resume" if exam.state == "running" else "start")
         action = {"data_action": "start", "value": exam.name, "data_seconds": until_open, "disabled": ""}

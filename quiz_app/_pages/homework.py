@@ -7,9 +7,9 @@ import streamlit as st
 from grader._homework import uploads
 from grader._homework.uploads import OwnAssignment
 from grader._quizzes.homework import working
-from quiz_app._handin.versions import place
+from quiz_app._handin.versions import upload_box
 from quiz_app._pages import online_homework, own_requests
-from quiz_app._show import heading, html, tag
+from quiz_app._show import heading, html, html_with_script, tag
 from quiz_app._visit import Visit
 
 
@@ -29,8 +29,6 @@ def page(visit: Visit) -> None:
 
 def _assignment(visit: Visit, work: OwnAssignment) -> None:
     heading(work.title, visit.say("due", date=visit.date(work.due)) if work.due else "", level=3)
-    links = [
-        tag("a", visit.say("download"), href=f"/files/handout/{quote(work.name)}", download="", class_="gb-button")
-    ]
-    html(tag("p", *links, class_="gb-row"))
-    st.html(f'{place(visit, work.name)}<script>import("/site/hand-in.js")</script>', unsafe_allow_javascript=True)
+    link = tag("a", visit.say("download"), href=f"/files/handout/{quote(work.name)}", download="", class_="gb-button")
+    html(tag("p", link, class_="gb-row"))
+    html_with_script(upload_box(visit, work.name), "hand-in.js")

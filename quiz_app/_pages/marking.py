@@ -2,11 +2,9 @@
 
 import json
 
-import streamlit as st
-
 from grader._access.identity import require_instructor, require_staff
 from quiz_app._marking.screen import words
-from quiz_app._show import tag
+from quiz_app._show import html_with_script, tag
 from quiz_app._visit import Visit
 
 
@@ -30,4 +28,4 @@ def _host(visit: Visit, page: str) -> None:
     drafts = f"drafts-{visit.site.course.digest('drafts', visit.who.id)[:12]}"
     settings = {"page": page, "lang": visit.lang, "drafts": drafts, "offline": words("offline", visit.lang)}
     place = tag("div", class_="gb-staff", data_settings=json.dumps(settings, ensure_ascii=False))
-    st.html(f'{place}<script>import("/site/marking/page.js")</script>', unsafe_allow_javascript=True)
+    html_with_script(place, "marking/page.js")

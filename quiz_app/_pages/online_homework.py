@@ -12,13 +12,9 @@ from grader._quizzes.homework.standing import Standing
 from quiz_app import _fields
 from quiz_app._cards import Card, Desk, at_desk
 from quiz_app._show import heading, html, notice, prose, tag
-from quiz_app._visit import Visit
+from quiz_app._visit import Phrases, Visit
 
-_messages = Messages(__file__, "online_homework.messages.toml")
-
-
-def _say(visit: Visit, key: str, /, **values: object) -> str:
-    return _messages(key, visit.lang, **values)
+_say = Phrases(Messages(__file__, "online_homework.messages.toml"))
 
 
 def entry(visit: Visit, found: Standing) -> None:

@@ -11,11 +11,11 @@ from grader._quizzes.views import Review, Topic
 from quiz_app import _fields
 from quiz_app._cards import MAX_SHOWN, Card, Desk, at_desk
 from quiz_app._show import heading, html, notice, tag
-from quiz_app._visit import Visit
+from quiz_app._visit import Phrases, Visit
 
 WEAKEST = "*"
 
-_say = Messages(__file__, "practice.messages.toml")
+_say = Phrases(Messages(__file__, "practice.messages.toml"))
 
 
 def chapter(visit: Visit) -> None:
@@ -109,7 +109,7 @@ def _drill(visit: Visit, desk: Desk, topic: str) -> None:
         desk.shown = [*desk.shown, practice.exercise_of(ticket)][-MAX_SHOWN:]
     card = desk.cards[topic]
     if own := practice.topic_of(site, card.ticket):
-        html(tag("p", _say("topic", visit.lang, title=practice.topic_title(own, visit.lang)), class_="gb-detail"))
+        html(tag("p", _say(visit, "topic", title=practice.topic_title(own, visit.lang)), class_="gb-detail"))
     done = not _card(visit, card) or card.checked
     st.button(
         visit.say("next-question" if done else "skip"),
@@ -130,7 +130,7 @@ def _card(visit: Visit, card: Card, prefix: str = "") -> bool:
             else:
                 _ask(visit, card, prefix, refusal)
         except Refused:
-            notice(prefix + _say("withdrawn", visit.lang))
+            notice(prefix + _say(visit, "withdrawn"))
             return False
     return True
 
@@ -150,7 +150,7 @@ def _review(visit: Visit, review: Review, ticket: str, prefix: str) -> None:
     _fields.prompt(review.question, prefix + review.question.title)
     _fields.review(visit, review, ticket)
     score = visit.score(review.points, review.question.max_points)
-    html(tag("p", _say("points", visit.lang, score=score), class_="gb-detail"))
+    html(tag("p", _say(visit, "points", score=score), class_="gb-detail"))
 
 
 def _ask(visit: Visit, card: Card, prefix: str, refusal: str) -> None:

@@ -8,14 +8,10 @@ from grader._marks.similarity import report
 from grader._marks.similarity.evidence import Evidence
 from quiz_app._pages.staff import remembered_choice
 from quiz_app._show import heading, html, notice, tag
-from quiz_app._visit import Visit
+from quiz_app._visit import Phrases, Visit
 
-_words = Messages(__file__, "similarity.messages.toml")
+_say = Phrases(Messages(__file__, "similarity.messages.toml"))
 SHOWN = 50
-
-
-def _say(visit: Visit, key: str, /, **values: object) -> str:
-    return _words(key, visit.lang, **values)
 
 
 def view(visit: Visit, section: str | None) -> None:

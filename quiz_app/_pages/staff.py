@@ -11,14 +11,10 @@ from grader._access.refusals import Refused
 from grader._quizzes.extra_time import GrantOutcome
 from grader._quizzes.reports import Progress
 from quiz_app._show import Tone, notice
-from quiz_app._visit import Visit
+from quiz_app._visit import Phrases, Visit
 
-_words = Messages(__file__, "staff.messages.toml")
+say = Phrases(Messages(__file__, "staff.messages.toml"))
 NEVER_SHOWN = -1  # a revision that is always out of date
-
-
-def say(visit: Visit, key: str, /, **values: object) -> str:
-    return _words(key, visit.lang, **values)
 
 
 def remembered_choice(visit: Visit, name: str, options: Mapping[str, str], pills: bool = False) -> str:

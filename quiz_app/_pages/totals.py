@@ -9,13 +9,9 @@ from grader._marks import totals
 from grader._marks.weighting import CategoryMean, CourseItem, CourseTotal
 from quiz_app._pages import staff
 from quiz_app._show import figures, heading, html, notice, table, tag
-from quiz_app._visit import Visit
+from quiz_app._visit import Phrases, Visit
 
-_words = Messages(__file__, "totals.messages.toml")
-
-
-def _say(visit: Visit, key: str, /, **values: object) -> str:
-    return _words(key, visit.lang, **values)
+_say = Phrases(Messages(__file__, "totals.messages.toml"))
 
 
 def own_page(visit: Visit) -> None:
