@@ -107,3 +107,7 @@ class Changes:
 
 def error_text(visit: Visit, error: InputError) -> str:
     return error.text(visit.lang) if isinstance(error, Refused) else str(error)
+
+
+def student_label(progress: Progress) -> str:
+    return f"{progress.name} ({progress.student})"
