@@ -180,7 +180,7 @@ class Tab:
         ) as link:
             tab = cls(link, page, query)
             await tab.give({})
-            if any(key.startswith("desk-") for key in tab.widgets):
+            if any(key.startswith("page-cards-") for key in tab.widgets):
                 await tab.give({})
             yield tab
 
@@ -213,7 +213,7 @@ class Tab:
         for widget, value in self._values.items():
             state.widget_states.widgets.add(id=widget, string_value=value)
         for key, component in self.widgets.items():
-            if key.startswith("desk-"):  # a practice page asks what this tab has kept
+            if key.startswith("page-cards-"):  # a practice page asks what this tab has kept
                 state.widget_states.widgets.add(id=component.id, json_value='{"text": ""}')
         if clicked:
             state.widget_states.widgets.add(id=clicked, trigger_value=True)

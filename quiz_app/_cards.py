@@ -12,6 +12,7 @@ from quiz_app._visit import Visit
 
 MAX_CARDS = 200
 MAX_SHOWN = 200
+_STORAGE_PURPOSE = "desk"  # part of the name under which browsers keep their cards, so it must not change
 
 _SCRIPT = """
 export default (view) => {
@@ -33,40 +34,41 @@ class Card(BaseModel):
         self.checked = True
 
 
-class Desk(BaseModel):
-    """What lies open on one page. It comes back from the browser, so its tickets are checked like any others."""
+class PageCards(BaseModel):
+    """The cards of one page. They come back from the browser, so their tickets are checked like any others."""
 
     cards: dict[str, Card] = Field(default_factory=dict, max_length=MAX_CARDS)  # by topic, or by number in the quiz
     shown: list[str] = Field(default_factory=list, max_length=MAX_SHOWN)  # exercises, oldest first
 
 
 @dataclass
-class _Stay:
-    """From arriving on a page until leaving it."""
+class _PageState:
+    """What the server holds from a visitor's arrival on a page until they leave it."""
 
     page: str
     key: str
-    desk: Desk | None = None  # None until the browser has answered
+    kept: PageCards | None = None  # None until the browser has answered
 
 
-def at_desk(visit: Visit, page: str, draw: Callable[[Desk], None]) -> None:
+def with_kept_cards(visit: Visit, page: str, draw: Callable[[PageCards], None]) -> None:
     """Asks the browser for its copy at each arrival, since only it saw the last keys pressed before leaving."""
-    stay: _Stay | None = st.session_state.get("stay")
-    if stay is None or stay.page != page or stay.key not in st.session_state:
-        stay = st.session_state["stay"] = _Stay(page, f"desk-{secrets.token_hex(4)}")
-    elif stay.desk is None and (text := st.session_state[stay.key].get("text")) is not None:
-        stay.desk = _read(text)
-    data: dict[str, object] = {"name": f"practice-{page}-{visit.site.course.digest('desk', visit.who.id)[:12]}"}
-    if stay.desk is not None:
-        draw(stay.desk)
-        inputs = {place: card.keys for place, card in stay.desk.cards.items() if not card.checked}
-        data |= {"desk": stay.desk.model_dump(), "inputs": inputs}
-    keeper = st.components.v2.component("desk", js=_SCRIPT)
-    keeper(key=stay.key, data=data, on_text_change=lambda: None)
+    state: _PageState | None = st.session_state.get("page-state")
+    if state is None or state.page != page or state.key not in st.session_state:
+        state = st.session_state["page-state"] = _PageState(page, f"page-cards-{secrets.token_hex(4)}")
+    elif state.kept is None and (text := st.session_state[state.key].get("text")) is not None:
+        state.kept = _read(text)
+    owner = visit.site.course.digest(_STORAGE_PURPOSE, visit.who.id)[:12]
+    data: dict[str, object] = {"name": f"practice-{page}-{owner}"}
+    if state.kept is not None:
+        draw(state.kept)
+        inputs = {place: card.keys for place, card in state.kept.cards.items() if not card.checked}
+        data |= {"kept": state.kept.model_dump(), "inputs": inputs}
+    keeper = st.components.v2.component("page_cards", js=_SCRIPT)
+    keeper(key=state.key, data=data, on_text_change=lambda: None)
 
 
-def _read(text: str) -> Desk:
+def _read(text: str) -> PageCards:
     try:
-        return Desk.model_validate_json(text)
+        return PageCards.model_validate_json(text)
     except ValidationError:  # nothing is kept yet
-        return Desk()
+        return PageCards()

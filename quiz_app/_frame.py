@@ -11,7 +11,7 @@ from assignments.internal import LANGUAGES, Language
 from grader._access import sessions
 from grader._access.identity import STAFF
 from grader._access.site import Site
-from quiz_app._pages import account, dashboard, exams, explorers, guide, homework, marking, practice, totals
+from quiz_app._pages import account, assignments, dashboard, exams, explorers, guide, marking, practice, totals
 from quiz_app._regions import guarded, region
 from quiz_app._show import html_with_script, tag
 from quiz_app._visit import Visit
@@ -32,7 +32,7 @@ PAGES = (
     Page("quiz", practice.chapter, EVERYONE),
     Page("topics", practice.topics, EVERYONE),
     Page("exams", exams.page, ("student",)),
-    Page("assignments", homework.page, ("student",)),
+    Page("assignments", assignments.page, ("student",)),
     Page("marks", totals.own_page, ("student",)),
     Page("dashboard", dashboard.page, ("instructor",)),
     Page("marking", marking.answers, STAFF),

@@ -10,7 +10,7 @@ from grader._quizzes.homework import showing, working
 from grader._quizzes.homework.showing import ShownQuestion, ShownTry
 from grader._quizzes.homework.standing import Standing
 from quiz_app import _fields
-from quiz_app._cards import Card, Desk, at_desk
+from quiz_app._cards import Card, PageCards, with_kept_cards
 from quiz_app._show import heading, html, notice, prose, tag
 from quiz_app._visit import Phrases, Visit
 
@@ -29,7 +29,7 @@ def entry(visit: Visit, found: Standing) -> None:
 def page(visit: Visit, name: str) -> None:
     html(tag("a", f"← {_say(visit, 'all')}", href=f"/assignments?lang={visit.lang}", class_="gb-link"))
     working.open_homework(visit.site, visit.who, name)
-    at_desk(visit, f"homework-{name}", partial(_questions, visit, name))
+    with_kept_cards(visit, f"homework-{name}", partial(_questions, visit, name))
 
 
 def _summary(visit: Visit, found: Standing, level: int) -> None:
@@ -53,9 +53,9 @@ def _summary(visit: Visit, found: Standing, level: int) -> None:
         notice(_say(visit, mark.status), "warn")
 
 
-def _questions(visit: Visit, name: str, desk: Desk) -> None:
+def _questions(visit: Visit, name: str, kept: PageCards) -> None:
     """A card's ticket is the number of the try that this tab has on its screen."""
-    refusals = {exercise: _act(visit, name, exercise, card) for exercise, card in list(desk.cards.items())}
+    refusals = {exercise: _act(visit, name, exercise, card) for exercise, card in list(kept.cards.items())}
     found, questions = showing.questions(visit.site, visit.who, name, visit.lang)
     with st.container():  # always there, so that the questions keep their place
         _summary(visit, found, level=2)
@@ -63,7 +63,7 @@ def _questions(visit: Visit, name: str, desk: Desk) -> None:
             html(tag("p", _say(visit, "rules"), class_="gb-detail"))
     for position, question in enumerate(questions, 1):
         with st.container(border=True, key=f"question-{question.exercise}"):
-            card, unchecked = _card(desk, question)
+            card, unchecked = _card(kept, question)
             _question(visit, found, question, card, position)
             if unchecked:
                 notice(_say(visit, "checked-elsewhere", typed="; ".join(unchecked)), "warn")
@@ -105,15 +105,15 @@ def _answers(shown: ShownTry) -> dict[str, str]:
     return _filled({field.name: field.answer for field in shown.question.fields})
 
 
-def _card(desk: Desk, question: ShownQuestion) -> tuple[Card, list[str]]:
+def _card(kept: PageCards, question: ShownQuestion) -> tuple[Card, list[str]]:
     """The card of the latest try. Also what was typed here for a try that another tab has spent differently."""
-    latest, card = question.tries[-1], desk.cards.get(question.exercise)
+    latest, card = question.tries[-1], kept.cards.get(question.exercise)
     unchecked = []
     for each in question.tries:
         if card and card.ticket == str(each.number) and each.spent and _filled(card.answers) != _answers(each):
             unchecked = list(_filled(card.answers).values())
     if card is None or card.ticket != str(latest.number) or latest.spent or not (card.keys or _filled(card.answers)):
-        card = desk.cards[question.exercise] = Card(ticket=str(latest.number), answers=_answers(latest))
+        card = kept.cards[question.exercise] = Card(ticket=str(latest.number), answers=_answers(latest))
     return card, unchecked
 
 

@@ -9,7 +9,7 @@ from grader._access.refusals import Refused
 from grader._quizzes import practice
 from grader._quizzes.views import Review, Topic
 from quiz_app import _fields
-from quiz_app._cards import MAX_SHOWN, Card, Desk, at_desk
+from quiz_app._cards import MAX_SHOWN, Card, PageCards, with_kept_cards
 from quiz_app._show import heading, html, notice, tag
 from quiz_app._visit import Phrases, Visit
 
@@ -19,50 +19,50 @@ _say = Phrases(Messages(__file__, "practice.messages.toml"))
 
 
 def chapter(visit: Visit) -> None:
-    at_desk(visit, "chapter", partial(_chapter, visit))
+    with_kept_cards(visit, "chapter", partial(_chapter, visit))
 
 
 def topics(visit: Visit) -> None:
-    at_desk(visit, "topics", partial(_topics, visit))
+    with_kept_cards(visit, "topics", partial(_topics, visit))
 
 
-def _chapter(visit: Visit, desk: Desk) -> None:
-    _take_answers(desk)
-    if not desk.cards:
+def _chapter(visit: Visit, kept: PageCards) -> None:
+    _take_answers(kept)
+    if not kept.cards:
         tickets = practice.chapter_quiz(visit.site, visit.who)
-        desk.cards = {str(number): Card(ticket=ticket) for number, ticket in enumerate(tickets, 1)}
-    heading(visit.say("menu-quiz"), visit.say("chapter-intro" if desk.cards else "nothing-to-practise"))
-    if not desk.cards:
+        kept.cards = {str(number): Card(ticket=ticket) for number, ticket in enumerate(tickets, 1)}
+    heading(visit.say("menu-quiz"), visit.say("chapter-intro" if kept.cards else "nothing-to-practise"))
+    if not kept.cards:
         return
-    offered = [card for number, card in desk.cards.items() if _card(visit, card, f"{number}. ")]
+    offered = [card for number, card in kept.cards.items() if _card(visit, card, f"{number}. ")]
     reviews = [card.reviews[visit.lang] for card in offered if card.checked]
     if len(reviews) < len(offered):
         notice(visit.say("checked-so-far", done=len(reviews), total=len(offered)))
     elif reviews:
         score = visit.score(sum(r.points for r in reviews), sum(r.question.max_points for r in reviews))
         notice(visit.say("final-score", score=score), "good")
-    st.button(visit.say("start-over"), "start-over", on_click=desk.cards.clear)
+    st.button(visit.say("start-over"), "start-over", on_click=kept.cards.clear)
 
 
-def _topics(visit: Visit, desk: Desk) -> None:
-    _take_answers(desk)
+def _topics(visit: Visit, kept: PageCards) -> None:
+    _take_answers(kept)
     if topic := st.query_params.get("topic"):
-        _drill(visit, desk, topic)
+        _drill(visit, kept, topic)
         return
     found = practice.topics(visit.site, visit.who, visit.lang)
     student = visit.who.role == "student"
     heading(visit.say("menu-topics"), visit.say("topics-intro"), "" if student else visit.say("progress-needs-sign-in"))
     if student and found:
-        st.button(visit.say("weakest"), "weakest", type="primary", on_click=_choose, args=(visit, desk, WEAKEST))
+        st.button(visit.say("weakest"), "weakest", type="primary", on_click=_choose, args=(visit, kept, WEAKEST))
     for each in found:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             _progress(visit, each)
-            st.button(visit.say("practise"), f"topic-{each.id}", on_click=_choose, args=(visit, desk, each.id))
+            st.button(visit.say("practise"), f"topic-{each.id}", on_click=_choose, args=(visit, kept, each.id))
 
 
-def _take_answers(desk: Desk) -> None:
+def _take_answers(kept: PageCards) -> None:
     """Also from a question that this run leaves."""
-    for card in desk.cards.values():
+    for card in kept.cards.values():
         card.answers |= _fields.on_screen(card.keys)
 
 
@@ -75,39 +75,39 @@ def _progress(visit: Visit, topic: Topic) -> None:
         html(title, tag("p", tag("progress", value=topic.score, aria_hidden="true"), text, class_="gb-detail"))
 
 
-def _choose(visit: Visit, desk: Desk, topic: str) -> None:
+def _choose(visit: Visit, kept: PageCards, topic: str) -> None:
     """Goes back to a question left half-worked, provided that it is still what the button promises."""
     st.query_params["topic"] = topic
-    if card := desk.cards.get(topic):
+    if card := kept.cards.get(topic):
         own = practice.topic_of(visit.site, card.ticket)
         fits = practice.is_weakest(visit.site, visit.who, own) if topic == WEAKEST else own == topic
         if card.checked or not fits:
-            del desk.cards[topic]
+            del kept.cards[topic]
 
 
-def _put_away(desk: Desk, topic: str) -> None:
-    desk.cards.pop(topic, None)
+def _put_away(kept: PageCards, topic: str) -> None:
+    kept.cards.pop(topic, None)
 
 
 def _leave() -> None:
     st.query_params.pop("topic", None)
 
 
-def _drill(visit: Visit, desk: Desk, topic: str) -> None:
+def _drill(visit: Visit, kept: PageCards, topic: str) -> None:
     site, who = visit.site, visit.who
     st.button(f"← {visit.say('all-topics')}", "all-topics", type="tertiary", on_click=_leave)
-    if topic not in desk.cards:
+    if topic not in kept.cards:
         try:
             if topic == WEAKEST:
-                ticket = practice.weakest_ticket(site, who, desk.shown)
+                ticket = practice.weakest_ticket(site, who, kept.shown)
             else:
-                ticket = practice.next_ticket(site, who, topic, desk.shown)
+                ticket = practice.next_ticket(site, who, topic, kept.shown)
         except Refused as refusal:
             notice(refusal.text(visit.lang), "warn")
             return
-        desk.cards[topic] = Card(ticket=ticket)
-        desk.shown = [*desk.shown, practice.exercise_of(ticket)][-MAX_SHOWN:]
-    card = desk.cards[topic]
+        kept.cards[topic] = Card(ticket=ticket)
+        kept.shown = [*kept.shown, practice.exercise_of(ticket)][-MAX_SHOWN:]
+    card = kept.cards[topic]
     if own := practice.topic_of(site, card.ticket):
         html(tag("p", _say(visit, "topic", title=practice.topic_title(own, visit.lang)), class_="gb-detail"))
     done = not _card(visit, card) or card.checked
@@ -116,7 +116,7 @@ def _drill(visit: Visit, desk: Desk, topic: str) -> None:
         "another",
         type="primary" if done else "secondary",
         on_click=_put_away,
-        args=(desk, topic),
+        args=(kept, topic),
     )
 
 

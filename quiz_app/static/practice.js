@@ -1,21 +1,21 @@
 // Keeps this tab's practice questions (see _cards.py), and makes Enter check an answer.
 
 const CARD = '[class*="st-key-card-"]';
-const DESK = '[class*="st-key-desk-"]';
+const KEEPER = '[class*="st-key-page-cards-"]';
 
-/** @typedef {{cards: Record<string, {answers: Record<string, string>}>}} Desk */
-/** @typedef {{name: string, desk?: Desk, inputs?: Record<string, Record<string, string>>}} Data */
+/** @typedef {{cards: Record<string, {answers: Record<string, string>}>}} PageCards */
+/** @typedef {{name: string, kept?: PageCards, inputs?: Record<string, Record<string, string>>}} Data */
 
 /** What the server last sent. @type {Data} */
 let open = { name: "" };
 
 /**
- * Called whenever the server draws the page. On arrival it has no desk, and is sent the one kept here.
+ * Called whenever the server draws the page. On arrival it has no cards, and is sent those kept here.
  * @param {{data: Data, setStateValue: (name: string, value: string) => void}} view
  */
 export function keep({ data, setStateValue }) {
   open = data;
-  if (data.desk) store();
+  if (data.kept) store();
   else setStateValue("text", stored(data.name));
 }
 
@@ -30,16 +30,16 @@ function stored(name) {
 
 /** Takes typed text from the page itself, since the server hears of it only after a pause. */
 function store() {
-  const { name, desk, inputs } = open;
-  if (!desk || !inputs) return;
+  const { name, kept, inputs } = open;
+  if (!kept || !inputs) return;
   for (const [place, keys] of Object.entries(inputs)) {
     for (const [part, key] of Object.entries(keys)) {
       const box = document.querySelector(`.st-key-${key.replace(/[^\w-]/g, "-")} input[type=text]`);
-      if (box instanceof HTMLInputElement) desk.cards[place].answers[part] = box.value;
+      if (box instanceof HTMLInputElement) kept.cards[place].answers[part] = box.value;
     }
   }
   try {
-    sessionStorage.setItem(name, JSON.stringify(desk));
+    sessionStorage.setItem(name, JSON.stringify(kept));
   } catch {
     // as in stored()
   }
@@ -65,6 +65,6 @@ function checkOnEnter(event) {
 }
 
 // The element that calls keep() shows nothing, and must not add a gap to the page.
-document.head.append(Object.assign(document.createElement("style"), { textContent: `${DESK} { display: none; }` }));
+document.head.append(Object.assign(document.createElement("style"), { textContent: `${KEEPER} { display: none; }` }));
 document.addEventListener("input", store);
 document.addEventListener("keydown", checkOnEnter, true);
