@@ -79,7 +79,9 @@ def flawed_forward(
     *_, W_hy, b_y = weights
     phi = next((wrong for slip, wrong in _WRONG_ACTIVATIONS.items() if slip in made), ACTIVATIONS[activation].phi)
     psi = next((wrong for slip, wrong in _WRONG_OUTPUTS.items() if slip in made), OUTPUTS[output].psi)
-    real = None if mask is None or "ignores-mask" in made else (mask[:, :, None] == 1) != ("inverts-mask" in made)
+    real = None  # which steps are not padding
+    if mask is not None and "ignores-mask" not in made:
+        real = mask[:, :, None] != 1 if "inverts-mask" in made else mask[:, :, None] == 1
     h0 = 0 * h0 if "starts-at-zero" in made else h0
     if "state-leaks-across-examples" in made:
         examples, h = [], h0[:1]
@@ -90,9 +92,12 @@ def flawed_forward(
     else:
         Z, H, before = _states(made, X, h0, weights, phi, real)
 
-    read = before if "output-from-previous-state" in made else Z if "output-from-z" in made else H
     if "output-ignores-mask" in made:
         read = phi(Z)
+    elif "output-from-previous-state" in made:
+        read = before
+    else:
+        read = Z if "output-from-z" in made else H
     O = read @ W_hy.T + (0 if "forgets-output-bias" in made else b_y)
     Y_hat = phi(O) if "activation-on-output" in made else psi(O)
     if real is not None and made & {"zeroes-padded-output", "skips-padded-steps"}:
@@ -120,10 +125,13 @@ def _states(
         z += h @ recurrent
         new = phi(z) + b_h if outside else phi(z)
         if real is not None:
-            padded = 0 if "zeroes-padded-state" in made else phi(0 * z) if "masks-the-input/z" in made else h
+            padded: Array | float = phi(0 * z) if "masks-the-input/z" in made else h
+            if "zeroes-padded-state" in made:
+                padded = 0
             new = np.where(real[:, t, 0] if "mask-along-wrong-axis" in made else real[:, t], new, padded)
         H[:, t] = new
-        h = h0 if "keeps-first-state" in made else z if "passes-on-z" in made else new
+        if "keeps-first-state" not in made:
+            h = z if "passes-on-z" in made else new
     return Z, H, before
 
 
