@@ -10,6 +10,7 @@ from assignments._bank import Bank
 from assignments._marking import mark
 from assignments._notebook.exercise_cells import check_code
 from assignments._verify.answering import _complaint, _run
+from tests.assignments.authoring import write
 
 BANK = Bank()
 NAMES = tuple("pqrst")
@@ -35,6 +36,57 @@ def test_only_the_key_earns_everything_and_ticking_everything_earns_nothing(key)
 def test_a_missed_option_and_a_wrong_tick_each_cost_their_share():
     answers = ("p", "pqr", "pr", "r")
     assert [SelectAll(NAMES).credit(tuple(x), ("p", "q")) for x in answers] == pytest.approx([1 / 2, 2 / 3, 1 / 6, 0])
+
+
+def test_a_single_right_option_is_marked_by_the_same_rule():
+    assert [SelectAll(NAMES).credit(tuple(answer), ("p",)) for answer in ("p", "pq", "q")] == [1, 0.75, 0]
+
+
+@pytest.mark.parametrize("key", [(), NAMES])
+def test_a_followed_key_of_no_option_or_of_all_gives_all_or_nothing(key):
+    assert [SelectAll(NAMES).credit(answer, key) for answer in (key, ("p",))] == [1, 0]
+
+
+def test_solved_names_become_the_key_unless_they_cannot_be_one():
+    assert SelectAll(NAMES).value({"s", "p"}) == ("p", "s") and SelectAll(("up", "down")).value("up") == ("up",)
+    kind = Ordering(("p", "q", "r"))
+    for solved in ({"p", "q", "r"}, ["p", "q"], ["p", "q", "q"]):
+        with pytest.raises(ValueError, match="not an order"):
+            kind.value(solved)
+
+
+def ticking(root, right):
+    logic = f"""
+        from assignments import SelectAll
+        exercise = Exercise(**book, answer=SelectAll({NAMES}, shuffle=False), solve=lambda g: {list(right)},
+            mistakes={{"adds": lambda g: ["p", "q", "r"], "squares": lambda g: ["p", "q", "r", "s"]}})"""
+    return write(root, logic).textbook("sample")
+
+
+def test_ticks_are_marked_and_the_largest_mistake_that_they_make_is_named(tmp_path):
+    variant = ticking(tmp_path, "pq")
+    found = [marked(variant, answer) for answer in ("b, a", "abc", "abcd", "a")]
+    assert [each.earned for each in found] == pytest.approx([1, 2 / 3, 1 / 3, 1 / 2])
+    assert [each.diagnosis.mistakes for each in found] == [(), ("adds",), ("squares",), ()]
+    assert found[-1].diagnosis.explanations == ()
+    (part,) = variant.parts
+    assert (part.typed(("q", "p"), "en"), part.kind.right_options(part)) == ("a, b", ("p", "q"))
+    assert [part.kind.misjudging(option, part.key) for option in "qr"] == [("p",), ("p", "q", "r")]
+    assert [part.kind.can_be_sent(part, text) for text in ("c", "f")] == [True, False]
+
+
+@pytest.mark.parametrize(("right", "fair"), [("", False), ("p", True), ("pqrt", True), ("pqrst", False)])
+def test_a_fair_draw_has_a_right_option_and_a_wrong_one(tmp_path, right, fair):
+    (part,) = ticking(tmp_path, right).parts
+    assert (part.kind.unfairness(part) is None) == fair
+
+
+def test_an_order_is_typed_in_order_and_an_unreadable_one_is_explained():
+    variant = BANK.draw("training-step-order", 0)
+    (part,) = variant.parts
+    assert part.typed(part.key, "en") == letters(variant, part.key)
+    assert marked(variant, letters(variant, part.key).replace(",", " →")).earned == 1
+    assert "a, b, c, d, e" in marked(variant, "a, b").message
 
 
 def test_an_order_earns_kendalls_tau():

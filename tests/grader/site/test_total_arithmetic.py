@@ -1,4 +1,4 @@
-"""What each mark adds to the course total, worked by hand. No store is needed, so these are quick."""
+"""What each mark adds to the course total, worked by hand."""
 
 from datetime import timedelta
 
@@ -9,8 +9,10 @@ from grader._course.grade_settings import Category
 from grader._course.marks import Mark
 from grader._marks import totals
 from grader._marks.assessments import assessments
+from grader._marks.excuses import excuse
+from grader._marks.outside import Import, OutsideAssessment
 from grader._marks.weighting import CourseItem, standing
-from tests.grader.site.helpers import NINE, exam_table, make_course
+from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, configure, exam_table, make_course
 
 SECOND = timedelta(seconds=1)
 CATEGORIES = {
@@ -74,3 +76,45 @@ def test_work_counts_as_zero_only_if_it_is_missing_and_overdue(tmp_path, mark, d
     assert (item.name, item.state, item.points) == ("exam", state, points)
     assert why in item.not_final and bool(why) == bool(item.not_final)
     assert points is None or item.out_of == mark.max_points
+
+
+GRADES = """
+[grades.all]
+items = ["lab", "talk", "hw", "oral"]
+weight = 100
+
+[assignments.hw]
+title = "Homework"
+exercises = ["product"]
+
+[outside]
+lab = { publish = true, title = "Laboratory" }
+talk = { publish = true }
+oral = {}
+extra = { publish = true }
+secret = {}
+"""
+
+
+def test_a_student_sees_published_marks_and_excuses_and_staff_see_all(site):
+    configure(site, GRADES)
+    for name, points in {"lab": 8, "talk": 2, "oral": 5, "extra": 1, "secret": 3}.items():
+        OutsideAssessment(site.course, name, NINE).add(
+            Import("Rita", NINE, "", 10, False, {"ana": points, "bia": None})
+        )
+    for name in ("talk", "hw"):
+        excuse(site.course, name, "ana", undo=False, who="Rita", why="ill")
+
+    def states(total):
+        return [(item.name, item.state, item.points, item.not_final) for item in total.items]
+
+    ana, bia, table = totals.own_marks(site, ANA), totals.own_marks(site, BIA), totals.class_table(site, TEACHER)
+    known = [("lab", "marked", 8, ""), ("talk", "excused", None, ""), ("hw", "excused", None, "")]
+    assert states(ana.standing) == [*known, ("oral", "unpublished", None, "not published.")]
+    assert states(table["ana"]) == [*known, ("oral", "marked", 5, "")]
+    assert (ana.standing.so_far, ana.standing.total, table["ana"].total) == (80, None, 65)  # (80 + 50) / 2
+    assert ana.others == (CourseItem("extra", "marked", 1, 10),) and bia.others == ()
+    assert ana.titles == {"lab": "Laboratory", "talk": "talk", "hw": "Homework", "oral": "oral", "extra": "extra"}
+    absent = [("lab", "missing", 0, ""), ("talk", "missing", 0, "")]
+    assert states(bia.standing)[:3] == [*absent, ("hw", "unpublished", None, "not published.")]
+    assert states(table["bia"])[:3] == [*absent, ("hw", "waiting", None, "not released yet.")]
