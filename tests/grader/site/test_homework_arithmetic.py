@@ -77,12 +77,17 @@ def test_the_best_try_at_each_question_counts_with_its_own_penalty(course, tried
     assert (mark.student, mark.status, mark.points, mark.max_points, mark.penalty) == ("ana", "graded", 4.5, 7, 2.5)
     assert (mark.mistakes, mark.reason) == ((("product", "adds"),), say("late-tries", "pt"))
     assert [(each.best.number, each.best.attempt_id) for each in found.counted] == [(2, 12), (1, 11), (1, 11)]
-    assert found.best_tries.items == (second[0], first[1], first[2])
+    assert (found.best_tries.id, found.best_tries.items) == (11, (second[0], first[1], first[2]))
 
 
 def test_points_set_by_staff_bear_no_penalty(course, tried):
     mark = standing(course, OVER, [tried("product", "1", late=DAY, override=2)]).mark()
     assert (mark.points, mark.penalty, mark.reason) == (7, 0, "")
+
+
+def test_a_students_extension_lifts_the_penalty(course, tried):
+    course = changed(course, HOMEWORK + "extensions.ana = 2027-03-02T09:00:00")
+    assert standing(course, DUE + DAY, [tried("product", "450", late=DAY)]).mark().points == 7
 
 
 def test_the_other_questions_make_up_for_a_voided_one(course, tried):
@@ -116,7 +121,7 @@ def test_a_try_that_cannot_be_marked_holds_the_mark_until_staff_set_its_points(c
     broken = tried("f1", "a", answers='{"gone": "a"}')
     assert "no longer has the part" in standing(course, OVER, [broken], [tried("f1", "a")]).mark().reason
     assert standing(course, OVER, [replace(broken, override=1.5)]).mark().points == 3.5
-    assert standing(course, OVER, [tried("f1", "a")], other_mode="It was an exam.").mark().status == "needs-review"
+    assert standing(course, OVER, [tried("f1", "a")], mode_fault="It was an exam.").mark().status == "needs-review"
 
 
 def test_another_try_is_allowed_only_while_it_could_raise_the_mark(course, tried):
