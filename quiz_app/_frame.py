@@ -89,7 +89,8 @@ def _header(visit: Visit) -> None:
         name = tag("span", visit.who.name, class_="gb-who")
         offline = tag("p", visit.say("disconnected"), class_="gb-note gb-warn gb-disconnected", role="alert")
         course = tag("h1", visit.site.course.settings.title)
-        title = tag("div", course, name, offline, class_="gb-title", data_lang=visit.lang)
+        skip = visit.say("skip-to-content")
+        title = tag("div", course, name, offline, class_="gb-title", data_lang=visit.lang, data_skip=skip)
         html_with_script(title, "site.js")
         chosen = st.segmented_control(
             "Language / Idioma / 语言",

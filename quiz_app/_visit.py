@@ -35,10 +35,7 @@ class Visit:
         return f"{moment.astimezone(self.site.course.zone):%H:%M:%S}"
 
     def date(self, moment: datetime) -> str:
-        day = "%d/%m/%Y" if self.lang == "pt" else "%Y-%m-%d"
-        local = moment.astimezone(self.site.course.zone)
-        zone = local.tzname() or ""
-        return f"{local:{day} %H:%M} {zone if zone.isalpha() else 'UTC' + zone}"
+        return self.site.course.time_to_show(moment, self.lang)
 
 
 @dataclass(frozen=True)

@@ -134,6 +134,13 @@ class Course:
     def local_time(self, moment: datetime) -> str:
         return f"{moment.astimezone(self.zone):%Y-%m-%d %H:%M}"
 
+    def time_to_show(self, moment: datetime, lang: str) -> str:
+        """For a page: as that language writes it, and with the zone, since its reader may be in another."""
+        day = "%d/%m/%Y" if lang == "pt" else "%Y-%m-%d"
+        local = moment.astimezone(self.zone)
+        zone = local.tzname() or ""
+        return f"{local:{day} %H:%M} {zone if zone.isalpha() else 'UTC' + zone}"
+
     def handout(self, student: str, assignment: str) -> Path:
         return self.root / "handouts" / student / assignment / f"{assignment}.ipynb"
 

@@ -30,7 +30,7 @@ def feedback_page(job: Job, outcome: Outcome, review: Review) -> str:
         review=review,
         title=review.title or job.assignment,
         student=review.student_name or job.student,
-        total=mark if shares or review.settled is not None else None,
+        total=mark if (shares and not held) or review.settled is not None else None,
         earned=earned,
         most=sum(share.most for share in shares),
         final=review.settled is not None or not (held or waiting),

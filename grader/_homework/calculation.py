@@ -69,9 +69,9 @@ def calculate_mark(
     elif timing.in_doubt(rule):
         mark = mark.put_on_hold(timing.problem)
     elif undecided:
-        mark = replace(mark, status="unmarked", reason=f"To mark in the formgrader: {_names(undecided)}.")
+        mark = replace(mark, status="unmarked", reason=f"To mark by hand: {_names(undecided)}.")
     elif recheck:
-        reason = f"The answer changed after it was marked by hand. Confirm in the formgrader: {_names(list(recheck))}."
+        reason = f"The answer changed after it was marked by hand. Confirm the mark of: {_names(list(recheck))}."
         mark = replace(mark, status="unmarked", reason=reason)
     else:
         mark = replace(mark, points=earned, provisional=None, reason=_timing_note(timing, rule))

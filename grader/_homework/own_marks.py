@@ -186,6 +186,6 @@ def _version_of_published_page(
 
 def _which_version(course: Course, receipt: Receipt, receipts: tuple[Receipt, ...]) -> str:
     lang, last = course.settings.language, receipts[-1].version
-    date = course.local_time(receipt.received_at) if receipt.received_at else "—"
+    date = course.time_to_show(receipt.received_at, lang) if receipt.received_at else "—"
     counts = say("page-counts", lang) if receipt.version == last else say("page-replaced", lang, version=last)
     return f"{say('page-of-version', lang, version=receipt.version, date=date)} {counts}"

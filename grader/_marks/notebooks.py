@@ -14,6 +14,8 @@ from grader._marks.assessment import EXPORT, Assessment
 from grader._marks.papers import Paper, notebook_papers
 from grader._nbgrader.deadlines import Deadlines, opens_later
 
+CHANGED = "before an exercise, a test, a limit or Gabarito itself changed"
+
 
 class NotebookAssessment(Assessment):
     kind = "assignment"
@@ -55,7 +57,7 @@ class NotebookAssessment(Assessment):
 
     def warnings(self) -> list[str]:
         if old := stale(self._assignment).marks:
-            cause = f"{len(old)} mark(s) of {self.name} were given before an exercise, test or limit changed"
+            cause = f"{len(old)} mark(s) of {self.name} were given {CHANGED}"
             return [f"{cause}. Run `gabarito grade {self.name}`, and export again."]
         return []
 
@@ -87,7 +89,7 @@ class NotebookAssessment(Assessment):
             return f"gabarito release {name} ({len(late_comers)} without a handout)"
         behind = stale(assignment)
         if behind.marks:
-            return f"gabarito grade {name} ({len(behind.marks)} marked before an exercise, test or limit changed)"
+            return f"gabarito grade {name} ({len(behind.marks)} marked {CHANGED})"
         if behind.ungraded:
             return f"gabarito grade {name}"
         if "unmarked" in counts:

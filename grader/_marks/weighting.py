@@ -7,7 +7,7 @@ from typing import Literal
 from grader._course.grade_settings import Category
 
 State = Literal["marked", "missing", "excused", "waiting", "held", "unpublished"]
-DECIMALS = 4
+DECIMALS = 2  # as students see it. More would show that 2/3 of a point is stored as 0.6667, and turn 60 into 59.9995
 
 
 @dataclass(frozen=True)

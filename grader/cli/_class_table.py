@@ -61,10 +61,10 @@ def _print_marks(report: GradingReport) -> None:
     tally = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status]) or "No students"
     print(f"{tally}. Submissions run: {report.graded}; unchanged: {report.skipped}.")
     if counts["unmarked"]:
-        print("Unmarked work waits for you in nbgrader's formgrader. Then grade again, to refresh the feedback.")
+        print("Mark the rest on the site's Marking page (`gabarito quiz`), or in the formgrader and then grade again.")
     if counts["needs-review"]:
         print(
-            "To clear a review, correct the submission, mark its open cells in the formgrader, or run "
+            "To clear a review, open the site's Reviews page (`gabarito quiz`), correct the submission, or run "
             f"`gabarito settle {report.assignment} STUDENT` with --points N or --accept."
         )
 

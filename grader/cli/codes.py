@@ -82,7 +82,9 @@ def _staff_code(role: "StaffRole", name: str, remove: bool, as_json: bool) -> No
         print_json({"name": name, "code": code})
     else:
         print(
-            f"{name} can no longer sign in." if remove else f"{code}\nAny earlier code of {name} has stopped working."
+            f"{name} can no longer sign in."
+            if remove
+            else f"{code}\nGive it to {name}. It is shown only once, and replaces any earlier code."
         )
 
 

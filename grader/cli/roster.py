@@ -46,7 +46,7 @@ def import_(
     if has_section_dates and any(change.field == "section" for change in result.changed):
         print("A student in a new section gets its dates, also for past work. Check that none became late.")
     if not encoding and (other := OTHER_ENCODING.get(result.encoding or "")):
-        print(f"The file is not UTF-8. If names are garbled, import it again with --encoding {other}.")
+        print(f"The file was read as {result.encoding}. Only if names are garbled, import it with --encoding {other}.")
     changed = len({change.id for change in result.changed})
     print(f"{len(result.added)} added, {changed} changed, {result.unchanged} unchanged.")
 

@@ -11,6 +11,10 @@ let shownQuestion;
 function refresh() {
   const lang = LANGUAGE_TAGS[document.querySelector(".gb-title")?.getAttribute("data-lang") ?? ""];
   if (lang && document.documentElement.lang !== lang) document.documentElement.lang = lang;
+  // Streamlit's link for keyboards and screen readers is in English.
+  const skipLink = document.querySelector('[data-testid="stSkipToContent"]');
+  const skipText = document.querySelector(".gb-title")?.getAttribute("data-skip");
+  if (skipLink && skipText && skipLink.textContent !== skipText) skipLink.textContent = skipText;
   // A phone would otherwise "correct" a formula.
   for (const input of document.querySelectorAll("input[type=text]:not([autocapitalize])")) {
     for (const [name, value] of [

@@ -274,5 +274,7 @@ def test_a_guest_reads_the_guide_in_their_language(page, server, lang):
     page.goto(f"{server.url}/guide?lang={lang}")
     title = {"en": "Student's guide", "pt": "Guia do estudante", "zh": "学生指南"}[lang]
     expect(page.get_by_role("heading", name=title)).to_be_visible()
+    skip = {"en": "Skip to main content", "pt": "Ir para o conteúdo principal", "zh": "跳到主要内容"}[lang]
+    expect(page.get_by_test_id("stSkipToContent")).to_have_text(skip)
     expect(page.get_by_role("row")).to_have_count(10)
     assert fits_the_phone(page)

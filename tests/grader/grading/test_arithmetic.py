@@ -88,7 +88,7 @@ def test_an_unknown_time_holds_a_mark_only_if_it_could_cost_points(timing, rule,
 
 
 def test_a_cell_without_a_score_is_never_a_zero():
-    waiting = Mark("ana", "unmarked", 10, provisional=5, reason="To mark in the formgrader: essay.")
+    waiting = Mark("ana", "unmarked", 10, provisional=5, reason="To mark by hand: essay.")
     assert weighed(outcome(2, 3, None)).mark == waiting
     unread = outcome(status="needs-review", reasons=(Note("class-copy", {"file": "hw.ipynb"}),))
     assert weighed(unread).mark == Mark("ana", "needs-review", 10, reason=unread.reason)

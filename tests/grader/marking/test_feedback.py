@@ -52,6 +52,11 @@ def test_manual_marks_comments_and_penalty(page):
     assert "Nota parcial" not in words(document)
 
 
+def test_a_submission_that_is_held_for_one_answer_shows_no_total(page):
+    document = page(job(filled(total="my_total = 6")))
+    assert "no final mark" in words(document) and document.get_element_by_id("total", None) is None
+
+
 def test_a_held_submission_shows_no_zero(page):
     document = page(job({"hw.ipynb": b"{"}), lang="zh")
     assert "hw.ipynb 不完整或已损坏" in words(document)

@@ -95,6 +95,12 @@ def test_totals_worked_by_hand(marked, export):
     assert "total" not in export("--only", "a")["ana"]
 
 
+def test_a_third_of_a_point_does_not_leave_a_total_just_below_the_pass_mark():
+    categories = {"homework": Category(items=["a"], weight=40), "exams": Category(items=["b"], weight=60)}
+    items = {"a": Item("a", "marked", 5, 10), "b": Item("b", "marked", 1.3333, 2)}
+    assert standing(categories, items).total == 60  # 50 * 0.4 + 66 2/3 * 0.6
+
+
 def test_an_excuse_is_recorded_leaves_the_drop_and_can_be_undone(marked, export, gabarito):
     gabarito("excuse", "b", "BIA", "--note", "ill", "--by", "Rita")
     gabarito("excuse", "b", "cy", "--note", "joined late")
@@ -260,7 +266,7 @@ def test_the_arithmetic_agrees_with_exact_fractions():
             items |= {item: CourseItem(item, "marked", *score) for item, score in scores.items()}
             kept = sorted(Fraction(*score) for score in scores.values())[drops:]
             expected += weight * sum(kept) / len(kept)
-        assert standing(categories, items).total == pytest.approx(float(expected), abs=1e-4)
+        assert standing(categories, items).total == pytest.approx(float(expected), abs=0.00501)
 
 
 def test_ids_that_lost_their_leading_zeros_are_recognised_unless_in_doubt(root, bring):

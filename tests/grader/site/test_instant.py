@@ -159,7 +159,7 @@ def test_a_page_on_upload_shows_no_key_no_decision_and_no_right_guess(site, mark
     grade(site.course, "hw")
     assert b"The working gives" in site.course.feedback("ana", "hw").read_bytes()
     page = own_marks.feedback(site, ANA, "hw").content.decode()
-    assert "outside its answer cell" in page and not re.search(r"cell \d+ of|The working gives|A private note", page)
+    assert "may not have been read" in page and not re.search(r"cell \d+ of|The working gives|A private note", page)
     assert rows(site) == [("held", None)]
 
 
