@@ -65,7 +65,7 @@ def is_current(assignment: Assignment, record: StudentRecord, result: Result, re
 
 def save_result(assignment: Assignment, record: StudentRecord, result: Result, review: Review, page: bytes) -> None:
     """The result is written first, with the digests of the page and notebooks, so a later run sees what is missing."""
-    result = replace(result, review=review_digest(review, record), page=digest(page))
+    result = replace(result, penalty=review.penalty, review=review_digest(review, record), page=digest(page))
     write_result(assignment.result_path(record.student), result)
 
 

@@ -13,6 +13,7 @@ from grader._access.site import Site
 from grader._course.files import write_whole
 from grader._course.marks import Outdated
 from grader._homework.decision_log import Settle
+from grader._homework.run.grade import Options, grade
 from grader._review import rubrics, students
 from grader._review.marking import MarkingForm
 from grader._review.rubrics import RubricItem
@@ -142,6 +143,8 @@ def test_a_conflicting_save_is_shown_and_can_be_repeated(either_database, site, 
     assert ruis.reply["conflict"] and "Eva gave 1 / 3" in ruis.text and "Her comment" in ruis.text
     assert "Saved: 1.5 / 3" in ruis.send("mark", tick=[], extra="1,5").text
     assert totals(site)["dani"] == (automatic(site) + 1.5) / 2
+    # Her late penalty grew with the mark, and was given out with it.
+    assert grade(site.course, "hw", Options(jobs=1, dry_run=True)).changes == []
 
 
 @pytest.mark.parametrize("typed", ["", "4", "-1", "abc", "nan", "1e999", "1,5,5"])

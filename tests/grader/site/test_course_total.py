@@ -97,7 +97,7 @@ def test_totals_worked_by_hand(marked, export):
 
 def test_a_third_of_a_point_does_not_leave_a_total_just_below_the_pass_mark():
     categories = {"homework": Category(items=["a"], weight=40), "exams": Category(items=["b"], weight=60)}
-    items = {"a": Item("a", "marked", 5, 10), "b": Item("b", "marked", 1.3333, 2)}
+    items = {"a": CourseItem("a", "marked", 5, 10), "b": CourseItem("b", "marked", 1.3333, 2)}
     assert standing(categories, items).total == 60  # 50 * 0.4 + 66 2/3 * 0.6
 
 
