@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# The whole term is left to test-wheel.
-PYTEST := $(BIN)/python -m pytest -n 3 --dist loadfile --no-loadscope-reorder --ignore tests/test_term.py
+# The whole terms are left to test-wheel.
+PYTEST := $(BIN)/python -m pytest -n 3 --dist loadfile --no-loadscope-reorder --ignore tests/test_term.py --ignore tests/term
 
 .PHONY: demo test test-slow test-wheel lint
 
@@ -21,7 +21,7 @@ test-wheel: .venv/installed-dev
 	$(BIN)/uv build --quiet --wheel --python $(BIN)/python --out-dir "$$scratch" && \
 	$(BIN)/uv venv --quiet --python $(BIN)/python "$$scratch/env" && \
 	$(BIN)/uv pip install --quiet --python "$$scratch/env" --compile-bytecode "$$scratch"/*.whl && \
-	GABARITO_COMMAND="$$scratch/env/bin/gabarito" $(BIN)/python -m pytest tests/test_term.py
+	GABARITO_COMMAND="$$scratch/env/bin/gabarito" $(BIN)/python -m pytest tests/test_term.py tests/term
 
 lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .

@@ -1,232 +1,203 @@
-"""One term of a Portuguese course on Moodle, through the installed command, the formgrader and the course site.
+"""One term of a Portuguese course on its own site, through the installed command. Every mark is worked by hand.
 
-GABARITO_COMMAND names the `gabarito` to try. The simulated students work from the text that they are shown.
+The simulated students work from the text that they are shown. `term/test_moodle.py` is a term that goes through an LMS.
 """
 
-import asyncio
-import csv
 import json
-import os
 import re
-import subprocess
-import sysconfig
-import zipfile
-from datetime import UTC, datetime
+import shutil
+import time
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-import lxml.html
 import pytest
 
-from benchmarks.site_driver import ExamPage, running, sign_in
 from grader._sandbox import unavailable
-from tests.formgrader import serving
-from tests.grader.lms.helpers import worksheet, zipped
+from tests.term.instructor import Instructor
+from tests.term.visitors import Staff, Student
 
-COMMAND = Path(os.environ.get("GABARITO_COMMAND") or Path(sysconfig.get_path("scripts"), "gabarito")).absolute()
-IDS = {"ana": "20210001", "joao": "20210002", "celia": "20210003", "davi": "20210004", "eva": "20210005"}
-PARTICIPANTS = {name: 501 + number for number, name in enumerate(IDS)}
-HOMEWORK = """
+ROSTER = """Matrícula;Nome;Turma
+ana;Ana Simulada;Diurno
+celia;Célia Simulada;Diurno
+davi;Davi Simulado;Diurno
+joao;João Simulado;Noturno
+"""
+SETTINGS = """
 [assignments.lista]
 title = "Lista 1"
-exercises = ["ohm", "rnn-parameter-count", "explain-weight-sharing"]  # 1, 1 and 3 points
-due = 2021-03-01T23:59:00
-"""
-EXAM = """
+exercises = ["reta", "explique"]  # 2 and 3 points
+due = {tomorrow}
+sections.Noturno = {{ due = {two_hours_ago} }}
+instant_feedback = 2
+
+[quizzes.semana]
+mode = "homework"
+questions = ["reta"]
+due = {tomorrow}
+late = {{}}
+
 [quizzes.prova]
-questions = ["rnn-parameter-count", "ohm"]
+questions = ["reta", "explique"]  # 1 point each
 shuffle = false
-minutes = 45
+closes = {tomorrow}
+
+[outside.projeto]
+publish = true
+
+[grades.listas]
+items = ["lista", "semana"]
+weight = 40
+
+[grades.provas]
+items = ["prova", "projeto"]
+weight = 60
 """
+TRAINING, NEW_DATA = "treino", "dados novos"  # the rubric gives 1 of 3 points for one, and 2 for the other
+ESSAYS = {"ana": "Decora o treino e erra em dados novos.", "celia": "Erra em dados novos.", "joao": "Decora o treino."}
 pytestmark = pytest.mark.skipif(bool(unavailable()), reason="needs the sandbox")
 
 
-class Instructor:
-    """Runs the command without activating its environment, as under pipx or systemd."""
-
-    def __init__(self, desk):
-        self.desk, self.course = desk, desk / "redes"
-        self.env = {
-            "PATH": os.defpath,
-            "HOME": str(desk),
-            "LANG": "C.UTF-8",
-            "GABARITO_SECRET": "a secret for one term",
-        }
-
-    def __call__(self, line, expect=0):
-        cwd = self.course if self.course.exists() else self.desk
-        done = subprocess.run([COMMAND, *line.split()], cwd=cwd, env=self.env, capture_output=True, encoding="utf-8")
-        assert done.returncode == expect, done.stdout + done.stderr
-        return json.loads(done.stdout) if "--json" in line else done.stdout + done.stderr
-
-    def next(self, name):
-        return next(row["next"] for row in self("status --json") if row["name"] == name)
-
-    def marks(self):
-        found = {mark["student"]: mark for mark in self("grade lista --json")["students"]}
-        return [found[id]["points"] if found[id]["status"] == "graded" else found[id]["status"] for id in IDS.values()]
-
-    def set(self, text):
-        with (self.course / "course.toml").open("a", encoding="utf-8") as settings:
-            settings.write(text)
-
-    def edit(self, file, old, new):
-        text = (self.course / file).read_text("utf-8")
-        assert old in text
-        (self.course / file).write_text(text.replace(old, new), "utf-8")
-
-    def download_gradebook(self, names):
-        header = 'Nome,Sobrenome,"Número de identificação","Endereço de email","prova (Real)"\n'
-        lines = (f'{name.title()},"Simulação, Jr.",{IDS[name]},{name}@uni.example,-\n' for name in names)
-        (self.desk / "notas.csv").write_text(header + "".join(lines), "utf-8-sig")
-
-    def download_worksheet(self, **times):
-        rows = ((PARTICIPANTS[name], f"{name}@uni.example", times.get(name, "-")) for name in IDS)
-        worksheet(self.desk / "planilha.csv", *rows)
-
-    def column(self, file, heading):
-        return [row[heading] for row in csv.DictReader((self.desk / file).read_text("utf-8-sig").splitlines())]
-
-    def unzipped(self, file):
-        with zipfile.ZipFile(self.desk / file) as archive:
-            by_id = {int(path.split("_")[1]): archive.read(path).decode() for path in archive.namelist()}
-        return {name: by_id[id] for name, id in PARTICIPANTS.items() if id in by_id}
+def line(text):
+    return map(int, re.search(r"inclinação (\d+) e intercepto (\d+)\. Qual é a previsão em x = (\d+)", text).groups())
 
 
-def milliamperes(text):
-    ohms, volts = re.search(r"resistor de (\d+) Ω é ligado a (\d+) V", text).groups()
-    return 1000 * int(volts) / int(ohms)
+def right(text):
+    slope, intercept, x = line(text)
+    return f"{slope * x + intercept},0"
 
 
-def parameters(text):
-    x, h, y = (int(re.search(rf"d_?{letter} ?= ?(\d+)", text)[1]) for letter in "xhy")
-    return h * x + h * h + h + y * h + y
+def no_intercept(text):
+    """The exercise gives a quarter of its points for this mistake."""
+    slope, _, x = line(text)
+    return f"{slope * x},0"
 
 
-def solved(handout, current=milliamperes, essay="Os pesos são os mesmos em todos os passos.", stripped=False):
+def guess(_text):
+    return "1234,5"
+
+
+def solved(student, solve, essay):
+    handout = student.fetch("/files/handout/lista")
+    assert "data:image/png;base64," in handout
+    answers = {"reta-answer": f"reta = {solve(handout).replace(',', '.')}", "explique-answer": essay}
     notebook = json.loads(handout)
-    answers = {
-        "ohm-answer": f"ohm = {current(handout):.4f}",
-        "rnn-parameter-count-answer": f"n_parameters = {parameters(handout)}",
-        "explain-weight-sharing-answer": essay,
-    }
     for cell in notebook["cells"]:
         if answer := answers.get(cell["id"]):
             cell["source"] = f"{cell['source'].splitlines()[0]}\n{answer}"
-        if stripped:
-            cell["metadata"] = {}
     return json.dumps(notebook)
 
 
-def set_homework(run):
-    run("init redes --lang pt --timezone America/Sao_Paulo")
-    run.download_gradebook(["ana", "joao", "celia", "davi"])
-    run("roster import ../notas.csv")
-    run("new exercise ohm")
-    run.edit("exercises/ohm/exercise.py", "solve=lambda g: 1000 *", "solve=lambda g: 100 *")  # found out later
-    (run.course / "exercises/ohm/DRAFT").unlink()
-    run.set(HOMEWORK)
+def start_course(run, tomorrow):
+    run("init redes --empty --lang pt --timezone America/Sao_Paulo")
+    (run.desk / "turma.csv").write_text(ROSTER, "cp1252")
+    assert "Célia Simulada" in run("roster import ../turma.csv")
+    shutil.copytree(Path(__file__).with_name("term") / "exercises", run.course / "exercises", dirs_exist_ok=True)
+    run.set(SETTINGS.format(tomorrow=tomorrow, two_hours_ago=from_now(hours=-2)))
+    run("verify reta")
     run("release lista")
 
-    run.download_gradebook(IDS)
-    run("roster import ../notas.csv")
-    assert run.next("lista") == "gabarito release lista (1 without a handout)"
-    assert run("release lista --json")["new"] == [IDS["eva"]]
-    run.download_worksheet()
-    run("export handouts lista --worksheet ../planilha.csv --output ../listas.zip")
-    return run.unzipped("listas.zip")
+    run.env["GABARITO_SECRET"] = "the secret that replaced a lost one"
+    assert "--new-secret" in run("release lista", expect=2)
+    assert run("release lista --new-secret --json")["new"] == []
 
 
-def collect(run, handouts):
-    sent = {
-        ("ana", "lista.ipynb"): handouts["ana"],
-        ("ana", "lista (1).ipynb"): solved(handouts["ana"]),
-        ("joao", "Cópia de trabalho.ipynb"): solved(handouts["joao"], stripped=True),
-        ("celia", "lista.pdf"): "%PDF-1.4",
-        ("eva", "lista.ipynb"): solved(handouts["eva"], lambda text: milliamperes(text) / 1000, essay=None),
-    }
-    files = {f"Nome Igual_{PARTICIPANTS[name]}_assignsubmission_file/{file}": x for (name, file), x in sent.items()}
-    zipped(run.desk / "envios.zip", {**files, "__MACOSX/._lista.ipynb": ""})
-    on_time = "segunda-feira, 1 mar. 2021, 23:30"  # the next day in UTC
-    run.download_worksheet(ana=on_time, joao="quarta-feira, 3 mar. 2021, 10:00", celia=on_time, eva=on_time)
-    run("collect lista ../envios.zip --worksheet ../planilha.csv")
+def from_now(**offset):
+    return (datetime.now(UTC) + timedelta(**offset)).isoformat(timespec="seconds")
 
 
-def mark_by_hand(run, handouts, marks):
-    rubric = run("show explain-weight-sharing --json")["rubric"]
-    phrase = max(re.findall(r"[\w ]+", rubric), key=len).strip()
-    with serving(run.course, run.desk / "jupyter", COMMAND.with_name("python")) as ask:
-        notebooks = {row["student"]: row["id"] for row in ask("api/submitted_notebooks/lista/lista")}
-        for name, points in marks.items():
-            notebook = notebooks[IDS[name]]
-            page = ask(f"submissions/{notebook}/?index=0")
-            assert "Os pesos são os mesmos" in page and phrase in page
-            assert milliamperes(page) == milliamperes(handouts[name])
-            for kind, body in {"grade": {"manual_score": points}, "comment": {"manual_comment": "E o custo?"}}.items():
-                rows = ask(f"api/{kind}s?submission_id={notebook}")
-                ask(f"api/{kind}/{next(row['id'] for row in rows if row['name'].startswith('explain'))}", body)
-    return phrase
+def upload_notebooks(ana, celia, joao):
+    assert "0,5 / 5" in ana.upload("lista", solved(ana, no_intercept, "Não sei."))
+    assert "Você esqueceu o intercepto." in ana.fetch("/files/feedback/lista/1")
+    assert "2 / 5" in ana.upload("lista", solved(ana, right, ESSAYS["ana"]))
+    assert "0,5 / 5" in celia.upload("lista", solved(celia, no_intercept, ESSAYS["celia"]))
+    assert "com atraso" in joao.upload("lista", solved(joao, right, ESSAYS["joao"]))
 
 
-async def sit(url, code, *answers, hand_in):
-    async with ExamPage(url, sign_in(url, code)) as page:
-        await page.start("prova")
-        for number, answer in enumerate(answers, 1):
-            prompt = lxml.html.fromstring(page.attempt["questions"][number - 1]["prompt"]).text_content()
-            typed = f"{answer(prompt):.10g}".replace(".", ",")
-            await page.give(number, 0, typed)
-            assert page.saved(number) == [typed]
-        if hand_in:
-            await page.hand_in()
+def do_online_homework(ana, celia, davi, joao):
+    first, second = ana.try_homework("semana", no_intercept, right)
+    assert "Você esqueceu o intercepto." in first and "data:image/png" in first
+    assert list(line(first)) != list(line(second)) and "Sua pontuação: 1 / 1" in second
+    assert "Melhor: 0,25 / 1" in joao.try_homework("semana", no_intercept, guess)[-1]
+    celia.try_homework("semana", right)
+    davi.try_homework("semana", right)
 
 
-def hold_exam(run):
-    run.set(EXAM)
-    assert run.next("prova") == "gabarito codes issue (5 without a code)"
-    run("codes issue")
-    run("codes export --output ../codigos.csv")
-    codes = dict(zip(IDS, run.column("codigos.csv", "code"), strict=True))
-
-    async def hall(url):
-        await sit(url, codes["ana"], parameters, milliamperes, hand_in=True)
-        await sit(url, codes["joao"], lambda text: parameters(text) + 1, milliamperes, hand_in=True)
-        await sit(url, codes["eva"], parameters, hand_in=False)
-
-    with running(run.course, env=run.env, gabarito=[str(COMMAND)]) as server:
-        asyncio.run(asyncio.wait_for(hall(server.url), 180))
-    assert run.next("prova") == "gabarito quiz"
-    run.set(f"closes = {datetime.now(UTC).isoformat()}\n")
+def mark_by_rubric(marker):
+    marker.send("mark", ticks=[item for item in (TRAINING, NEW_DATA) if item in marker.answer], comment="Lido.")
 
 
-def test_a_term(tmp_path):
-    run = Instructor(tmp_path)
-    handouts = set_homework(run)
-    collect(run, handouts)
-    # Under the wrong key nobody has the current right. Eva left the essay blank, so she has 0 + 1 + 0.
-    assert run.marks() == ["unmarked", "unmarked", "needs-review", "missing", 1]
-    assert "formgrader" in run.next("lista")
+def mark_together(one, other):
+    for marker in (one, other):
+        marker.open("marking").follow("Sobreajuste")
+    assert one.answer != other.answer and "Simulad" not in one.text
+    for marker in (one, other, one):
+        mark_by_rubric(marker)
+    assert "Faltam 0 de 3" in one.text and "Monitor A" in one.text and "Monitora B" in one.text
 
-    rubric = mark_by_hand(run, handouts, {"ana": 2.5, "joao": 2})
-    run(f"settle lista {IDS['celia']} --points 3.25")
-    assert "feedback out of date" in run.next("lista")
-    # João was 34 hours late, which is two days begun: (0 + 1 + 2) less 20%.
-    assert run.marks() == [3.5, 2.4, 3.25, "missing", 1]
 
-    run(f"extend lista {IDS['joao']} 2021-03-02")
-    run.edit("exercises/ohm/exercise.py", "solve=lambda g: 100 *", "solve=lambda g: 1000 *")
-    assert "marked before an exercise" in run.next("lista")
-    assert "2 of 5 marks would change" in run("grade lista --dry-run")
-    # Now he is one day late: (1 + 1 + 2) less 10%. Eva answered in amperes.
-    assert run.marks() == [4.5, 3.6, 3.25, "missing", 1]
+def take_a_request(student, marker):
+    student.ask_for_another_look("Previsão com uma reta", "Só esqueci o intercepto.")
+    assert "Só esqueci o intercepto." in marker.open("requests").follow("Previsão com uma reta").text
+    marker.send("reply", extra="1", reply="Vale metade.")
+    assert "Vale metade." in student.read("assignments")
 
-    run("export feedback lista --output ../retorno.zip")
-    pages = run.unzipped("retorno.zip")
-    assert "E o custo?" in pages["ana"] and "Essa é a corrente em amperes" in pages["eva"]
-    assert not any(rubric in page for page in pages.values())
 
-    hold_exam(run)
-    steps = {row["name"]: row["next"] for row in run("status --json")}
-    assert steps["lista"] == steps["prova"] == "gabarito export grades --output grades.csv"
-    run("export grades --into ../planilha.csv --output ../lista.csv")
-    assert run.column("lista.csv", "Nota") == ["90", "72", "65", "", "20"]  # out of 100
-    run("export grades --into ../notas.csv --only prova --out-of 10 --zeros --output ../prova.csv")
-    assert run.column("prova.csv", "prova (Real)") == ["10", "5", "0", "0", "5"]
+def hold_exam(ana, joao, marker):
+    ana.sit("prova", (1, no_intercept), (2, lambda _: ESSAYS["celia"]))
+    joao.sit("prova", (1, guess), (2, lambda _: ESSAYS["joao"]), (1, right))
+    marker.open("marking").follow("Sobreajuste", which=1)
+    for _ in range(2):
+        mark_by_rubric(marker)
+
+
+def exported(run, *columns):
+    run("export grades --output ../notas.csv")
+    assert run.column("notas.csv", "id") == ["ana", "celia", "joao"]
+    return {column: run.column("notas.csv", column) for column in columns}
+
+
+def test_a_term_on_the_site(tmp_path):
+    run, tomorrow = Instructor(tmp_path), from_now(days=1)
+    start_course(run, tomorrow)
+    run("codes issue --output ../codigos.csv")
+    with run.serving() as server:
+        ana, celia, davi, joao = (Student(server.url, code) for code in run.column("codigos.csv", "code"))
+        teacher, one, other = (
+            Staff(server.url, run(f"codes {who} --json")["code"])
+            for who in ("instructor Docente", "assistant 'Monitor A'", "assistant 'Monitora B'")
+        )
+        upload_notebooks(ana, celia, joao)
+        do_online_homework(ana, celia, davi, joao)
+        mark_together(one, other)
+        teacher.open("reviews").follow("Lista 1").send("publish")
+        assert "Lido." in celia.fetch("/files/feedback/lista")
+        take_a_request(celia, other)
+
+        run("roster withdraw davi --note Trancou --by Docente")
+        assert "Entre como estudante" in davi.read("assignments")
+        hold_exam(ana, joao, one)
+        run("excuse prova celia --note Atestado --by Docente")
+        (run.desk / "projeto.csv").write_text("Matrícula;Nota\nana;8,5\ncelia;7\njoao;faltou\n", "utf-8")
+        run("marks import projeto ../projeto.csv --out-of 10 --by Docente")
+        assert exported(run, "total") == {"total": ["", "", ""]}  # nothing is due yet
+
+        run.edit("course.toml", tomorrow, from_now(seconds=1))
+        run.edit("course.toml", "grace_minutes = 15", "grace_minutes = 0")
+        run.edit("course.toml", "instant_feedback = 2", "instant_feedback = 2\npublish_solutions = true")
+        time.sleep(1)
+        assert run("grade lista --json")["changes"] == []
+        assert "A previsão é" in ana.fetch("/files/feedback/lista")
+
+        assert exported(run, "lista", "semana", "prova", "projeto", "total") == {
+            "lista": ["5", "3", "2.7"],  # 2 + 3; 1 on request + 2; (2 + 1) less 10%, late for his section
+            "semana": ["1", "1", "0.25"],  # the best try counts
+            "prova": ["0.9167", "", "1.3333"],  # 1/4 + 2/3; excused; 1 + 1/3
+            "projeto": ["8.5", "7", ""],
+            "total": [
+                "79.25",  # 40% of (100 + 100) / 2, and 60% of (45 5/6 + 85) / 2
+                "74",  # 40% of (60 + 100) / 2, and 60% of 70
+                "35.8",  # 40% of (54 + 25) / 2, and 60% of (66 2/3 + 0) / 2
+            ],
+        }
+        assert "79,25 / 100" in ana.read("marks")
+    assert {row["next"] for row in run("status --json")} == {"gabarito export grades --output grades.csv"}

@@ -1,0 +1,3 @@
+from assignments import Exercise, Written
+
+exercise = Exercise(answer=Written(), points=3)
