@@ -3,7 +3,6 @@
 import asyncio
 import json
 import time
-from contextlib import asynccontextmanager
 from urllib.parse import parse_qsl, urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -33,10 +32,8 @@ class Visitor:
 
 
 class Student(Visitor):
-    @asynccontextmanager
-    async def tab(self, page, query=""):
-        async with Tab.open(self.url, self.cookie, page, query) as tab:
-            yield tab
+    def tab(self, page, query=""):
+        return Tab.open(self.url, self.cookie, page, query)
 
     def read(self, page):
         async def visit():

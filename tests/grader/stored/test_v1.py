@@ -3,12 +3,7 @@
 Every later version must open it. Never rewrite it: for a new format, add a folder beside it.
 """
 
-import csv
-import shutil
-import sqlite3
-from contextlib import closing
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 
@@ -22,6 +17,7 @@ from grader._quizzes import exams, practice, record
 from grader._quizzes.exam_marks import exam_marks
 from grader._sandbox import unavailable
 
+FOLDER, SECRET, COLUMNS = "v1", "the secret of the stored course", ("hw", "exam")
 MID_EXAM = datetime(2021, 4, 5, 13, tzinfo=UTC)  # 55 minutes after everyone began, with a limit of 45
 ANAS_CODE, INSTRUCTORS_CODE = "E8K3-WTA5-0MMK-XW4P", "VZDW-750A-92PB-PBCQ"
 DORAS_COOKIE = {"gabarito_b46f198b": "TK7jbLjYEV3RHHXKfXWQ6CQ_E6uCDrcZktw9iLesijY"}
@@ -40,26 +36,6 @@ EXAM = {  # of 6; one point was voided, so the other 5 count 1.2 each
     "dora": ("graded", "2.4"),  # two right answers, never handed in
     "eli": ("missing", ""),
 }
-
-
-@pytest.fixture
-def root(tmp_path, monkeypatch):
-    monkeypatch.setenv("GABARITO_SECRET", "the secret of the stored course")
-    root = shutil.copytree(Path(__file__).with_name("v1"), tmp_path / "course")
-    for dump in root.glob("*.sql"):
-        with closing(sqlite3.connect(dump.with_suffix(".db"))) as db:
-            db.executescript(dump.read_text("utf-8"))
-    return root
-
-
-@pytest.fixture
-def exported(gabarito, root):
-    def marks():
-        gabarito("export", "grades", "--output", "marks.csv", cwd=root)
-        rows = list(csv.DictReader((root / "marks.csv").read_text("utf-8-sig").splitlines()))
-        return [{row["id"]: (row[f"{name} status"], row[name]) for row in rows} for name in ("hw", "exam")]
-
-    return marks
 
 
 def test_its_marks_are_read_without_grading(exported):
