@@ -49,7 +49,8 @@ def decide(course: Course, name: str, student: str, change: Change, *, who: str,
         assignment.deadlines.post(assignment.book, assignment.listing)
         post(assignment.book, assignment.listing, assignment.postings(record, found))
         record = assignment.record(student)
-        redraw_feedback(assignment, record)
+        # A penalty that grows with the points given by hand is no change of its own, as that of an extension is.
+        redraw_feedback(assignment, record, note_penalty=isinstance(change, MarkByHand))
         return assignment.mark(record).mark
 
 

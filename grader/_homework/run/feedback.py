@@ -65,7 +65,7 @@ def is_current(assignment: Assignment, record: StudentRecord, result: Result, re
 
 def save_result(assignment: Assignment, record: StudentRecord, result: Result, review: Review, page: bytes) -> None:
     """The result is written first, with the digests of the page and notebooks, so a later run sees what is missing."""
-    result = replace(result, penalty=review.penalty, review=review_digest(review, record), page=digest(page))
+    result = replace(result, review=review_digest(review, record), page=digest(page))
     write_result(assignment.result_path(record.student), result)
 
 
@@ -75,11 +75,11 @@ def save_page(assignment: Assignment, record: StudentRecord, page: bytes) -> Non
     write_feedback(assignment.course.paths, record.student, assignment.name, pages, record.stamps)
 
 
-def redraw_feedback(assignment: Assignment, record: StudentRecord) -> None:
-    """Where that is not possible, the next `grade` does it."""
+def redraw_feedback(assignment: Assignment, record: StudentRecord, *, note_penalty: bool) -> None:
+    """Where that is not possible, the next `grade` does it. That also lists a change of penalty that was not noted."""
     if record.current_result and (drawn := draw_again(assignment, record)):
         review, page = drawn
-        result = record.current_result
+        result = replace(record.current_result, penalty=review.penalty) if note_penalty else record.current_result
         result = lost_gradebook.with_hand_marks_noted(result, result, record.rows, assignment.listing)
         save_result(assignment, record, result, review, page)
         save_page(assignment, record, page)

@@ -218,7 +218,7 @@ class _Run:
             shown = page if automatic == review else self._render(task.job, done.outcome, automatic)
             version_marks.save_page(assignment.course, record.student, assignment.name, noted.version, shown)
         assignment.unfinished(record.student).touch()
-        feedback.save_result(assignment, record, result, review, page)
+        feedback.save_result(assignment, record, replace(result, penalty=penalty), review, page)
         if task.outcome is None:
             write_autograded(paths, task.job, done.outcome.notebooks, record.stamps)
         elif done.outcome.notebooks:
