@@ -77,6 +77,14 @@ def test_words_that_do_not_give_every_student_the_same_points_make_no_items(tmp_
     assert read_rubric(answers_to(tmp_path, words), QUESTION) == Rubric()
 
 
+def test_the_items_come_from_the_words_in_the_courses_language(tmp_path):
+    portuguese = "# Texto\n## prompt\nPor quê?\n## rubric\n- 1 ponto: tudo\n"
+    write(tmp_path, "exercise = Exercise(answer=Written())", "# Essay\n## prompt\nWhy?\n", pt_md=portuguese)
+    for language, items in (("en", ()), ("pt", (RubricItem("1", "tudo", 6),))):
+        write_whole(tmp_path / "course.toml", f'language = "{language}"')
+        assert read_rubric(NotebookAnswers(Course.open(tmp_path), "hw"), QUESTION).items == items
+
+
 def test_a_stored_rubric_belongs_to_one_question_and_is_not_replaced_by_a_later_tick(tmp_path):
     source = answers_to(tmp_path)
     store_if_new(source, QUESTION, RUBRIC)

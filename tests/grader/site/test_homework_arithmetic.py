@@ -120,6 +120,8 @@ def test_without_a_checked_try_there_is_a_zero_only_for_work_on_a_voided_questio
 def test_a_try_that_cannot_be_marked_holds_the_mark_until_staff_set_its_points(course, tried):
     broken = tried("f1", "a", answers='{"gone": "a"}')
     assert "no longer has the part" in standing(course, OVER, [broken], [tried("f1", "a")]).mark().reason
+    gone = replace(broken, variant_json=broken.variant_json.replace('"f1"', '"gone"'))
+    assert standing(course, OVER, [gone]).mark().status == "needs-review"
     assert standing(course, OVER, [replace(broken, override=1.5)]).mark().points == 3.5
     assert standing(course, OVER, [tried("f1", "a")], mode_fault="It was an exam.").mark().status == "needs-review"
 

@@ -1,4 +1,4 @@
-"""`Keys.wait` asked directly, with no store, so these are quick."""
+"""`Keys.wait` asked directly, at the exact moments when its answer changes."""
 
 from datetime import timedelta
 
@@ -7,7 +7,7 @@ import pytest
 from grader._course.files import write_whole
 from grader._course.folder import Course
 from grader._keys import Keys, Source, Wait
-from tests.grader.site.helpers import NINE, make_course
+from tests.grader.site.helpers import ANA, NINE, configure, exam_table, make_course, sit
 
 SECOND = timedelta(seconds=1)
 HOMEWORK, EXAM, NOTEBOOK = Source("homework", "hw"), Source("exam", "final"), Source("assignment", "lab")
@@ -86,6 +86,28 @@ def test_a_draft_shows_no_key(tmp_path):
 )
 def test_a_key_is_shared_unless_it_is_known_to_differ_between_students(course, exercise, shared):
     assert Keys(course, NINE).is_shared(exercise) is shared
+
+
+def test_an_exercise_with_few_variants_shares_its_key(tmp_path):
+    logic = make_course(tmp_path) / "exercises/tiny/exercise.py"
+    logic.write_text(logic.read_text().replace('name="x",', 'name="x", few_variants="only six",'))
+    assert Keys(Course.open(tmp_path), NINE).is_shared("tiny")
+
+
+def test_what_a_student_sat_and_will_sit_again_is_read_from_the_store(site):
+    table = exam_table('results = "after-attempt"\nattempts = 2', ["product"])
+    configure(site, table)
+    sit(site, ANA)
+    course, exam = site.course, Source("exam", "exam")
+    first, second = (course.bank.draw("product", course.seed("ana", "exam", "product", n)) for n in (1, 2))
+    keys = Keys(course, NINE)
+    assert keys.wait("ana", "product", exam, first) is None
+    assert keys.wait("ana", "product", exam, second) == Wait("attempts-left", exam)
+    sit(site, ANA)
+    assert [Keys(course, NINE).can_attempt_again(student, "exam") for student in ("ana", "bia")] == [False, True]
+    configure(site, "")  # the exam is no longer listed, but her marks still rest on those numbers
+    with site.store.reading() as db:
+        assert Keys(site.course, NINE, "ana", db).wait("ana", "product", variant=first) == Wait("own-variant")
 
 
 def test_where_an_exercise_is_set_and_who_can_still_sit_an_exam(course):
