@@ -7,7 +7,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -19,6 +19,7 @@ from assignments.internal import InputError
 from grader._course.files import flush, read_record
 from grader._course.folder import SECRET_FILE, Course
 from grader._course.handins import handins_locked
+from grader._course.locks import locked
 from grader._nbgrader.gradebook import Gradebook
 from grader._store.store import ELSEWHERE_FILE, STORE_FILE, Store
 from grader._store.transfer import copy_store
@@ -56,7 +57,8 @@ def back_up(course: Course, output: Path) -> Backup:
         taken_at = datetime.now(UTC).isoformat(timespec="seconds")
         rows = _add_store(course, archive, output.parent)
         try:
-            left_out = _add_files(course, archive)
+            with _marks_locked(course):
+                left_out = _add_files(course, archive)
         except PermissionError as error:
             raise InputError(
                 f"{error.filename} cannot be read, so no backup was written. Run it as a user who can read that."
@@ -65,6 +67,16 @@ def back_up(course: Course, output: Path) -> Backup:
         backup = Backup(taken_at, len(names), rows, SECRET_FILE in names, left_out)
         archive.writestr(MANIFEST, json.dumps({"format": 1, **vars(backup)}))
     return backup
+
+
+@contextmanager
+def _marks_locked(course: Course) -> Iterator[None]:
+    """Grading and markers wait meanwhile, so that the gradebook, the results and the decisions agree."""
+    with ExitStack() as stack:
+        for folder in sorted(course.root.glob("results/[!.]*/")):
+            with suppress(PermissionError):  # a user who may only read the course
+                stack.enter_context(locked(folder, folder.name))
+        yield
 
 
 @contextmanager

@@ -1,13 +1,14 @@
 """A released assignment, which is the one place to ask for a student's mark in it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
 from assignments.internal import InputError
-from grader._course.folder import Course
+from grader._course.folder import Course, open_course
 from grader._course.folders import digest_files
 from grader._course.handins import read_handin
 from grader._course.issued import Plan, issued_path, owners, read_plan, released
@@ -79,6 +80,14 @@ class Assignment:
             f"The gradebook has no assignment {name!r} (it has: {known}). "
             f"Check the name, or run `{command} {name}` first."
         )
+
+    def with_latest_settings(self) -> "Assignment":
+        """Call after waiting for the lock of the results: whoever had it may have granted an extension."""
+        with suppress(InputError):  # while course.toml has a mistake, the site goes on with its last good settings
+            course = open_course(self.course.root)
+            if course.settings != self.course.settings:
+                return Assignment.open(course, self.name, self.only)
+        return self
 
     @cached_property
     def plan(self) -> Plan | None:

@@ -29,6 +29,7 @@ def decide(course: Course, name: str, student: str, change: Change, *, who: str,
     assignment.require(student)
     check_reason(why)
     with locked(course.paths.results(name), name):
+        assignment = assignment.with_latest_settings()
         before = assignment.record(student)
         if seen != before.version(change.cell if isinstance(change, MarkByHand) else None):
             raise Outdated

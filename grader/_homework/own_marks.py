@@ -15,6 +15,7 @@ from grader._course.timestamps import TIMESTAMP, read_timestamp
 from grader._feedback import holds_keys, with_notice
 from grader._homework import solutions, uploads, version_marks
 from grader._homework.assignment import Assignment
+from grader._homework.record import StudentRecord
 from grader._homework.results import read_result
 from grader._homework.run.feedback import draw_again
 from grader._homework.stoppages import is_stopped
@@ -84,11 +85,14 @@ def feedback(site: Site, who: Identity, name: str) -> StudentDownload:
         return on_upload(site, who, name, max(with_pages, default=0))
     receipts = uploads.assignment(site, who, name).receipts
     about = _version_of_published_page(course, student, name, receipts)
+    assignment = Assignment.open(course, name, student, now)
+    record = assignment.record(student)
     if solutions.holds_secret_keys(keys, name, student, page):
-        assignment = Assignment.open(course, name, student, now)
-        drawn = draw_again(assignment, assignment.record(student))
+        drawn = draw_again(assignment, record)
         if drawn is None:
             raise Refused("no-feedback")
+        page = drawn[1]
+    elif _penalty_has_changed(assignment, record) and (drawn := draw_again(assignment, record)):
         page = drawn[1]
     if holds_keys(page):
         solutions.note_given(course, name, student, now)
@@ -126,6 +130,12 @@ def _published_page(keys: Keys, name: str, student: str) -> bytes | None:
         result and result.page == digest(page) and version_marks.was_shown(course, student, name, result.submission)
     )
     return page if was_shown else None
+
+
+def _penalty_has_changed(assignment: Assignment, record: StudentRecord) -> bool:
+    """A deadline that is moved in course.toml counts at once, but the page on disk waits for `grade`."""
+    result = record.current_result
+    return result is not None and result.penalty != assignment.mark_from_result(record, result).mark.penalty
 
 
 def _automatic(course: Course, student: str, receipt: Receipt, mark: VersionMark) -> VersionRow:

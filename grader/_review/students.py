@@ -16,6 +16,7 @@ from grader._course.editing import set_setting
 from grader._course.marks import Mark, Status
 from grader._course.toml_tables import is_name, read_deadline
 from grader._homework.assignment import Assignment, assignment_names
+from grader._homework.calculation import awaiting_another_look
 from grader._homework.decision_log import Change, Extend, MarkByHand, Settle
 from grader._homework.decisions import decide
 from grader._homework.record import StudentRecord
@@ -40,7 +41,7 @@ class StudentStatus:
 class StudentReview:
     standing: StudentStatus
     record: StudentRecord
-    held_questions: tuple[QuestionToMark, ...]  # the grader could not give them points, though it was meant to
+    held_questions: tuple[QuestionToMark, ...]  # automatic ones that have no points, or an outdated mark by hand
     may_accept: bool  # the notebook was issued to someone else
     needs_grading: bool
 
@@ -89,7 +90,9 @@ def review(source: NotebookAnswers, student: str, lang: str) -> StudentReview:
     record, questions = _record(source, student), source.questions(lang)
     outcome = record.current_result.outcome if record.current_result else None
     scores = outcome.scores if outcome else ()
-    held = {(score.notebook, score.cell) for score in scores if score.points is None and not score.manual}
+    automatic = {(score.notebook, score.cell): score.points for score in scores if not score.manual}
+    outdated = awaiting_another_look(record.result.outdated, record.rows) if record.result else {}
+    held = {cell for cell, points in automatic.items() if points is None or cell in outdated}
     foreign, accepted = record.is_held_as_someone_elses, record.settlement[0].accept
     return StudentReview(
         standing=_standing(source, record, questions, lang),

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -70,6 +70,7 @@ def grade(
     refuse_unsupported(assignment.listing.masters)
     engine = engine or _engine(assignment, options)
     with nullcontext() if options.dry_run else locked(course.paths.results(name), name):
+        assignment = assignment.with_latest_settings()
         students = _chosen(assignment, options.students)
         inputs = ClassInputs.read(assignment, options.sandbox)
         if options.newest_rule and options.dry_run:
@@ -104,6 +105,20 @@ def _engine(assignment: Assignment, options: Options) -> Engine:
     if options.sandbox and (why := unavailable()):
         raise SandboxUnavailable(why)
     return partial(run_here, setup, options.jobs or cores())
+
+
+def _points_by_cell(outcome: Outcome) -> dict[CellKey, float | None]:
+    return {(score.notebook, score.cell): score.points for score in outcome.scores}
+
+
+def _overtaken(manual: Mapping[CellKey, float], before: Outcome, after: Outcome) -> dict[CellKey, float]:
+    """Marks by hand that raised an automatic score, and are below it now that the exercise is fixed."""
+    old, new = _points_by_cell(before), _points_by_cell(after)
+    return {
+        cell: points
+        for cell, points in manual.items()
+        if (was := old.get(cell)) is not None and was <= points < (new.get(cell) or 0.0)
+    }
 
 
 @dataclass
@@ -236,23 +251,28 @@ class _Run:
     def _find_outdated_marks(
         self, record: StudentRecord, outcome: Outcome
     ) -> tuple[StudentRecord, dict[CellKey, float]]:
-        """Finds the manual marks that were given to an answer which a new hand-in has replaced, and flags them."""
+        """Finds the manual marks that need another look, and flags them."""
         rows, earlier = record.rows, record.result
         outdated = awaiting_another_look(earlier.outdated, rows) if earlier else {}
-        if not rows.manual or record.current_result:
+        if not rows.manual:
             return record, outdated
-        old = answers(read_notebooks(self.assignment.autograded(record.student)))
-        new = answers(outcome.notebooks)
-        scores = {(score.notebook, score.cell): score.points for score in outcome.scores}
-        changed = {
-            cell: points
-            for cell, points in rows.manual.items()
-            if (cell in old and old[cell] != new.get(cell))
-            or (earlier and rows.grades[cell].auto_score != scores.get(cell))
-        }
+        if record.current_result:
+            changed = _overtaken(rows.manual, record.current_result.outcome, outcome)
+        else:
+            changed = self._given_to_replaced_answers(record, outcome)
         if changed and not self.options.dry_run:
             ask_for_another_look(self.assignment.book, rows, changed)
         return replace(record, rows=replace(rows, flagged=rows.flagged | set(changed))), outdated | changed
+
+    def _given_to_replaced_answers(self, record: StudentRecord, outcome: Outcome) -> dict[CellKey, float]:
+        old = answers(read_notebooks(self.assignment.autograded(record.student)))
+        new, scores = answers(outcome.notebooks), _points_by_cell(outcome)
+        return {
+            cell: points
+            for cell, points in record.rows.manual.items()
+            if (cell in old and old[cell] != new.get(cell))
+            or (record.result and record.rows.grades[cell].auto_score != scores.get(cell))
+        }
 
     def _mark_before(self, record: StudentRecord) -> Mark:
         """The mark as it was last given out: with the old scores and the old penalty."""
