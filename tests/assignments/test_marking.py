@@ -1,10 +1,12 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from assignments._errors import InputError
 from assignments._marking import Marked, PartMark, mark
+from assignments._variant import FIRST_RULE
 from tests.assignments.authoring import CHAIN, FUNCTION, FUNCTION_SOLUTION, PRODUCT, write
 
 DIVIDED = """
@@ -74,6 +76,64 @@ def test_a_later_part_follows_the_givens_and_the_earlier_answer(tmp_path, first,
 def test_an_answer_rounded_to_zero_is_followed_from_what_was_meant(tmp_path):
     variant = write(tmp_path, DIVIDED.replace("decimals=2", "decimals=1")).textbook("sample")
     assert mark(variant, {"first": 0, "second": 70}).parts[1].verdict == "follow-through"
+
+
+def verdicts_of(variant, first, second):
+    return " ".join(part.verdict for part in mark(variant, {"first": first, "second": second}).parts)
+
+
+def test_a_zero_is_followed_from_a_worked_answer_only_under_the_newest_rule(tmp_path):
+    variant = write(tmp_path, DIVIDED.replace('g.a / earlier["first"]', 'earlier["first"] % 9')).textbook("sample")
+    assert [verdicts_of(variant, first, 0) for first in (9, 0)] == ["wrong follow-through", "wrong wrong"]
+    assert verdicts_of(replace(variant, rule=FIRST_RULE), 9, 0) == "wrong wrong"
+
+
+def test_a_variant_issued_under_the_first_rule_keeps_that_rules_follow_through(tmp_path):
+    older = 'first_rule_follow=lambda g, earlier: earlier["first"] + 1, follow='
+    for logic, followed in ((DIVIDED, 0.33), (DIVIDED.replace("follow=", older), 10)):  # from 9: 3 / 9, or 9 + 1
+        variant = write(tmp_path, logic).textbook("sample")
+        assert verdicts_of(replace(variant, rule=FIRST_RULE), 9, followed) == "wrong follow-through"
+        assert verdicts_of(variant, 9, 0.33) == "wrong follow-through"
+
+
+def test_a_generally_diagnosed_answer_is_still_followed_beside_an_unrounded_right_one(tmp_path):
+    logic = """exercise = Exercise(**book, parts={
+        "ratio": Part(answer=Numeric(decimals=2), solve=lambda g: g.b / g.a),
+        "size": Part(answer=Numeric(decimals=2), solve=lambda g: g.b / 8),
+        "total": Part(answer=Numeric(decimals=2), solve=lambda g: 100 * g.b / g.a + g.b / 8,
+            follow=lambda g, earlier: 100 * earlier["ratio"] + earlier["size"])})"""
+    marked = mark(write(tmp_path, logic).textbook("sample"), {"ratio": 23.33, "size": -8.75, "total": 2324.58})
+    assert (marked.mistakes, marked.earned) == (("opposite-sign",), 2)  # 7000 / 3 - 8.75
+
+
+@pytest.mark.parametrize(("first", "verdict"), [([5.25, 8], "wrong"), ([5.25, 1], "partial")])
+def test_a_later_parts_known_mistake_explains_the_one_wrong_answer_before_it(tmp_path, first, verdict):
+    logic = """exercise = Exercise(**book, parts={
+        "given": Part(answer=Numeric(whole=True), solve=lambda g: g.a),
+        "first": Part(answer=Numeric(decimals=2), solve=lambda g: [g.b / g.a, 1]),
+        "second": Part(answer=Numeric(decimals=2), solve=lambda g: 2 * g.b / g.a, mistakes={"adds": lambda g: 10.5},
+            follow=lambda g, earlier: 2 * earlier["first"][0])})"""
+    marked = mark(write(tmp_path, logic).textbook("sample"), {"given": 3, "first": first, "second": 10.5})
+    found = [(part.verdict, part.mistake) for part in marked.parts]
+    assert found == [("right", None), (verdict, "adds"), ("follow-through", None)]
+
+
+def test_an_options_words_stand_for_its_letter_only_under_the_newest_rule(tmp_path):
+    logic = 'exercise = Exercise(**book, answer=Choice(("up", "down")), solve=lambda g: "down")'
+    words = "# Way\n## prompt\nWhich?\n## option up\n{}\n## option down\n{}\n"
+    variant = write(tmp_path, logic, words.format("Rises", "Falls"), pt_md=words.format("Sobe", "Desce")).draw(
+        "sample", 1
+    )
+    found = [mark(variant, {"sample": typed}).parts[0].verdict for typed in ("falls", "Desce", "Sobe", "sideways")]
+    assert found == ["right", "right", "wrong", "malformed"]
+    assert mark(replace(variant, rule=FIRST_RULE), {"sample": "falls"}).parts[0].verdict == "malformed"
+
+
+def test_an_answer_of_the_wrong_shape_earns_the_share_that_the_author_gave_its_mistake(tmp_path):
+    logic = """exercise = Exercise(**book, answer=Numeric(whole=True), points=2, shares={"transposed": 0.25},
+        solve=lambda g: [[g.a, g.b, 5], [1, 2, 4]])"""
+    (part,) = mark(write(tmp_path, logic).textbook("sample"), {"sample": [[3, 1], [70, 2], [5, 4]]}).parts
+    assert (part.verdict, part.earned) == ("partial", 0.5)
 
 
 def test_a_whole_answer_can_be_followed_as_an_index(tmp_path):
