@@ -71,7 +71,7 @@ def calculate_mark(
     elif undecided:
         mark = replace(mark, status="unmarked", reason=f"To mark by hand: {_names(undecided)}.")
     elif recheck:
-        reason = f"The answer changed after it was marked by hand. Confirm the mark of: {_names(list(recheck))}."
+        reason = f"The answer or its automatic score changed after it was marked. Confirm: {_names(list(recheck))}."
         mark = replace(mark, status="unmarked", reason=reason)
     else:
         mark = replace(mark, points=earned, provisional=None, reason=_timing_note(timing, rule))

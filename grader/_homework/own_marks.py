@@ -15,7 +15,6 @@ from grader._course.timestamps import TIMESTAMP, read_timestamp
 from grader._feedback import holds_keys, with_notice
 from grader._homework import solutions, uploads, version_marks
 from grader._homework.assignment import Assignment
-from grader._homework.record import StudentRecord
 from grader._homework.results import read_result
 from grader._homework.run.feedback import draw_again
 from grader._homework.stoppages import is_stopped
@@ -37,12 +36,20 @@ class VersionRow:
 
 
 @dataclass(frozen=True)
+class SettledMark:
+    points: float
+    out_of: float
+    why: str
+
+
+@dataclass(frozen=True)
 class OwnVersions:
     rows: tuple[VersionRow, ...]  # oldest first; the last one counts
     has_feedback: bool  # see `feedback`
     tries: int  # 0 without marks on upload
     tries_left: int
     stopped: bool  # marking on upload does not work at present
+    settled: SettledMark | None  # a published mark that has no feedback page, as for work done on paper
 
 
 def standing(site: Site, who: Identity, name: str) -> OwnVersions:
@@ -72,7 +79,9 @@ def standing(site: Site, who: Identity, name: str) -> OwnVersions:
     published = _published_page(keys, name, student) is not None
     if rows and published and rows[-1].state != "marking":
         rows[-1] = _with_published_mark(Assignment.open(course, name, student, keys.now), student, rows[-1])
-    return OwnVersions(tuple(rows), published or any(row.has_page for row in rows), tries, left, stopped)
+    has_feedback = published or any(row.has_page for row in rows)
+    settled = None if published else _published_settlement(keys, name, student)
+    return OwnVersions(tuple(rows), has_feedback, tries, left, stopped, settled)
 
 
 def feedback(site: Site, who: Identity, name: str) -> StudentDownload:
@@ -85,15 +94,15 @@ def feedback(site: Site, who: Identity, name: str) -> StudentDownload:
         return on_upload(site, who, name, max(with_pages, default=0))
     receipts = uploads.assignment(site, who, name).receipts
     about = _version_of_published_page(course, student, name, receipts)
-    assignment = Assignment.open(course, name, student, now)
-    record = assignment.record(student)
     if solutions.holds_secret_keys(keys, name, student, page):
-        drawn = draw_again(assignment, record)
+        assignment = Assignment.open(course, name, student, now)
+        drawn = draw_again(assignment, assignment.record(student))
         if drawn is None:
             raise Refused("no-feedback")
         page = drawn[1]
-    elif _penalty_has_changed(assignment, record) and (drawn := draw_again(assignment, record)):
-        page = drawn[1]
+    else:
+        with suppress(InputError):  # the page can be read even while the gradebook is lost
+            page = _page_with_new_penalty(Assignment.open(course, name, student, now), student) or page
     if holds_keys(page):
         solutions.note_given(course, name, student, now)
     return StudentDownload(
@@ -132,10 +141,25 @@ def _published_page(keys: Keys, name: str, student: str) -> bytes | None:
     return page if was_shown else None
 
 
-def _penalty_has_changed(assignment: Assignment, record: StudentRecord) -> bool:
+def _published_settlement(keys: Keys, name: str, student: str) -> SettledMark | None:
+    if not version_marks.is_published(keys, name, student):
+        return None
+    try:
+        assignment = Assignment.open(keys.course, name, student, keys.now)
+    except InputError:  # receipts are listed even while the gradebook is lost
+        return None
+    settle, why = assignment.record(student).settlement
+    return None if settle.points is None else SettledMark(settle.points, assignment.max_points, why)
+
+
+def _page_with_new_penalty(assignment: Assignment, student: str) -> bytes | None:
     """A deadline that is moved in course.toml counts at once, but the page on disk waits for `grade`."""
+    record = assignment.record(student)
     result = record.current_result
-    return result is not None and result.penalty != assignment.mark_from_result(record, result).mark.penalty
+    if result is None or result.penalty == assignment.mark_from_result(record, result).mark.penalty:
+        return None
+    drawn = draw_again(assignment, record)
+    return drawn[1] if drawn else None
 
 
 def _automatic(course: Course, student: str, receipt: Receipt, mark: VersionMark) -> VersionRow:

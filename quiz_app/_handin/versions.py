@@ -39,6 +39,10 @@ def versions_html(visit: Visit, name: str, standing: OwnVersions) -> Markup:
     address = f"/files/feedback/{quote(name)}"
     if standing.has_feedback:
         pieces.append(tag("p", tag("a", say(visit, "feedback"), href=address, class_="gb-button")))
+    if settled := standing.settled:
+        pieces.append(tag("p", say(visit, "state-final"), " ", tag("b", visit.score(settled.points, settled.out_of))))
+        if settled.why:
+            pieces.append(tag("p", settled.why, class_="gb-text"))
     if standing.tries:
         key = "tries-left" if standing.tries_left else "no-tries-left"
         pieces.append(tag("p", say(visit, key, left=standing.tries_left, tries=standing.tries), class_="gb-detail"))

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
+from grader._access.identity import Identity
 from grader._admin.backup import back_up, restore
 from grader._course.editing import set_setting
 from grader._course.folder import Course
@@ -14,6 +15,8 @@ from grader._homework.assignment import Assignment
 from grader._homework.run.grade import Options, grade
 from grader._review import requests
 from grader._review.marking import MarkingForm
+from quiz_app._handin.versions import versions_html
+from quiz_app._visit import Visit
 from tests.grader.grading.helpers import points
 from tests.grader.review.helpers import COUNT, LATE, SAME, TEACHER, give, hand_in, pile, regrade
 from tests.grader.review.test_reviews import ANA, DANI, asked, review
@@ -85,3 +88,22 @@ def test_a_backup_waits_for_marks_that_are_being_stored(site, tmp_path, capsys):
     backing_up.result()
     restore(tmp_path / "backup.zip", tmp_path / "restored")
     assert points(tmp_path / "restored") == points(site.root)
+
+
+def test_a_mark_settled_without_a_hand_in_is_shown_once_published(site):
+    absent = Identity("student", "absent")
+
+    def shown():
+        return versions_html(Visit(site, absent, "en"), "hw", own_marks.standing(site, absent, "hw"))
+
+    review(site, "absent").send("settle", points="2.5", why="Done on paper")
+    assert "2.5" not in shown() and "on paper" not in shown()
+    set_setting(site.course, ("assignments", "hw"), "publish_feedback", True)
+    assert "2.5" in shown() and "Done on paper" in shown()
+
+
+def test_students_keep_their_pages_while_the_gradebook_is_lost(site):
+    set_setting(site.course, ("assignments", "hw"), "publish_feedback", True)
+    (site.root / "gradebook.db").unlink()
+    assert b"Late penalty" in own_marks.feedback(site, DANI, "hw").content
+    assert own_marks.standing(site, Identity("student", "absent"), "hw").rows == ()
