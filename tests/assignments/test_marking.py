@@ -55,6 +55,7 @@ def test_an_unrounded_right_answer_is_followed_beside_an_undiagnosed_wrong_one(t
 def test_following_a_zero_to_a_zero_earns_nothing(tmp_path):
     variant = write(tmp_path, CHAIN.replace('5 if earlier["side"] == "right" else -5', "0")).textbook("sample")
     assert mark(variant, {"ratio": 0, "scaled": [0, 0, 0]}).earned == 0
+    assert mark(variant, {"ratio": 0, "side": "a", "scaled": [0, 0, 0]}).earned == 0
 
 
 @pytest.mark.parametrize(

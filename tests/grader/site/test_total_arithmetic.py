@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._course.grade_settings import Category
 from grader._course.marks import Mark
@@ -34,7 +35,7 @@ def total_of(**points):
         ({"a": 24, "b": 0, "c": 30, "d": 15, "exam": 15}, 66, ("b", "d")),  # (80 + 100) / 2 * 0.4 + 50 * 0.6
         ({"a": 24, "b": 3, "exam": 15}, 62, ("b",)),  # the last one stays: 80 * 0.4 + 50 * 0.6
         ({"a": 0, "exam": 30}, 60, ()),
-        ({"exam": 10}, 33.3333, ()),  # the exam has all the weight
+        ({"exam": 10}, 33.33, ()),  # the exam has all the weight
         ({}, None, ()),
     ],
 )
@@ -118,3 +119,24 @@ def test_a_student_sees_published_marks_and_excuses_and_staff_see_all(site):
     absent = [("lab", "missing", 0, ""), ("talk", "missing", 0, "")]
     assert states(bia.standing)[:3] == [*absent, ("hw", "unpublished", None, "not published.")]
     assert states(table["bia"])[:3] == [*absent, ("hw", "waiting", None, "not released yet.")]
+
+
+def test_an_item_with_no_marks_yet_keeps_the_total_blank_and_an_unknown_one_is_refused(tmp_path):
+    def reason(item, table=""):
+        course = Course.open(make_course(tmp_path, f'[grades.all]\nitems = ["{item}"]\nweight = 100\n{table}'))
+        return totals.class_totals(course, NINE, assessments(course, NINE))["ana"].reason
+
+    assert reason("oral", "[outside.oral]") == "oral: unmarked. No mark has been imported."
+    assert reason("hw", "[assignments.hw]") == "hw: not released yet."
+    with pytest.raises(InputError, match=r"lists 'orall'.*oral"):
+        reason("orall", "[outside.oral]")
+
+
+def test_a_missed_exam_becomes_a_zero_when_the_students_own_time_is_over(site, clock):
+    times = "closes = 2027-03-01T10:00:00\nextra_minutes.bia = 30"
+    configure(site, '[grades.all]\nitems = ["exam"]\nweight = 100\n' + exam_table(times))
+    clock.advance(61)
+    table = totals.class_table(site, TEACHER)
+    assert (table["ana"].total, table["bia"].reason) == (0, "exam: not due until 2027-03-01 10:30.")
+    clock.advance(30)
+    assert totals.own_marks(site, BIA).standing.total == 0
