@@ -8,6 +8,7 @@ from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._course.grade_settings import Category
 from grader._course.marks import Mark
+from grader._course.roster import Student, write_roster
 from grader._marks import totals
 from grader._marks.assessments import assessments
 from grader._marks.excuses import excuse
@@ -140,3 +141,19 @@ def test_a_missed_exam_becomes_a_zero_when_the_students_own_time_is_over(site, c
     assert (table["ana"].total, table["bia"].reason) == (0, "exam: not due until 2027-03-01 10:30.")
     clock.advance(30)
     assert totals.own_marks(site, BIA).standing.total == 0
+
+
+def test_a_student_whom_an_exam_does_not_list_gets_no_total(tmp_path):
+    root = make_course(tmp_path, '[grades.all]\nitems = ["exam"]\nweight = 100\n' + exam_table())
+    [exam] = assessments(Course.open(root), NINE)
+    assert "ana" in exam.marks
+    write_roster(root, [Student("cy", "Cy")])
+    found = totals.class_totals(Course.open(root), NINE, [exam])["cy"]
+    assert (found.total, found.items) == (None, [CourseItem("exam", "waiting", not_final="not on the roster.")])
+
+
+def test_a_students_own_extension_keeps_their_total_open(site):
+    homework = '[quizzes.hw]\nmode = "homework"\nquestions = ["f1"]\ndue = 2027-02-01\n'
+    configure(site, f'[grades.all]\nitems = ["hw"]\nweight = 100\n{homework}extensions.bia = 2027-03-02T10:00:00')
+    ana, bia = (totals.own_marks(site, who).standing for who in (ANA, BIA))
+    assert (ana.total, bia.total, bia.reason) == (0, None, "hw: not due until 2027-03-02 10:00.")
