@@ -16,7 +16,7 @@ from typing import IO
 from filelock import FileLock
 
 from assignments.internal import InputError
-from grader._course.files import flush, read_record
+from grader._course.files import flush, is_there, read_record
 from grader._course.folder import SECRET_FILE, Course
 from grader._course.handins import handins_locked
 from grader._course.locks import locked
@@ -188,5 +188,5 @@ def _walk(paths: list[Path], skipped: set[Path]) -> Iterator[Path]:
             continue
         if path.is_symlink() or path.is_file():
             yield path
-        elif path.is_dir():
+        elif is_there(path) and path.is_dir():
             yield from _walk(sorted(path.iterdir()), skipped)  # unlike glob, it raises for a folder that it cannot read

@@ -52,3 +52,12 @@ def parse_record(content: bytes, path: object, version: int = 1, oldest: int | N
     if found not in range(oldest or version, version + 1):
         raise InputError(f"{path} has format {found}, and this Gabarito reads format {version}. Upgrade Gabarito.")
     return dict(record)
+
+
+def is_there(path: Path) -> bool:
+    """Raises if that cannot be told. From Python 3.14, `Path.exists` calls an unreadable record or hand-in absent."""
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    return True

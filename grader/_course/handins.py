@@ -12,7 +12,7 @@ from typing import Literal
 from filelock import FileLock
 
 from assignments.internal import InputError
-from grader._course.files import flush, read_record, write_record
+from grader._course.files import flush, is_there, read_record, write_record
 from grader._course.folder import Course
 from grader._course.folders import Files, digest, digest_files, read_checkpoints, read_folder, replace_folder
 from grader._course.timestamps import TIMESTAMP, read_timestamp, timestamp_file
@@ -76,7 +76,7 @@ def read_handin(course: Course, student: str, assignment: str) -> HandIn | None:
         with handins_locked(course):
             if paths.is_linked(student, assignment):
                 raise InputError(f"{folder} is reached through a link, which is not followed. Put the files there.")
-            if not folder.exists() or not any(folder.iterdir()):
+            if not is_there(folder) or not any(folder.iterdir()):
                 return None
             files = read_folder(folder, paths.ignore)
             checkpoints = read_checkpoints(folder, files)
@@ -97,7 +97,7 @@ def version_digest(files: Files) -> str:
 def versions(course: Course, student: str, assignment: str) -> list[Version]:
     """Oldest first: the last is the one to be graded."""
     index = history_folder(course, student, assignment) / "versions.json"
-    rows = read_record(index)["versions"] if index.exists() else []
+    rows = read_record(index)["versions"] if is_there(index) else []
     return [Version(**row | {"when": row["when"] and datetime.fromisoformat(row["when"])}) for row in rows]
 
 
@@ -215,7 +215,7 @@ def history_folder(course: Course, student: str, assignment: str) -> Path:
 
 
 def _read(folder: Path) -> dict[str, bytes]:
-    return read_folder(folder) if folder.is_dir() else {}
+    return read_folder(folder) if is_there(folder) and folder.is_dir() else {}
 
 
 def _put(folder: Path, files: Files, durable: bool) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from assignments.internal.exercises import Lesson, notebook_text
-from grader._course.files import parse_record, read_record, write_record
+from grader._course.files import is_there, parse_record, read_record, write_record
 from grader._course.folders import read_folder
 
 
@@ -54,7 +54,7 @@ def files_folder(root: Path, assignment: str, student: str | None = None) -> Pat
 
 def issued_files(root: Path, assignment: str, student: str | None = None) -> dict[str, bytes]:
     folder = files_folder(root, assignment, student)
-    return read_folder(folder, (".*",)) if folder.is_dir() else {}
+    return read_folder(folder, (".*",)) if is_there(folder) else {}
 
 
 def data_files(root: Path, assignment: str, student: str) -> dict[str, bytes]:
@@ -78,12 +78,12 @@ def issued_to(root: Path, assignment: str) -> list[str]:
 
 def read_plan(root: Path, assignment: str) -> Plan | None:
     path = plan_path(root, assignment)
-    return Plan(**read_record(path)) if path.is_file() else None
+    return Plan(**read_record(path)) if is_there(path) else None
 
 
 def read_issued(root: Path, assignment: str, student: str) -> Issued | None:
     path = issued_path(root, assignment, student)
-    return Issued(**read_record(path)) if path.is_file() else None
+    return Issued(**read_record(path)) if is_there(path) else None
 
 
 def write_issued(root: Path, issued: Issued) -> None:

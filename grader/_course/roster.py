@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from assignments.internal import InputError
-from grader._course.files import read_record, write_whole
+from grader._course.files import is_there, read_record, write_whole
 from grader._course.locks import locked
 
 FORMAT = 2  # format 1 had no sections and no withdrawals
@@ -101,7 +101,7 @@ def check_reason(why: str) -> None:
 def read_roster(root: Path) -> dict[str, Student]:
     """Everyone, withdrawn students included."""
     path = root / "roster.json"
-    if not path.exists():
+    if not is_there(path):
         return {}
     students = {}
     for row in read_record(path, FORMAT, oldest=1)["students"]:

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from assignments.internal import invalid
-from grader._course.files import read_record, write_record
+from grader._course.files import is_there, read_record, write_record
 
 Entry = TypeVar("Entry")
 
@@ -23,7 +23,7 @@ class StoredList(Generic[Entry]):
     def read(self, path: Path) -> tuple[Entry, ...]:
         """Empty if there is no file."""
         try:
-            return self.entries.validate_python(read_record(path).get(self.key)) if path.exists() else ()
+            return self.entries.validate_python(read_record(path).get(self.key)) if is_there(path) else ()
         except ValidationError as error:
             raise invalid(path, error) from error
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 
 from assignments.internal import invalid
-from grader._course.files import read_record
+from grader._course.files import is_there, read_record
 from grader._course.stored_list import StoredList
 
 OLD_FILE = "settled.json"  # where version 0.1 kept the whole course's settlements. It is read, and never written.
@@ -77,7 +77,7 @@ class DecisionLog:
     def of(self, student: str) -> tuple[Decision, ...]:
         """Oldest first."""
         path = self._folder / f"{student}.json"
-        if path.exists():
+        if is_there(path):
             return _DECISIONS.read(path)
         if old := self._old.get(student):
             return (Decision(Settle(old.points, old.accept), old.submission, why=old.note),)
@@ -89,6 +89,6 @@ class DecisionLog:
 
 def _read_old_file(path: Path) -> dict[str, dict[str, _OldSettlement]]:
     try:
-        return _OLD_SETTLEMENTS.validate_python(read_record(path).get("assignments")) if path.exists() else {}
+        return _OLD_SETTLEMENTS.validate_python(read_record(path).get("assignments")) if is_there(path) else {}
     except ValidationError as error:
         raise invalid(path, error) from error

@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from assignments.internal import InputError
+from grader._course.files import is_there
 from grader._course.folder import Course
 from grader._course.handins import read_handin
 from grader._course.marks import Mark
@@ -29,7 +30,7 @@ def holds_secret_keys(keys: Keys, name: str, student: str, page: bytes) -> bool:
 def could_copy_keys(keys: Keys, name: str, student: str) -> bool:
     """Whether they have been given the keys, or have a published page that gives them or is about to."""
     course = keys.course
-    if shown.record_path(course.root, name, student).exists():
+    if is_there(shown.record_path(course.root, name, student)):
         return True
     page = course.feedback(student, name)
     if not (course.settings.assignment(name).publish_feedback and page.is_file()):

@@ -7,7 +7,7 @@ page there. That page never holds a key, a mark by hand or a comment.
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from grader._course.files import read_record, write_record, write_whole
+from grader._course.files import is_there, read_record, write_record, write_whole
 from grader._course.folder import Course
 from grader._course.handins import history_folder, read_handin, versions, versions_on_disk
 from grader._course.marks import total
@@ -32,7 +32,7 @@ class VersionMark:
 
 def read_marks(course: Course, student: str, name: str) -> list[VersionMark]:
     path = _path(course, student, name)
-    return [VersionMark(**row) for row in read_record(path)["marks"]] if path.exists() else []
+    return [VersionMark(**row) for row in read_record(path)["marks"]] if is_there(path) else []
 
 
 def tries_left(course: Course, student: str, name: str) -> int:

@@ -6,7 +6,7 @@ An exam's records are under `keys-shown/exams/<exam>/`.
 from datetime import datetime
 from pathlib import Path
 
-from grader._course.files import read_record, write_record
+from grader._course.files import is_there, read_record, write_record
 
 FOLDER = "keys-shown"
 
@@ -18,14 +18,14 @@ def record_path(root: Path, assignment: str, student: str) -> Path:
 def note_shown(root: Path, assignment: str, student: str, now: datetime, handin: str | None = None) -> None:
     """Call before the keys leave. `handin` is the digest of what the student had handed in by then."""
     path = record_path(root, assignment, student)
-    if not path.exists():
+    if not is_there(path):
         write_record(path, {"at": now.isoformat(), "handin": handin}, durable=True)
 
 
 def shown_before(root: Path, assignment: str, student: str, handin: str, when: datetime | None) -> datetime | None:
     """When the keys were given, if the hand-in with this digest may be from after that. `when` is its time."""
     path = record_path(root, assignment, student)
-    if not path.exists():
+    if not is_there(path):
         return None
     record = read_record(path)
     given, earlier = datetime.fromisoformat(record["at"]), record.get("handin")

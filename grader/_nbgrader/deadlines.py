@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from grader._course.files import read_record, write_record
+from grader._course.files import is_there, read_record, write_record
 from grader._course.folder import Course
 from grader._course.toml_tables import dates_of_section
 from grader._nbgrader import schema
@@ -37,7 +37,7 @@ class Deadlines:
     def read(cls, course: Course, name: str, only: str | None = None) -> "Deadlines":
         """With `only`, the result holds for that student alone, and reading it does not grow with the class."""
         note = course.root / COPIED / f"{name}.json"
-        noted = read_record(note)["copied"] if note.exists() else []
+        noted = read_record(note)["copied"] if is_there(note) else []
         copied = frozenset((student, value) for student, value in noted)
         settings = course.settings.assignment(name)
         posted_due, posted_extensions = _in_gradebook(Gradebook(course.paths), name, only)

@@ -1,6 +1,7 @@
 """Exam results that leave out the questions whose keys must wait."""
 
 from assignments.internal import InputError
+from grader._course.files import is_there
 from grader._course.folder import Course
 from grader._keys import Keys, Source, shown, telling
 from grader._quizzes.attempts import StoredAttempt
@@ -29,7 +30,7 @@ def without_result(review: Review) -> Review:
 
 
 def knows_keys(course: Course, name: str, student: str) -> bool:
-    return shown.record_path(course.root, _folder(name), student).exists()
+    return is_there(shown.record_path(course.root, _folder(name), student))
 
 
 def warnings(keys: Keys, name: str) -> list[str]:

@@ -11,7 +11,7 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter, ValidationError
 
 from assignments.internal import InputError, invalid
-from grader._course.files import read_record, write_record
+from grader._course.files import is_there, read_record, write_record
 from grader._course.folders import digest
 from grader._course.locks import locked
 from grader._review.answers import AnswerSource, QuestionToMark, ReviewRefused
@@ -59,7 +59,7 @@ def marking_locked(source: AnswerSource) -> AbstractContextManager[None]:
 
 def read_rubric(source: AnswerSource, question: QuestionToMark) -> Rubric:
     path = _path(source, question)
-    if not path.exists():
+    if not is_there(path):
         return _from_the_exercise(source, question)
     try:
         return _RUBRIC.validate_python(read_record(path))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
+from grader._course.files import is_there
 from grader._course.folder import Course
 from grader._course.homework_times import Times, times_of
 from grader._course.marks import Mark
@@ -67,7 +68,7 @@ def shown_folder(name: str, exercise: str) -> str:
 
 
 def knows_key(course: Course, name: str, exercise: str, student: str) -> bool:
-    return shown.record_path(course.root, shown_folder(name, exercise), student).exists()
+    return is_there(shown.record_path(course.root, shown_folder(name, exercise), student))
 
 
 @dataclass(frozen=True)

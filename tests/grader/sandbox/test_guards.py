@@ -55,7 +55,7 @@ ACTIONS = {
     "reserve disk": "f = open(name, 'w'); c(libc.fallocate(f.fileno(), 1, ctypes.c_long(0), ctypes.c_long(4096)))",
     "write to /dev/shm": "open('/dev/shm/' + name, 'w'); os.unlink('/dev/shm/' + name)",
     "System V memory": "libc.shmctl(c(libc.shmget(0, 4096, 0o1600)), 0, None)",
-    "unnamed memory file": "os.memfd_create('x')",
+    "unnamed memory file": "c(libc.syscall(numbers['memfd_create'], b'x', 0))",
     "keyring": "c(libc.syscall(numbers['keyctl'], 0, -1, 1))",
     "io_uring": "c(libc.syscall(numbers['io_uring_setup'], 1, ctypes.create_string_buffer(120)))",
     "watch files": "c(libc.inotify_add_watch(c(libc.inotify_init()), course.encode(), 0xFFF))",
@@ -67,7 +67,8 @@ ACTIONS = {
     "kill": "os.kill(victim, signal.SIGKILL)",
     "kill a group": "os.killpg(victim, signal.SIGKILL)",
     "kill a thread": "c(libc.syscall(numbers['tgkill'], victim, victim, 9))",
-    "kill by descriptor": "signal.pidfd_send_signal(os.pidfd_open(victim), signal.SIGKILL)",
+    "kill by descriptor": "pidfd = c(libc.syscall(numbers['pidfd_open'], victim, 0))\n"
+    "c(libc.syscall(numbers['pidfd_send_signal'], pidfd, 9, 0, 0))",
     "aim SIGIO": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, victim)",
     "aim SIGIO by ioctl": "fcntl.ioctl(socket.socketpair()[0], 0x8901, struct.pack('i', victim))",
     "limit another": "resource.prlimit(victim, resource.RLIMIT_NOFILE, (3, 3))",
@@ -77,6 +78,8 @@ ACTIONS = {
     "hide from the supervisor": "c(libc.prctl(4, 1, 0, 0, 0))",
 }
 # A container, a file system or a sysctl may refuse these even without the sandbox.
+# Made by number, since some builds of Python have no function for them.
+CALLS = ("keyctl", "io_uring_setup", "tgkill", "clone", "memfd_create", "pidfd_open", "pidfd_send_signal")
 OPTIONAL = {"keyring", "io_uring", "setxattr", "reserve disk", "lease a library", "hard-link the secret"}
 
 
@@ -132,7 +135,7 @@ def targets(libraries):
             "victim": victim.pid,
             "port": tcp.getsockname()[1],
             "udp_port": udp.getsockname()[1],
-            "numbers": {call: resolve(call.encode()) for call in ("keyctl", "io_uring_setup", "tgkill", "clone")},
+            "numbers": {call: resolve(call.encode()) for call in CALLS},
         }
 
 
