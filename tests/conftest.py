@@ -17,19 +17,27 @@ for name in ("GABARITO_SECRET", "GABARITO_DATABASE_URL"):
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
-# These start stock nbgrader, servers or workers, or grade a class, in nearly every test.
+# These start stock nbgrader, servers, workers or large libraries, or grade a class, in nearly every test.
 SLOW_FILES = {
     "test_accidents.py",
+    "test_check.py",
     "test_cluster.py",
     "test_crashes.py",
     "test_demo.py",
+    "test_environment.py",
+    "test_gradescope.py",
     "test_installs.py",
     "test_instant.py",
     "test_launcher.py",
+    "test_launches.py",
+    "test_limits.py",
+    "test_members.py",
     "test_owners.py",
+    "test_paper.py",
     "test_parity.py",
     "test_passback.py",
     "test_reviews.py",
+    "test_similarity.py",
     "test_stock.py",
     "test_stock_nbgrader.py",
     "test_two_servers.py",

@@ -24,6 +24,7 @@ SOUND = {
 
 
 @pytest.mark.parametrize("exercise", Bank().ids)
+@pytest.mark.slow
 def test_the_built_in_bank_holds(exercise):
     assert prove(None, exercise, seeds=6).faults == ()
 

@@ -171,6 +171,7 @@ def test_bptt_by_central_differences_earns_every_point():
 
 
 @pytest.mark.parametrize("exercise", OTHER_WAY)
+@pytest.mark.slow
 def test_a_classmates_function_usually_fails(exercise):
     pairs = itertools.combinations(variants(exercise)[:12], 2)
     fractions = [marked(own, defined(classmate)).fraction for own, classmate in pairs]

@@ -46,6 +46,7 @@ def run(book):
 
 
 @pytest.mark.parametrize(("name", "lang"), [("rnn", "zh"), ("language-model", "pt")])
+@pytest.mark.slow
 def test_the_solution_runs_in_a_kernel_with_its_plots_and_no_warning(name, lang, monkeypatch):
     monkeypatch.delenv("MPLBACKEND", raising=False)
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")

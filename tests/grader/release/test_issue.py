@@ -77,6 +77,7 @@ def test_releasing_again_keeps_what_was_issued_and_adds_late_enrolments(course):
     assert "som-update-answer" in course.handout("s3", "mine").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_new_gradebook_is_the_one_that_nbgrader_would_make(course, tmp_path, monkeypatch):
     def layout(path):
         with closing(sqlite3.connect(path)) as db:
