@@ -1,8 +1,10 @@
 """Each role's path through marking, reviews and requests, in Chromium, on each database."""
 
 import shutil
+from contextlib import suppress
 
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from benchmarks.site_driver import running
@@ -185,10 +187,18 @@ def instructor_reviews(site, page):
     shows(page, "Students can see their feedback.")
 
 
+def choose_last_option(page):
+    """The list closes if the page scrolls or is redrawn under it, so it may have to be opened again."""
+    for _ in range(15):
+        page.get_by_role("combobox").click()
+        with suppress(PlaywrightTimeout):
+            return page.get_by_role("option").last.click(timeout=4000)
+    pytest.fail("the list never offered an option")
+
+
 def student_asks(page):
     page.get_by_text("Ask for an exercise to be looked at again").click()
-    page.get_by_role("combobox").click()
-    page.get_by_role("option").last.click()
+    choose_last_option(page)
     page.get_by_label("Your reason").fill(HOSTILE)
     check_layout(page)
     button(page, "Send the request").click()
