@@ -28,9 +28,9 @@ from grader._admin.create import create_course
 from grader._ci.gradescope import run as gradescope
 from grader._ci.gradescope.bundle import write_bundle
 from grader._ci.starters import write_starters
+from grader._course.contents import read_folder
 from grader._course.files import write_whole
 from grader._course.folder import Course
-from grader._course.folders import read_folder
 from grader._course.roster import Student, write_roster
 from grader._homework import uploads
 from grader._homework.release import release

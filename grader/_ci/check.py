@@ -6,7 +6,7 @@ from pathlib import Path
 
 from assignments.internal import LANGUAGES, InputError, Messages, marked_ids, only_illustrates
 from assignments.internal.exercises import notebook_words
-from grader._course.folders import Files, read_folder
+from grader._course.contents import Files, read_folder
 from grader._judge.repair.reading import MAX_NOTEBOOK_MB, Cell, Notebook, Unreadable, read_notebook, rows, table
 from grader._judge.scoring import TooManyPoints, points_of, reports_on_stderr
 from grader._sandbox import CellResult, Limits, Sandbox, Session, uses_plots

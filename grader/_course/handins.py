@@ -12,9 +12,9 @@ from typing import Literal
 from filelock import FileLock
 
 from assignments.internal import InputError
+from grader._course.contents import Files, digest, digest_files, read_checkpoints, read_folder, replace_folder
 from grader._course.files import flush, is_there, read_record, write_record
 from grader._course.folder import Course
-from grader._course.folders import Files, digest, digest_files, read_checkpoints, read_folder, replace_folder
 from grader._course.timestamps import TIMESTAMP, read_timestamp, timestamp_file
 
 # nbgrader's exchange needs these beside the feedback. They are not the student's work, and their code never sees them.

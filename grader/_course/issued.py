@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from assignments.internal.exercises import Lesson, notebook_text
+from grader._course.contents import read_folder
 from grader._course.files import is_there, parse_record, read_record, write_record
-from grader._course.folders import read_folder
 
 
 @dataclass(frozen=True)

@@ -9,24 +9,24 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from assignments.internal import InputError, Language, invalid
-from grader import _limits
 from grader._course.grade_settings import Category, Outside, checked_categories
 from grader._course.late_policy import LatePolicy
 from grader._course.site_settings import Lti, Oidc, Quiz
 from grader._course.toml_tables import Deadline, Name, Opening, Table
+from grader._limits import Limits
 
 MAX_BYTES = 5_000_000
 
 
-class Limits(Table):
+class LimitSettings(Table):
     """What one submission may use while it is graded."""
 
-    cell_seconds: float = Field(default=_limits.Limits.cell_seconds, gt=0, le=86400)
-    total_seconds: float = Field(default=_limits.Limits.total_seconds, gt=0, le=86400)
-    memory_mb: int = Field(default=_limits.Limits.memory_mb, gt=0)
-    processes: int = Field(default=_limits.Limits.processes, gt=0)
-    file_mb: int = Field(default=_limits.Limits.file_mb, gt=0)
-    output_kb: int = Field(default=_limits.Limits.output_kb, gt=0)
+    cell_seconds: float = Field(default=Limits.cell_seconds, gt=0, le=86400)
+    total_seconds: float = Field(default=Limits.total_seconds, gt=0, le=86400)
+    memory_mb: int = Field(default=Limits.memory_mb, gt=0)
+    processes: int = Field(default=Limits.processes, gt=0)
+    file_mb: int = Field(default=Limits.file_mb, gt=0)
+    output_kb: int = Field(default=Limits.output_kb, gt=0)
 
 
 class AssignmentDates(Table):
@@ -73,7 +73,7 @@ class Settings(Table):
     built_in_unit: bool = True
     anonymous_marking: bool = True
     late: LatePolicy = Field(default_factory=LatePolicy)
-    limits: Limits = Field(default_factory=Limits)
+    limits: LimitSettings = Field(default_factory=LimitSettings)
     assignments: dict[Name, AssignmentSettings] = Field(default_factory=dict)
     quizzes: dict[Name, Quiz] = Field(default_factory=dict)
     grades: Annotated[dict[str, Category], AfterValidator(checked_categories)] = Field(default_factory=dict)

@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from assignments.internal.exercises import mathml
-from grader._course.folders import Files
+from grader._course.contents import Files
 from grader._feedback.view import Output, PageItem, say
 from grader._judge.repair.reading import Cell, Json, rows, table, text
 

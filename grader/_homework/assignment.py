@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from assignments.internal import InputError
+from grader._course.contents import digest_files
 from grader._course.folder import Course, open_course
-from grader._course.folders import digest_files
 from grader._course.handins import read_handin
 from grader._course.issued import Plan, issued_path, owners, read_plan, released
 from grader._course.late import Penalty, penalty_rule

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from grader._course.folders import Files
+from grader._course.contents import Files
 from grader._course.handins import HandIn
 from grader._course.timestamps import TIMESTAMP
 from grader._judge.repair.reading import Cell, Unreadable, read_notebook

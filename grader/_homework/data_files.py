@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from assignments.internal.exercises import Lesson, Variant, blamed, joined, lesson_folders, read_files
+from grader._course.contents import Files, replace_folder
 from grader._course.files import write_whole
 from grader._course.folder import Course
-from grader._course.folders import Files, replace_folder
 from grader._course.issued import Plan, data_files, files_folder, issued_to
 
 

@@ -8,8 +8,8 @@ from assignments.internal import InputError
 from grader._access.identity import Identity
 from grader._access.refusals import Refused, say
 from grader._access.site import Site
+from grader._course.contents import digest
 from grader._course.folder import Course
-from grader._course.folders import digest
 from grader._course.handins import read_handin
 from grader._course.timestamps import TIMESTAMP, read_timestamp
 from grader._feedback import holds_keys, with_notice

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from grader._course.folders import Files, digest
+from grader._course.contents import Files, digest
 from grader._course.handins import HandIn
 from grader._homework.decision_log import Decision, MarkByHand, Settle
 from grader._homework.results import Result

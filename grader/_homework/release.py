@@ -23,9 +23,9 @@ from assignments.internal.exercises import (
     read_lesson,
     without_pictures,
 )
+from grader._course.contents import Files
 from grader._course.files import write_record, write_whole
 from grader._course.folder import Course
-from grader._course.folders import Files
 from grader._course.issued import Issued, Plan, issued_files, issued_to, plan_path, read_issued, read_plan, write_issued
 from grader._course.marking_rule import class_rule
 from grader._course.secret_check import accept_secret, secret_problem, variant_id_for

@@ -8,8 +8,8 @@ from assignments.internal import carried_ids
 from grader._access.identity import Identity, student_id
 from grader._access.refusals import Refused
 from grader._access.site import Site
+from grader._course.contents import zipped
 from grader._course.folder import Course
-from grader._course.folders import zipped
 from grader._course.handins import Version, read_handin, store_handin, versions, versions_on_disk
 from grader._course.issued import Issued, handout_files, issued_path, read_issued, read_plan, released
 from grader._homework import solutions, version_marks

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from assignments.internal import Messages
-from grader._course.folders import Files
-from grader._course.settings import Limits
+from grader._course.contents import Files
+from grader._course.settings import LimitSettings
 
 say = Messages(__file__)
 
@@ -63,7 +63,7 @@ class Job:
     masters: tuple[Master, ...] = ()
     personal: Personal | None = None
     support: Files = field(default_factory=dict)  # the instructor's files, laid over the student's
-    limits: Limits = field(default_factory=Limits)
+    limits: LimitSettings = field(default_factory=LimitSettings)
     ignored_stderr: str = ""  # nbgrader's `IgnorePattern.pattern`, where it is enabled
     accept_foreign: bool = False  # the instructor has seen that the notebook is another student's, and wants it marked
     checkpoints: Files = field(default_factory=dict)  # Jupyter's saved copies: searched for lost work, never marked

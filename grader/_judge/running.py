@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from grader._course.folders import Files
+from grader._course.contents import Files
 from grader._judge.job import Job, Note, Outcome, Score
 from grader._judge.repair.identifying import Identified
 from grader._judge.repair.repairing import Repaired

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 
-from grader._course.folders import Files
+from grader._course.contents import Files
 from grader._judge.accounting.holding import Examiner, hold_if_elsewhere
 from grader._judge.accounting.questions import questions_of
 from grader._judge.job import Job, Note, Outcome

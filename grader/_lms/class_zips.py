@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from assignments.internal import InputError
+from grader._course.contents import Files, zipped
 from grader._course.folder import Course
-from grader._course.folders import Files, zipped
 from grader._course.issued import handout_files, read_issued
 from grader._feedback import holds_keys
 from grader._homework import solutions

@@ -5,7 +5,7 @@ from sqlalchemy import Connection, select
 from grader._access.identity import Identity, require_instructor
 from grader._access.site import Site
 from grader._quizzes import attempts
-from grader._quizzes.record import WHOLE_CLASS, Change, ChangeRefused, make_change
+from grader._quizzes.record import WHOLE_CLASS, AuditNote, ChangeRefused, make_change
 from grader._store import tables
 from grader._store.tables import items, voids
 
@@ -15,7 +15,7 @@ def void(
 ) -> bool:
     """Leaves a question out of everyone's mark, or with `voided=False` counts it again."""
 
-    def write(db: Connection) -> Change | None:
+    def write(db: Connection) -> AuditNote | None:
         listed = exercise in attempts.quiz_named(site.course, quiz).exercises
         issued = select(items.c.number).filter_by(exercise=exercise).join(tables.attempts).filter_by(quiz=quiz)
         if not (listed or db.scalar(issued.limit(1))):
@@ -26,7 +26,7 @@ def void(
             db.execute(voids.insert(), {"quiz": quiz, "exercise": exercise})
         else:
             db.execute(voids.delete().filter_by(quiz=quiz, exercise=exercise))
-        return Change("void" if voided else "unvoid", exercise)
+        return AuditNote("void" if voided else "unvoid", exercise)
 
     return make_change(site, who, quiz, WHOLE_CLASS, reason, seen, write)
 
@@ -39,7 +39,7 @@ def override(
     with site.store.reading() as db:
         attempt = attempts.by_id(db, site.course, site.now(), attempt_id, with_items=False)
 
-    def write(db: Connection) -> Change | None:
+    def write(db: Connection) -> AuditNote | None:
         found = attempts.by_id(db, site.course, site.now(), attempt_id)
         if found.finished_at is None:
             raise ChangeRefused("still-running")
@@ -53,6 +53,6 @@ def override(
         if points == item.override:
             return None
         db.execute(items.update().filter_by(attempt=attempt_id, number=number).values(override=points, marking=None))
-        return Change("override", found.override_detail(item, points))
+        return AuditNote("override", found.override_detail(item, points))
 
     return make_change(site, who, attempt.quiz, attempt.student, reason, seen, write)

@@ -11,7 +11,7 @@ from grader._access.identity import Identity, require_instructor
 from grader._access.site import Site
 from grader._course.site_settings import MAX_MINUTES
 from grader._quizzes import attempts
-from grader._quizzes.record import Change, ChangeRefused, make_change
+from grader._quizzes.record import AuditNote, ChangeRefused, make_change
 from grader._store import tables, timing
 from grader._store.tables import grants
 from grader._store.timing import NO_GRANT, Grant
@@ -60,12 +60,12 @@ def grant(
     """
     outcomes = []
 
-    def write(db: Connection) -> Change:
+    def write(db: Connection) -> AuditNote:
         outcome = _apply(db, site, quiz, student, minutes)
         if previewed and (previewed.effect, previewed.class_results) != (outcome.effect, outcome.class_results):
             raise ChangeRefused("outdated")
         outcomes.append(outcome)
-        return Change("undo-grant" if minutes is None else "grant-time", f"{outcome.minutes:g} minutes")
+        return AuditNote("undo-grant" if minutes is None else "grant-time", f"{outcome.minutes:g} minutes")
 
     make_change(site, who, quiz, student, reason, seen, write)
     return outcomes[0]

@@ -23,7 +23,7 @@ class ChangeRefused(Refused):
 
 
 @dataclass(frozen=True)
-class Change:
+class AuditNote:
     action: str
     detail: str
 
@@ -35,7 +35,7 @@ def make_change(
     student: str,
     reason: str,
     seen: int | None,
-    write: Callable[[Connection], Change | None],
+    write: Callable[[Connection], AuditNote | None],
     require_role: Callable[[Identity], None] = require_instructor,
 ) -> bool:
     """Runs `write` and records who, when and why in the same transaction. Returns whether anything changed.

@@ -7,12 +7,12 @@ from sqlalchemy import Connection, func, select
 
 from grader._access.identity import Identity, require_staff
 from grader._access.site import Site
-from grader._course.folders import digest
+from grader._course.contents import digest
 from grader._course.marks import Outdated
 from grader._quizzes import attempts
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.items import Item
-from grader._quizzes.record import Change, make_change
+from grader._quizzes.record import AuditNote, make_change
 from grader._quizzes.views import FieldReview, Question, Review
 from grader._store import tables
 from grader._store.tables import items
@@ -41,14 +41,14 @@ def mark_written(
 ) -> None:
     """`how` is kept as `Item.how_marked`. Raises `Outdated` unless `seen` is the answer's present `version`."""
 
-    def write(db: Connection) -> Change:
+    def write(db: Connection) -> AuditNote:
         found = attempts.by_id(db, site.course, site.now(), attempt.id)
         item = found.items[number - 1]
         if version(found, item) != seen:
             raise Outdated
         row = {"override": points, "marking": json.dumps(how)}
         db.execute(items.update().filter_by(attempt=attempt.id, number=number).values(row))
-        return Change("mark", found.override_detail(item, points))
+        return AuditNote("mark", found.override_detail(item, points))
 
     make_change(site, who, attempt.quiz, attempt.student, reason, None, write, require_staff)
 

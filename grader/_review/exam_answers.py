@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from assignments.internal import InputError
 from grader._access.identity import Identity
 from grader._access.site import Site
-from grader._course.folders import digest
+from grader._course.contents import digest
 from grader._homework.decision_log import Cause
 from grader._judge.repair.reading import Cell
 from grader._quizzes import attempts, written

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from grader._course.folders import Files
+from grader._course.contents import Files
 from grader._feedback.view import PageItem
 from grader._judge.repair.reading import Cell, Unreadable, read_notebook
 from grader._review import notebook_work

@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 
 from assignments.internal import InputError, cell_id
-from grader._course.folders import digest
+from grader._course.contents import digest
 from grader._course.issued import read_issued
 from grader._course.marks import Outdated
 from grader._feedback.view import PageItem

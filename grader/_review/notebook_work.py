@@ -10,7 +10,7 @@ from mimetypes import guess_type
 from pathlib import Path
 
 from grader._access.site import stamp
-from grader._course.folders import Files, digest
+from grader._course.contents import Files, digest
 from grader._course.handins import STAMPS
 from grader._feedback.cells import (
     IMAGE,

@@ -11,8 +11,8 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter, ValidationError
 
 from assignments.internal import InputError, invalid
+from grader._course.contents import digest
 from grader._course.files import is_there, read_record, write_record
-from grader._course.folders import digest
 from grader._course.locks import locked
 from grader._review.answers import AnswerSource, QuestionToMark, ReviewRefused
 

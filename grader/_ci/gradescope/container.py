@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from grader._course.settings import Limits
+from grader._course.settings import LimitSettings
 from grader._sandbox import Sandbox, SandboxFailure
 
 # Gradescope's defaults are 10 minutes, 768 MB and half a processor. The notebook runs twice: for the practice checks
@@ -24,14 +24,14 @@ class OutOfTime(BaseException):
     """Not an `Exception`, which marking would catch and go on."""
 
 
-def fitted(limits: Limits, chosen: Limits) -> Limits:
+def fitted(limits: LimitSettings, chosen: LimitSettings) -> LimitSettings:
     """Lowers `limits` to fit, except for those that `course.toml` sets (`chosen`)."""
     lower = {name: most for name, most in DEFAULT_LIMITS.items() if name not in chosen.model_fields_set}
     return limits.model_copy(update=lower)
 
 
 @contextmanager
-def deadline(limits: Limits) -> Iterator[None]:
+def deadline(limits: LimitSettings) -> Iterator[None]:
     """Raises `OutOfTime` before Gradescope would stop us. The limits alone do not count time that we are throttled."""
 
     def stop(*_: object) -> None:

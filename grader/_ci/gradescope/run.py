@@ -11,11 +11,11 @@ from assignments.internal import InputError, short_number
 from grader._ci.check import run_checks, say
 from grader._ci.gradescope.bundle import MANIFEST
 from grader._ci.gradescope.container import PRACTICE_SHARE, OutOfTime, best_sandbox, deadline
+from grader._course.contents import read_folder
 from grader._course.files import read_record, write_whole
-from grader._course.folders import read_folder
 from grader._course.marks import total
 from grader._course.roster import Directory, Student
-from grader._course.settings import Limits
+from grader._course.settings import LimitSettings
 from grader._feedback.diagnosis import recorded_diagnosis
 from grader._homework.run.inputs import read_instructor_files
 from grader._judge.issued_notebook import IssuedNotebook, issued_notebook_of
@@ -39,7 +39,7 @@ def grade(root: Path) -> None:
     with best_sandbox(root) as sandbox:
         print(f"Isolation of student code: {sandbox.isolation}")
         try:
-            with deadline(Limits(**manifest["limits"])):
+            with deadline(LimitSettings(**manifest["limits"])):
                 tests, reasons = _mark(root, manifest, users, sandbox)
         except OutOfTime:
             tests, reasons = [], [say("timeout", lang)]
@@ -81,7 +81,7 @@ def _mark(root: Path, manifest: Mapping[str, Any], users: list[Any], sandbox: Sa
     exercises, support = (read_instructor_files(source / name, ()) for name in ("exercises", "support"))
     support |= read_instructor_files(source / "files-of" / str(index), ())
     personal = Personal((source / "issued" / f"{index}.json").read_bytes(), exercises)
-    student, limits = manifest["students"][index]["id"], Limits(**manifest["limits"])
+    student, limits = manifest["students"][index]["id"], LimitSettings(**manifest["limits"])
     job = Job(student, manifest["assignment"], files, personal=personal, support=support, limits=limits)
     issued = issued_notebook_of(personal)
     # Practice comes first, since the student sees it at once. The marking run could leave a hidden input in a file.

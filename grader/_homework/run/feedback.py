@@ -3,7 +3,7 @@
 import logging
 from dataclasses import replace
 
-from grader._course.folders import digest, digest_files
+from grader._course.contents import digest, digest_files
 from grader._homework import lost_gradebook, solutions
 from grader._homework.assignment import Assignment
 from grader._homework.autograded import read_notebooks

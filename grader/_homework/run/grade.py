@@ -9,8 +9,8 @@ from fnmatch import fnmatchcase
 from functools import cached_property, partial
 
 from assignments.internal import InputError
+from grader._course.contents import digest_files
 from grader._course.folder import Course
-from grader._course.folders import digest_files
 from grader._course.locks import locked
 from grader._course.marking_rule import adopt_newest_rule
 from grader._course.marks import Mark

@@ -11,12 +11,12 @@ import assignments
 import reference
 from assignments.internal import InputError
 from grader import _judge, _sandbox
+from grader._course.contents import Files, digest, digest_files
 from grader._course.folder import Course
-from grader._course.folders import Files, digest, digest_files
 from grader._course.issued import issued_files, issued_path
 from grader._course.marking_rule import as_if_adopted
 from grader._course.nbconfig import AUTOGRADE, EXECUTE
-from grader._course.settings import Limits
+from grader._course.settings import LimitSettings
 from grader._homework.assignment import Assignment
 from grader._homework.record import StudentRecord
 from grader._judge.job import Job, Master, Personal
@@ -104,7 +104,7 @@ def with_release(assignment: Assignment, master: Master) -> Master:
     return replace(master, released=path.read_bytes()) if path.is_file() else master
 
 
-def _limits(course: Course, masters: tuple[Master, ...]) -> Limits:
+def _limits(course: Course, masters: tuple[Master, ...]) -> LimitSettings:
     """`course.toml` first, then nbgrader's timeout. nbgrader has no total, so ours leaves room for every cell."""
     limits = course.settings.limits
     cell = limits.cell_seconds

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from assignments.internal import cell_id
 from assignments.internal.exercises import Lesson, notebook, notebook_text
-from grader._course.folders import Files
+from grader._course.contents import Files
 from grader._course.issued import Plan
 from grader._homework.assignment import Assignment
 from grader._judge.issued_notebook import issued_notebook_of

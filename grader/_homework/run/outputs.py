@@ -5,8 +5,8 @@ import stat
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from grader._course.contents import Files
 from grader._course.files import write_whole
-from grader._course.folders import Files
 from grader._course.paths import Paths
 from grader._judge.job import Job
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from grader._course.folders import CHECKPOINTS, Files, is_hidden
+from grader._course.contents import CHECKPOINTS, Files, is_hidden
 from grader._judge.accounting.questions import Question
 from grader._judge.accounting.statements import WORD
 from grader._judge.repair.locating import Located

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from grader._course.folders import is_hidden
+from grader._course.contents import is_hidden
 from grader._judge.accounting.additions import ANSWER_IN_NAME, LINK, Addition
 from grader._judge.accounting.numbers import Computed, are_close, is_distinctive, shown_text, stands_in
 from grader._judge.accounting.questions import Question

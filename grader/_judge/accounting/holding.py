@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from grader._course.folders import Files, is_hidden
+from grader._course.contents import Files, is_hidden
 from grader._judge.accounting.additions import Addition, cell_additions, file_additions
 from grader._judge.accounting.doubts import Loss, may_answer_in_cell, may_answer_in_file, may_have_computed
 from grader._judge.accounting.gathering import gather_code, names_behind, own_code

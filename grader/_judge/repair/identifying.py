@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from grader._course.folders import CHECKPOINTS, CLUTTER, Files
+from grader._course.contents import CHECKPOINTS, CLUTTER, Files
 from grader._judge.job import Job, Note
 from grader._judge.repair.locating import Located, locate
 from grader._judge.repair.reading import (

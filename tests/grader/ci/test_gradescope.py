@@ -14,7 +14,7 @@ import pytest
 
 from grader._ci.gradescope import container, run
 from grader._ci.gradescope.bundle import write_bundle
-from grader._course.settings import Limits
+from grader._course.settings import LimitSettings
 from grader._judge.job import Note, Outcome
 from grader._sandbox import Sandbox, SandboxFailure
 from tests.grader.ci.helpers import URL, edited, script
@@ -113,7 +113,7 @@ def test_the_default_limits_fit_gradescopes_and_the_courses_own_are_kept(root):
     limits = json.loads((root / "source" / "gabarito.json").read_bytes())["limits"]
     at_half_speed = 2 * limits["total_seconds"] * (1 + container.PRACTICE_SHARE)
     assert at_half_speed < container.LEAST_WALL_SECONDS < 600 and limits["memory_mb"] <= 768 - 250
-    chosen = Limits(memory_mb=4000)
+    chosen = LimitSettings(memory_mb=4000)
     assert container.fitted(chosen, chosen).memory_mb == 4000
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from assignments._bank import Bank
 from grader._admin.create import create_course
-from grader._course.folders import read_folder
+from grader._course.contents import read_folder
 from grader._course.roster import Student, write_roster
 from grader._judge.job import Job, Personal
 from tests.grader.marking.helpers import notebook, place

@@ -5,13 +5,13 @@ import sys
 
 import pytest
 
-from grader._course.settings import Limits
+from grader._course.settings import LimitSettings
 from grader._judge.submission import mark_submission
 from tests.grader.marking.helpers import FULL, answer, cell, check, filled, job, keys, place, points
 from tests.grader.sandbox.helpers import needs_sandbox
 
 pytestmark = needs_sandbox
-TIGHT = Limits(cell_seconds=1, file_mb=1, memory_mb=200)
+TIGHT = LimitSettings(cell_seconds=1, file_mb=1, memory_mb=200)
 
 
 def doubling(*lines):

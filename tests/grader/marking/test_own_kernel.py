@@ -2,8 +2,8 @@
 
 import pytest
 
+from grader._course.contents import read_checkpoints, read_folder
 from grader._course.files import write_whole
-from grader._course.folders import read_checkpoints, read_folder
 from grader._judge.submission import mark_submission
 from tests.grader.marking import personal
 from tests.grader.marking.helpers import FULL, STUB, cell, filled, job, keys, notebook, place, points

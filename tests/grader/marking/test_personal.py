@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from grader._course.settings import Limits
+from grader._course.settings import LimitSettings
 from grader._feedback import feedback_page
 from grader._judge.accounting.statements import global_names, impersonal
 from grader._judge.job import Personal, Review
@@ -172,14 +172,14 @@ def test_a_missing_library_is_held_only_where_it_cost_points(mark, class_):
 
 @pytest.mark.parametrize("body", ["while True: pass", "raise SystemExit"])
 def test_a_function_that_never_returns_costs_only_its_exercise(sandbox, class_, body):
-    job = class_.job(class_.solved(shift=f"def shift(x):\n    {body}"), limits=Limits(cell_seconds=1.5))
+    job = class_.job(class_.solved(shift=f"def shift(x):\n    {body}"), limits=LimitSettings(cell_seconds=1.5))
     outcome = mark_submission(job, sandbox)
     assert (outcome.status, scores(outcome)) == ("graded", {**FULL, "shift": 0})
     assert "on a hidden input" in feedback_page(job, outcome, Review())
 
 
 def test_what_the_total_limit_cut_off_is_no_zero(mark, class_):
-    outcome = mark(class_.solved(shift="while True: pass"), limits=Limits(total_seconds=1.5))
+    outcome = mark(class_.solved(shift="while True: pass"), limits=LimitSettings(total_seconds=1.5))
     assert (outcome.status, keys(outcome.reasons)) == ("needs-review", ["out-of-time"])
     assert scores(outcome) == {**dict.fromkeys(FULL), "twice": FULL["twice"]}
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from assignments._errors import InputError
-from grader._course.settings import Limits
+from grader._course.settings import LimitSettings
 from grader._judge.masters import refuse_unsupported
 from grader._judge.submission import mark_submission
 from grader._sandbox import SandboxFailure, unavailable
@@ -156,12 +156,12 @@ LOOPS = "def double(x):\n    while True: pass"
 
 
 def test_an_endless_loop_fails_only_its_own_test(sandbox):
-    outcome = mark_submission(job(filled(double=LOOPS), limits=Limits(cell_seconds=1.5)), sandbox)
+    outcome = mark_submission(job(filled(double=LOOPS), limits=LimitSettings(cell_seconds=1.5)), sandbox)
     assert (outcome.status, points(outcome)) == ("graded", {**FULL, "double-test": 0})
 
 
 def test_tests_that_the_total_limit_cut_off_are_no_zeros(sandbox):
-    outcome = mark_submission(job(filled(double=LOOPS), limits=Limits(total_seconds=0.5)), sandbox)
+    outcome = mark_submission(job(filled(double=LOOPS), limits=LimitSettings(total_seconds=0.5)), sandbox)
     assert (outcome.status, keys(outcome.reasons)) == ("needs-review", ["out-of-time"])
     assert set(points(outcome).values()) == {None}
 

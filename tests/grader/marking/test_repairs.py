@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assignments._errors import InputError
-from grader._course import folders
+from grader._course import contents
 from grader._judge.job import Outcome
 from grader._judge.masters import template_of
 from grader._judge.repair import reading
@@ -233,10 +233,10 @@ def test_size_limits_and_links(mark, tmp_path, monkeypatch):
     (tmp_path / "run.log").write_text("2")
     (tmp_path / "link").symlink_to(tmp_path / "data")
     (tmp_path / "b.csv").symlink_to(tmp_path / "data/a.csv")
-    assert folders.read_folder(tmp_path, ["*.log"]) == {"data/a.csv": b"1"}
-    monkeypatch.setattr(folders, "MAX_FOLDER_MB", 0)
+    assert contents.read_folder(tmp_path, ["*.log"]) == {"data/a.csv": b"1"}
+    monkeypatch.setattr(contents, "MAX_FOLDER_MB", 0)
     with pytest.raises(InputError, match="Remove what is not needed"):
-        folders.read_folder(tmp_path)
+        contents.read_folder(tmp_path)
     monkeypatch.setattr(reading, "MAX_NOTEBOOK_MB", 0)
     assert keys(mark(filled()).reasons) == ["too-large"]
 

@@ -11,7 +11,7 @@ import pytest
 from assignments.internal.exercises import Bank, Numbers, answer_code, key_numbers
 from benchmarks.copying_classes import NAME, QUESTIONS, WRITTEN, in_own_names, notebook_class, quiz_class, student_id
 from grader._access.site import Site
-from grader._course.folders import read_folder
+from grader._course.contents import read_folder
 from grader._marks.papers import Paper, Response, Text
 from grader._marks.similarity import report
 from grader._marks.similarity.answers import chance_of_matches
