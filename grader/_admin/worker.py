@@ -14,8 +14,8 @@ from filelock import FileLock
 from assignments.internal import InputError
 from grader._access.site import Site
 from grader._course.folder import Course
-from grader._homework.run.grade import sandbox_setup
 from grader._homework.run.on_upload import UploadMarker
+from grader._homework.run.sandbox_setup import sandbox_setup
 from grader._homework.run.warm_workers import ClusterWorkers, LocalWorkers, Workers
 from grader._homework.run.workers import cores
 from grader._homework.stoppages import Stoppage, write_stoppages

@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import signal
 import socket
 import subprocess
@@ -50,9 +51,13 @@ class Forked(Process):
 
 
 class Warm:
-    """The interpreter that sessions are forked from. It ends, and ends them, when this end of its socket closes."""
+    """The interpreter that sessions are forked from. It ends, and ends them, when this end of its socket closes.
+
+    Processes that are forked from the one that started it may use it too.
+    """
 
     def __init__(self, settings: dict[str, Any], environment: dict[str, str], root: Path) -> None:
+        self.ready = False
         self._requests, theirs = _pair()
         with theirs:
             self._process = subprocess.Popen(
@@ -65,16 +70,17 @@ class Warm:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
-        try:
-            if problem := _listen(self._requests):
-                raise SandboxUnavailable(problem)
-        except BaseException:
-            self.close()
-            raise
+
+    def wait_until_ready(self) -> None:
+        if problem := _listen(self._requests):
+            raise SandboxUnavailable(problem)
+        self.ready = True
 
     @property
     def alive(self) -> bool:
-        return self._process.poll() is None
+        hang_up = select.poll()
+        hang_up.register(self._requests, select.POLLHUP)
+        return not hang_up.poll(0)
 
     def fork(self, folder: Path, limits: Limits, tmp: bool = False) -> Process:
         channel, their_channel = socket.socketpair()
@@ -100,4 +106,6 @@ class Warm:
         # A shutdown reaches the other end even if a forked worker holds a copy of this socket.
         with self._requests, suppress(OSError):
             self._requests.shutdown(socket.SHUT_RDWR)
+        if not self.ready:
+            self._process.kill()
         self._process.wait()

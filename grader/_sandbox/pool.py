@@ -70,6 +70,7 @@ class Sandbox:
         self._readable = [os.path.realpath(path) for path in readable]
         self._warm: dict[bool, Warm] = {}
         self._roots: dict[bool, Path] = {}
+        self._makers: dict[bool, int] = {}  # the process that made each root, and its warm interpreter
         self._lock = threading.Lock()
 
     @classmethod
@@ -95,19 +96,22 @@ class Sandbox:
             return "an unprivileged user (no Landlock)"
         return "sandbox (Landlock, seccomp and resource limits)" if self.confined else "none (plain subprocesses)"
 
+    def prepare(self) -> None:
+        """Begins to warm up, and returns at once."""
+        if self.confined and not unavailable():
+            with self._lock:
+                self._launch(plots=False)
+
     def start(self, plots: bool = False) -> None:
         """Warms up ahead of the first session, or raises `SandboxUnavailable`."""
         with self._lock:
-            if plots in self._warm and not self._warm[plots].alive:
-                self._warm.pop(plots).close()
-            if self.confined and plots not in self._warm and (why := unavailable()):
-                raise SandboxUnavailable(why)
-            if plots not in self._roots or not self._roots[plots].exists():
-                self._roots[plots] = Path(tempfile.mkdtemp(prefix="gabarito-")).resolve()
-                if self.user is not None:
-                    self._roots[plots].chmod(0o711)
-            if self.confined and plots not in self._warm:
-                self._warm[plots] = self._warm_up(plots)
+            self._launch(plots)
+            if self.confined and not self._warm[plots].ready:
+                try:
+                    self._try_out(plots)
+                except BaseException:
+                    self._drop(plots)
+                    raise
 
     def session(
         self,
@@ -130,10 +134,31 @@ class Sandbox:
 
     def close(self) -> None:
         with self._lock:
-            while self._warm:
-                self._warm.popitem()[1].close()
-            while self._roots:
-                scratch.remove(self._roots.popitem()[1])
+            for plots in list(self._roots):
+                self._drop(plots)
+
+    def _launch(self, plots: bool) -> None:
+        if plots in self._warm and not self._warm[plots].alive:
+            self._drop(plots)
+        if self.confined and plots not in self._warm and (why := unavailable()):
+            raise SandboxUnavailable(why)
+        if plots not in self._roots or not self._roots[plots].exists():
+            self._roots[plots], self._makers[plots] = Path(tempfile.mkdtemp(prefix="gabarito-")).resolve(), os.getpid()
+            if self.user is not None:
+                self._roots[plots].chmod(0o711)
+        if self.confined and plots not in self._warm:
+            from .child.kernel import landlock_version
+
+            root, settings = self._roots[plots], {**self._settings(), "plots": plots, "landlock": landlock_version()}
+            self._warm[plots] = Warm(settings, _environment(root), root)
+
+    def _drop(self, plots: bool) -> None:
+        """A forked worker leaves what it inherited to the process that made it."""
+        warm, root = self._warm.pop(plots, None), self._roots.pop(plots)
+        if self._makers.pop(plots) == os.getpid():
+            if warm:
+                warm.close()
+            scratch.remove(root)
 
     def _process(self, plots: bool, tmp: bool, folder: Path, limits: Limits) -> Process:
         if self.confined:
@@ -145,21 +170,17 @@ class Sandbox:
                 shutil.copytree(cache, environment["MPLCONFIGDIR"])
         return Plain({**self._settings(), "user": self.user}, environment, folder, limits)
 
-    def _warm_up(self, plots: bool) -> Warm:
-        from .child.kernel import landlock_version
-
-        root = self._roots[plots]
-        warm = Warm({**self._settings(), "plots": plots, "landlock": landlock_version()}, _environment(root), root)
-        # A trial, so that a system which forbids part of the confinement is refused before anyone is marked.
+    def _try_out(self, plots: bool) -> None:
+        """A system which forbids part of the confinement is refused before anyone is marked."""
+        warm = self._warm[plots]
+        warm.wait_until_ready()
         try:
-            with Session(warm.fork, root, {}, Limits()) as session:
+            with Session(warm.fork, self._roots[plots], {}, Limits()) as session:
                 trial = session.run("import numpy, os\nfor module in numpy, os: open(module.__file__).close()")
             if trial.status != "ok":
                 raise SandboxFailure(f"Python's own libraries are out of its reach ({trial.outputs[-1]['evalue']})")
         except SandboxFailure as error:
-            warm.close()
             raise SandboxUnavailable(str(error).rstrip(".")) from error
-        return warm
 
     def _settings(self) -> dict[str, object]:
         shared = [os.path.realpath(tempfile.gettempdir()), os.path.realpath(os.path.expanduser("~"))]  # noqa: PTH111

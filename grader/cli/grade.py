@@ -1,5 +1,6 @@
 """`gabarito grade`, and the two commands that bear on one student's mark."""
 
+from contextlib import nullcontext
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -39,11 +40,16 @@ def grade(
 ) -> None:
     """Mark submissions and write feedback, here or in any Python nbgrader course."""
     from grader._course.folder import open_course
-    from grader._homework.run import grade as run
-    from grader.cli._class_table import print_report, progress_bar
+    from grader._homework.run.sandbox_setup import prepared_sandbox
 
-    options = run.Options(tuple(student or ()), jobs, force, not no_sandbox, scheduler, dry_run, newest_rule)
-    report = run.grade(open_course(), _name(assignment), options, progress_bar)
+    course = open_course()
+    with nullcontext() if no_sandbox or scheduler else prepared_sandbox(course) as sandbox:
+        # These load while the sandbox warms up.
+        from grader._homework.run import grade as run
+        from grader.cli._class_table import print_report, progress_bar
+
+        options = run.Options(tuple(student or ()), jobs, force, not no_sandbox, scheduler, dry_run, newest_rule)
+        report = run.grade(course, _name(assignment), options, progress_bar, prepared=sandbox)
     if junit:
         from grader.cli._junit import write_junit
 

@@ -9,7 +9,8 @@ from uuid import uuid4
 
 from assignments.internal import InputError
 from grader._homework.run.inputs import own_code
-from grader._homework.run.task import Done, SandboxSetup, Task, lost, work
+from grader._homework.run.sandbox_setup import SandboxSetup
+from grader._homework.run.task import Done, Task, lost, work
 from grader._sandbox import Sandbox
 
 if TYPE_CHECKING:

@@ -1,6 +1,5 @@
 """One run of `gabarito grade`."""
 
-import os
 import time
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, closing, nullcontext
@@ -27,14 +26,15 @@ from grader._homework.run.inputs import ClassInputs
 from grader._homework.run.model import ModelSolution
 from grader._homework.run.outputs import write_autograded, write_files
 from grader._homework.run.report import GradingReport, MarkChange
-from grader._homework.run.task import Done, Engine, SandboxSetup, Task, render
+from grader._homework.run.sandbox_setup import sandbox_setup
+from grader._homework.run.task import Done, Engine, Task, render
 from grader._homework.run.warnings import FailedTests, stray_settings
 from grader._homework.run.workers import cores, run_here
 from grader._judge.job import Job, Outcome, Review
 from grader._judge.masters import refuse_unsupported
-from grader._nbgrader.gradebook import CellKey, Gradebook
+from grader._nbgrader.gradebook import CellKey
 from grader._nbgrader.posting import BATCH, Posting, ask_for_another_look, post
-from grader._sandbox import SandboxUnavailable, unavailable
+from grader._sandbox import Sandbox, SandboxUnavailable, unavailable
 
 # Takes a title and the number of students, and gives a function to call as each is finished.
 ProgressBar = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
@@ -59,8 +59,12 @@ def grade(
     options: Options | None = None,
     progress: ProgressBar | None = None,
     engine: Engine | None = None,
+    prepared: Sandbox | None = None,
 ) -> GradingReport:
-    """An `engine` replaces the workers that the options ask for. A student whose task it drops stays as they were."""
+    """An `engine` replaces the workers that the options ask for. A student whose task it drops stays as they were.
+
+    The workers share a `prepared` sandbox, which saves each from warming up its own.
+    """
     options = options or Options()
     if options.newest_rule and options.students and not options.dry_run:
         raise InputError("A marking rule holds for the whole class. Leave out --student.")
@@ -68,7 +72,7 @@ def grade(
     only = options.students[0] if len(options.students) == 1 else None
     assignment = Assignment.open(course, name, only)
     refuse_unsupported(assignment.listing.masters)
-    engine = engine or _engine(assignment, options)
+    engine = engine or _engine(assignment, options, prepared)
     with nullcontext() if options.dry_run else locked(course.paths.results(name), name):
         assignment = assignment.with_latest_settings()
         students = _chosen(assignment, options.students)
@@ -91,12 +95,7 @@ def _chosen(assignment: Assignment, asked: tuple[str, ...]) -> list[str]:
     return sorted(set(asked)) or [id for id in assignment.students if fnmatchcase(id, pattern) and id not in excluded]
 
 
-def sandbox_setup(course: Course, confined: bool) -> SandboxSetup:
-    hidden = {course.root, course.paths.root, Gradebook(course.paths).file}
-    return SandboxSetup(tuple(sorted(os.fspath(path) for path in hidden if path)), confined)
-
-
-def _engine(assignment: Assignment, options: Options) -> Engine:
+def _engine(assignment: Assignment, options: Options, prepared: Sandbox | None) -> Engine:
     setup = sandbox_setup(assignment.course, options.sandbox)
     if options.scheduler:
         from grader._homework.run.cluster import run_on_cluster
@@ -104,7 +103,7 @@ def _engine(assignment: Assignment, options: Options) -> Engine:
         return partial(run_on_cluster, setup, options.scheduler)
     if options.sandbox and (why := unavailable()):
         raise SandboxUnavailable(why)
-    return partial(run_here, setup, options.jobs or cores())
+    return partial(run_here, setup, options.jobs or cores(), prepared=prepared)
 
 
 def _points_by_cell(outcome: Outcome) -> dict[CellKey, float | None]:

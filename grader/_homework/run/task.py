@@ -3,13 +3,12 @@
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from grader._feedback import feedback_page
 from grader._homework.run.model import ModelSolution, compare_with_model
 from grader._judge.job import Job, Note, Outcome, Review
 from grader._judge.submission import mark_submission
-from grader._sandbox import Limits, Sandbox, SandboxFailure
+from grader._sandbox import Sandbox, SandboxFailure
 
 
 @dataclass(frozen=True)
@@ -26,17 +25,6 @@ class Done:
     outcome: Outcome
     page: bytes | None = None
     warning: str = ""
-
-
-@dataclass(frozen=True)
-class SandboxSetup:
-    """What a worker needs to set up its sandbox."""
-
-    hidden: tuple[str, ...]
-    confined: bool
-
-    def sandbox(self) -> Sandbox:
-        return Sandbox(Limits(), hidden=[Path(path) for path in self.hidden], confined=self.confined)
 
 
 # Takes tasks only as fast as it can work on them, and gives one `Done` for each, in any order.

@@ -7,7 +7,8 @@ from typing import Any, Protocol
 
 from assignments.internal import InputError
 from grader._homework.run import cluster
-from grader._homework.run.task import Done, SandboxSetup, Task, lost
+from grader._homework.run.sandbox_setup import SandboxSetup
+from grader._homework.run.task import Done, Task, lost
 from grader._homework.run.workers import SECONDS_TO_LEAVE, TRIES, Worker
 
 Finished = tuple[Task, Done | InputError]

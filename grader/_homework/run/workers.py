@@ -12,20 +12,22 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 
 from assignments.internal import InputError
-from grader._homework.run.task import Done, SandboxSetup, Task, lost, work
+from grader._homework.run.sandbox_setup import SandboxSetup
+from grader._homework.run.task import Done, Task, lost, work
+from grader._sandbox import Sandbox
 
 TRIES = 2
 SECONDS_TO_LEAVE = 10
 
 
 class Worker:
-    def __init__(self, setup: SandboxSetup) -> None:
+    def __init__(self, setup: SandboxSetup, inherited: Sandbox | None = None) -> None:
         # Forking spares each worker a second of imports. It is safe only on Linux.
         context = (
             multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
         )
         self.line, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs, setup), daemon=True)
+        self.process = context.Process(target=_serve, args=(theirs, setup, inherited), daemon=True)
         self.process.start()
         theirs.close()
 
@@ -40,12 +42,16 @@ class Worker:
         self.line.close()
 
 
-def run_here(setup: SandboxSetup, count: int, tasks: Iterable[Task]) -> Generator[Done, None, None]:
+def run_here(
+    setup: SandboxSetup, count: int, tasks: Iterable[Task], prepared: Sandbox | None = None
+) -> Generator[Done, None, None]:
     """Keeps one task ready, so that a worker never waits while the last one's files are written."""
     queue = iter(tasks)
     ready = next(queue, None)
     busy: dict[Connection, tuple[Worker, Task, int]] = {}
     idle: list[Worker] = []
+    if ready and prepared:
+        prepared.start()
 
     def start(worker: Worker, task: Task, tries: int = 1) -> None:
         busy[worker.line] = worker, task, tries
@@ -54,7 +60,7 @@ def run_here(setup: SandboxSetup, count: int, tasks: Iterable[Task]) -> Generato
     try:
         while ready or busy:
             while ready and len(busy) < count:
-                start(Worker(setup), ready)
+                start(Worker(setup, prepared), ready)
                 ready = next(queue, None)
             heard = wait(list(busy))
             line = next(line for line in busy if line in heard)
@@ -64,7 +70,7 @@ def run_here(setup: SandboxSetup, count: int, tasks: Iterable[Task]) -> Generato
             except (EOFError, OSError):
                 worker.end(0)
                 if tries < TRIES:
-                    start(Worker(setup), task, tries + 1)
+                    start(Worker(setup, prepared), task, tries + 1)
                 else:
                     yield lost(task, f"its worker died {TRIES} times, last with exit code {worker.process.exitcode}")
                 continue
@@ -87,12 +93,12 @@ def run_here(setup: SandboxSetup, count: int, tasks: Iterable[Task]) -> Generato
             worker.end(SECONDS_TO_LEAVE)
 
 
-def _serve(line: Connection, setup: SandboxSetup) -> None:
+def _serve(line: Connection, setup: SandboxSetup, inherited: Sandbox | None) -> None:
     gc.freeze()  # what the parent left is not ours to finalise, nor worth scanning
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides when to stop
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the sandbox clears up
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError), setup.sandbox() as sandbox:
+    with suppress(EOFError, ConnectionError), inherited or setup.sandbox() as sandbox:
         while task := line.recv():
             try:
                 line.send(work(task, sandbox))

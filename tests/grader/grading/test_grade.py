@@ -96,7 +96,7 @@ def test_a_dry_run_rounds_a_change_as_it_rounds_marks_but_never_to_zero():
 def test_whatever_could_change_a_mark_runs_it_again(graded, run, monkeypatch, change):
     asked = []
 
-    def engine(setup, count, tasks):
+    def engine(setup, count, tasks, prepared):
         asked.extend(task.job.student for task in tasks if task.outcome is None)
         yield from ()
 

@@ -1,7 +1,9 @@
 """A session behaves like a Jupyter kernel, with the sandbox and without."""
 
 import base64
+import multiprocessing
 import os
+import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
@@ -273,3 +275,44 @@ def test_without_landlock_the_error_names_the_way_out(monkeypatch):
 def test_a_file_name_cannot_leave_the_folder():
     with Sandbox(confined=False) as sandbox, pytest.raises(InputError, match="outside"):
         sandbox.session({"../../escape": b""}).run("1")
+
+
+def _supervisor_of(sandbox):
+    with sandbox.session({}) as session:
+        return int(shown(session.run("import os; os.getppid()")))
+
+
+def _in_a_fork(work):
+    ours, theirs = multiprocessing.Pipe()
+    process = multiprocessing.get_context("fork").Process(target=lambda: theirs.send(work()))
+    process.start()
+    theirs.close()
+    answer = ours.recv()
+    process.join()
+    return answer
+
+
+@needs_sandbox
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_worker_shares_the_warm_interpreter_and_replaces_it_only_if_it_dies():
+    def use_and_close():
+        with sandbox:
+            return _supervisor_of(sandbox)
+
+    with Sandbox() as sandbox:
+        sandbox.prepare()
+        shared = _supervisor_of(sandbox)
+        assert _in_a_fork(use_and_close) == shared == _supervisor_of(sandbox)
+        os.kill(shared, signal.SIGKILL)
+        eventually(lambda: not alive(shared))
+        own = _in_a_fork(use_and_close)
+        assert own != shared and not alive(own)
+
+
+@needs_sandbox
+def test_a_sandbox_closed_while_it_warms_up_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with Sandbox() as sandbox:
+        sandbox.prepare()
+        assert list(tmp_path.iterdir())
+    assert not list(tmp_path.iterdir())

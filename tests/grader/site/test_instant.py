@@ -24,8 +24,9 @@ from grader._homework.assignment import Assignment
 from grader._homework.decision_log import Settle
 from grader._homework.decisions import decide
 from grader._homework.release import release
-from grader._homework.run.grade import grade, sandbox_setup
+from grader._homework.run.grade import grade
 from grader._homework.run.on_upload import UploadMarker
+from grader._homework.run.sandbox_setup import sandbox_setup
 from grader._homework.run.warm_workers import ClusterWorkers, LocalWorkers
 from grader._homework.stoppages import is_stopped, write_stoppages
 from grader._marks.assessments import assessments
