@@ -24,17 +24,7 @@ class Checkers:
 
     paths: Mapping[str, str]  # those of libraries, to be fetched before any of the student's code runs
     provided: Mapping[IssuedCell, list[str]]  # the instructor's own, to be kept once their cell has run
-    used: Mapping[IssuedCell, list[str]]
-
-    @property
-    def opening(self) -> str:
-        return f"GUARD = Guard(shell, {dict(self.paths)!r})"
-
-    def before(self, slot: IssuedCell | None) -> str:
-        """What the sandbox runs just before this cell."""
-        if slot is not None and slot in self.used:
-            return f"GUARD.arm({self.used[slot]!r})"
-        return "GUARD.disarm()" if self.used else ""
+    used: Mapping[IssuedCell, tuple[str, ...]]
 
 
 @lru_cache(maxsize=64)
@@ -75,7 +65,7 @@ def checkers_of(slots: tuple[IssuedCell, ...]) -> Checkers:
             else:
                 continue
             used.setdefault(slot, []).append(name)
-    return Checkers(paths, kept, used)
+    return Checkers(paths, kept, {slot: tuple(names) for slot, names in used.items()})
 
 
 def _parse(source: str) -> ast.Module:

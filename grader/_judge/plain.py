@@ -70,15 +70,17 @@ def _run(repaired: Repaired, session: Session) -> Iterator[tuple[RepairedCell, C
     """Stops when the total time runs out. The cell that was cut short is left out."""
     checkers = checkers_of(repaired.template.slots)
     if checkers.used:
-        session.execute(checkers.opening)
+        session.guard(checkers.paths)
     for piece in repaired.pieces:
         if not piece.runs:
             continue
         slot = piece.slot
         hidden = slot is not None and slot.test and slot.source != slot.shown
-        result = session.run(piece.source, history=not hidden, before=checkers.before(slot))
+        used = checkers.used.get(slot) if slot else None
+        instructors = slot is not None and piece.source == slot.source
+        result = session.run(piece.source, history=not hidden, checkers=used, trusted=instructors)
         if session.out_of_time and result.status == "timeout":
             return
         if slot is not None and slot in checkers.provided and piece.as_issued:
-            session.execute(f"GUARD.pin({checkers.provided[slot]!r})")
+            session.pin(checkers.provided[slot])
         yield piece, result

@@ -10,6 +10,7 @@ from grader._limits import Limits
 
 from . import scratch
 from .child.values import encode
+from .compiling import compiled_cell
 from .process import Process
 from .replies import CellReply, Error, Reply, ValueReply
 from .results import Cause, CellResult, Value
@@ -56,11 +57,22 @@ class Session:
         """From now on every request answers "timeout" without running."""
         return self._seconds_left <= 0
 
-    def run(self, source: str, seconds: float | None = None, history: bool = True, before: str = "") -> CellResult:
-        """Without `history`, the cell stays out of IPython's `In` and `_i`. `before` runs first, as by `execute`."""
+    def run(
+        self,
+        source: str,
+        seconds: float | None = None,
+        history: bool = True,
+        checkers: tuple[str, ...] | None = None,
+        trusted: bool = False,
+    ) -> CellResult:
+        """Without `history`, the cell stays out of IPython's `In` and `_i`. Its calls of `checkers` are guarded.
+
+        A `trusted` cell is the instructor's, and is compiled here.
+        """
         self._cells += 1
         self._forget_hidden_input()
-        request = {"do": "run", "source": source, "history": history, "before": before}
+        compiled = compiled_cell(source, checkers or ()) if trusted else None
+        request = {"do": "run", "source": source, "history": history, "checkers": checkers, "compiled": compiled}
         reply, stop = self._request(request, CellReply, seconds)
         brief = self._output_left <= 0
         outputs = reply.notebook_outputs(self._cells, brief) if reply else []
@@ -81,8 +93,16 @@ class Session:
         return CellResult("ok", outputs, cause=reply.cause)
 
     def execute(self, source: str) -> bool:
-        """Runs the grader's own code between cells, in a namespace that holds IPython's `shell`, and `Guard`."""
+        """Runs the grader's own code between cells, in a namespace that holds IPython's `shell`."""
         return self._remember({"do": "execute", "source": source})
+
+    def guard(self, paths: Mapping[str, str]) -> None:
+        """Fetches libraries' functions before any cell can replace them. The keys are the names that tests use."""
+        self._remember({"do": "guard", "paths": paths})
+
+    def pin(self, names: Sequence[str]) -> None:
+        """Guards these functions of the notebook too, as they are now."""
+        self._remember({"do": "pin", "names": names})
 
     def checkpoint(self) -> int:
         """Notes what every name now stands for, so that a later `call` is not misled by a redefinition."""

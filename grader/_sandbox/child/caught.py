@@ -5,7 +5,6 @@ What a library hides is left alone: libraries try optional modules, files and pr
 
 import ast
 import contextlib
-import re
 import subprocess
 import sys
 from importlib.machinery import SourceFileLoader
@@ -13,10 +12,8 @@ from types import CodeType, FrameType
 from typing import Any
 
 from .blame import Cause, is_own, may_be_the_machines, module_of
+from .rewriting import report_in_handlers
 
-# A function that was sent to a new interpreter finds no such hook there, and must still run.
-_REPORT = '__import__("sys").__dict__.get("_note_caught", lambda: None)()'
-_COMPILER = re.compile(r"jit|compile|vectorize|cfunc")  # a decorator that could not translate the report
 _STARTS_PROGRAMS = ("subprocess", "os", "IPython.")
 
 
@@ -72,18 +69,3 @@ class Caught:
             return to_code(loader, source, path, *arguments, **options)
 
         SourceFileLoader.source_to_code = reporting  # type: ignore[assignment]
-
-
-def report_in_handlers(code: ast.AST) -> None:
-    """Starts each `except` block with a call to the hook."""
-    pending = [code]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.FunctionDef) and any(_COMPILER.search(ast.unparse(d)) for d in node.decorator_list):
-            continue
-        pending += ast.iter_child_nodes(node)
-        if isinstance(node, ast.ExceptHandler):
-            report = ast.parse(_REPORT).body[0]
-            for part in ast.walk(report):
-                ast.copy_location(part, node.body[0])
-            node.body.insert(0, report)

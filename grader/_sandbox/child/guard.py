@@ -14,7 +14,7 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-LOOKUP = "__checker__"
+from .rewriting import LOOKUP, call_through_guard
 
 
 class Guard:
@@ -75,7 +75,6 @@ class Guard:
         return checker
 
     def arm(self, names: list[str]) -> None:
-        self.disarm()
         self.restore()
         self.names = [name for name in names if name in self.trusted]
         setattr(builtins, LOOKUP, self.lookup)
@@ -88,17 +87,8 @@ class Guard:
 
     def visit(self, cell: ast.AST) -> ast.AST:
         """IPython calls this on each parsed cell while the guard is armed."""
-        for node in ast.walk(cell) if self.names else ():
-            if isinstance(node, ast.Call) and (name := _dotted(node.func)) in self.names:
-                call = ast.Call(ast.Name(LOOKUP, ast.Load()), [ast.Constant(name)], [])
-                node.func = ast.copy_location(call, node.func)
+        call_through_guard(cell, self.names)
         return cell
-
-
-def _dotted(node: ast.expr) -> str:
-    if isinstance(node, ast.Attribute):
-        return f"{_dotted(node.value)}.{node.attr}"
-    return node.id if isinstance(node, ast.Name) else "?"
 
 
 def _fetch(path: str) -> Any:

@@ -2,9 +2,11 @@
 
 # mypy: allow-untyped-calls
 
+import binascii
 import builtins
 import getpass
 import json
+import marshal
 import os
 import shutil
 import signal
@@ -12,7 +14,7 @@ import sys
 import tempfile
 import traceback
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
@@ -66,7 +68,8 @@ class Interpreter:
         self._busy = False
         self._work_folder = str(Path.cwd())
         self._caught = Caught(self._work_folder)
-        self._private = {"shell": self._shell, "Guard": Guard}
+        self._private = {"shell": self._shell}
+        self._guard: Guard | None = None
         self._checkpoints: dict[int, dict[str, Any]] = {}
         sys.stdout, sys.stderr = Stream(outputs, "stdout"), Stream(outputs, "stderr")
         builtins.input = getpass.getpass = _no_input
@@ -85,7 +88,7 @@ class Interpreter:
 
     def warm_up(self, plots: bool) -> None:
         for source in _WARM_UP + (_WARM_UP_PLOTS if plots else ()):
-            self._answer({"do": "run", "source": source, "history": True, "before": ""})
+            self._answer({"do": "run", "source": source, "history": True, "checkers": None, "compiled": None})
         self._shell.reset()
         self._shell.user_ns.update(__spec__=None, __package__=None, __loader__=None, __doc__=None)  # `reset` drops them
         for name, module in sys.modules.items():
@@ -124,9 +127,7 @@ class Interpreter:
             try:
                 self._busy = True
                 if request["do"] == "run":
-                    with suppress(Exception):
-                        exec(request["before"], self._private)
-                    error = self._run(request["source"], request["history"])
+                    error = self._run(request)
                 else:
                     reply = self._shell.call(lambda: self._quietly(request))
             finally:
@@ -150,18 +151,40 @@ class Interpreter:
         went_on = self._caught.cause or ("caught" if tells_of_something_missing(printed) else "")
         return cause or cause_in_text(printed) or went_on
 
-    def _run(self, source: str, history: bool) -> BaseException | None:
+    def _run(self, request: dict[str, Any]) -> BaseException | None:
+        source, checkers = request["source"], request["checkers"]
+        if self._guard:
+            with suppress(Exception):
+                self._guard.disarm()
+                if checkers is not None:
+                    self._guard.arm(checkers)
         if "async" in source or "await" in source:  # other notebooks are spared the loop's cost
             self._shell.start_event_loop()
         self._shell.error, self._shell.source = None, source
-        result = self._shell.run_cell(source, store_history=history)
+        if request["compiled"] and self._compiles_as_the_grader_did(checkers or []):
+            self._shell.compile.ready = marshal.loads(binascii.a2b_base64(request["compiled"]))
+        try:
+            result = self._shell.run_cell(source, store_history=request["history"])
+        finally:
+            self._shell.compile.ready = None
         errors = (result.error_before_exec, result.error_in_exec, self._shell.error)
         return next((error for error in errors if error is not None), None)
+
+    def _compiles_as_the_grader_did(self, checkers: list[str]) -> bool:
+        guard = self._guard
+        transformers: Sequence[object] = self._shell.ast_transformers
+        guarded = guard.names if guard and guard in transformers else []
+        return guarded == checkers and all(each is guard for each in transformers) and self._shell.compiles_as_usual()
 
     def _quietly(self, request: dict[str, Any]) -> dict[str, Any]:
         names = self._shell.user_ns
         if request["do"] == "execute":
             exec(request["source"], self._private)
+        elif request["do"] == "guard":
+            self._guard = Guard(self._shell, request["paths"])
+        elif request["do"] == "pin":
+            if self._guard:
+                self._guard.pin(request["names"])
         elif request["do"] == "checkpoint":
             self._checkpoints[request["mark"]] = dict(names)
         elif request.get("at") in self._checkpoints:

@@ -8,20 +8,22 @@ import subprocess
 import sys
 import traceback
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
+from types import CodeType
 from typing import Any, TypeVar
 
+from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from .caught import report_in_handlers
 from .outputs import Outputs
+from .rewriting import is_plain_python, report_in_handlers
 
 T = TypeVar("T")
 _OWN_FOLDER = __file__.removesuffix("shell.py")
-_NEVER_A_COMMAND = ("import ", "from ", "assert ", "print(")
+_FIRST_FLAGS = CachingCompiler().flags  # `from __future__` changes them
 outputs = Outputs()
 
 
@@ -55,7 +57,15 @@ class Displays(DisplayPublisher):
             outputs.reset()
 
 
+class Compiler(CachingCompiler):
+    ready: list[CodeType] | None = None  # the statements of the cell about to run, if the grader compiled them
+
+    def ast_parse(self, *arguments: Any, **options: Any) -> Any:
+        return super().ast_parse(*arguments, **options) if self.ready is None else ast.Module([], [])
+
+
 class Shell(InteractiveShell):
+    compile: Compiler
     source = ""  # of the cell being run
     error: BaseException | None = None
     runner: asyncio.Runner | None = None
@@ -91,14 +101,25 @@ class Shell(InteractiveShell):
     def _tee(self, channel: str) -> Any:
         return nullcontext()  # it would keep all that is printed, without limit
 
+    def compiles_as_usual(self) -> bool:
+        """False once the notebook has changed how its cells are read, compiled or shown."""
+        changed = self.input_transformers_post or self.compile.flags != _FIRST_FLAGS
+        return not changed and self.ast_node_interactivity == "last_expr"
+
     def transform_cell(self, raw_cell: str) -> str:
-        # Looking for IPython's syntax is most of a cell's cost, and valid Python has none. One line may be `ls`.
-        surely_python = "\n" in raw_cell.strip() or raw_cell.startswith(_NEVER_A_COMMAND)
-        if surely_python and not self.input_transformers_post:
-            with suppress(SyntaxError, ValueError):
-                ast.parse(raw_cell)
-                return raw_cell.rstrip("\n") + "\n"
+        if self.compile.ready is not None or (not self.input_transformers_post and is_plain_python(raw_cell)):
+            return raw_cell.rstrip("\n") + "\n"
         return str(super().transform_cell(raw_cell))
+
+    async def run_ast_nodes(self, nodelist: Any, cell_name: str, *arguments: Any, **options: Any) -> Any:
+        """True if the cell raised."""
+        statements, self.compile.ready = self.compile.ready, None
+        if statements is None:
+            return await super().run_ast_nodes(nodelist, cell_name, *arguments, **options)
+        for code in statements:
+            if await self.run_code(_named(code, cell_name), options.get("result")):
+                return True
+        return False
 
     def transform_ast(self, node: Any) -> Any:
         if "except" in self.source:
@@ -126,11 +147,21 @@ class Shell(InteractiveShell):
         pass
 
 
+def _named(code: CodeType, file: str) -> CodeType:
+    constants = [_named(each, file) if isinstance(each, CodeType) else each for each in code.co_consts]
+    return code.replace(co_filename=file, co_consts=tuple(constants))
+
+
 def new_shell() -> Shell:
     config = Config()
     config.HistoryManager.enabled = False
     shell: Shell = Shell.instance(
-        config=config, displayhook_class=Results, display_pub_class=Displays, separate_out2="", colors="nocolor"
+        config=config,
+        compiler_class=Compiler,
+        displayhook_class=Results,
+        display_pub_class=Displays,
+        separate_out2="",
+        colors="nocolor",
     )
     for name in ("pip", "conda", "mamba", "micromamba", "uv"):
         shell.register_magic_function(_install_nothing, "line", name)
