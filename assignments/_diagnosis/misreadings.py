@@ -44,7 +44,7 @@ class Reworking:
         if (textbook := self.variant.exercise.logic.textbook) is not None:
             yield Family(1, self._textbook(textbook))
         counts = {name: value for name, value in self._used.items() if name in self.counts}
-        yield self._family(_off_by_one(counts))
+        yield self._family(_off_by_one(counts, self.given))
         positions = {name for name, value in counts.items() if value.max() <= 2}  # 0 or 1 is then only one off
         yield self._family(_left_out({name: value for name, value in self._used.items() if name not in positions}))
         yield self._family(_rearranged(self._used))
@@ -150,9 +150,12 @@ def _about(mistake: str, name: str, value: Any) -> Misreading:
     return Finding(mistake, (), "field", (name,)), {name: np.asarray(value, dtype=float)}
 
 
-def _off_by_one(counts: Quantities) -> Iterator[Misreading]:
-    for name, value in counts.items():
-        yield from (_about("given-off-by-one", name, value + step) for step in (-1, 1))
+def _off_by_one(counts: Quantities, given: Quantities) -> Iterator[Misreading]:
+    """If another quantity has the value that is one off, the two may as well have been mixed up."""
+    for (name, value), step in product(counts.items(), (-1, 1)):
+        yield _about("given-off-by-one", name, value + step)
+        same = {other: each for other, each in given.items() if np.array_equal(each, value + step)}
+        yield from _mixed_up({name: value}, {name: value, **same})
 
 
 def _left_out(given: Quantities) -> Iterator[Misreading]:

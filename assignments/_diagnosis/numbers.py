@@ -21,7 +21,6 @@ from assignments.answers._numbers import parse_matrix, parse_vector
 
 MAX_EXPLANATIONS = 2
 MAX_CHANCE = 0.04  # that some guess of one family fits an answer that has another cause
-RARE_CHANCE = 0.001  # for two mistakes in one number, which few answers have
 SPREAD = 8  # an error of unknown cause is taken to fall anywhere in a range this many times its own size
 ROUNDING = 0.6  # of the tolerance: a guess must round to the answer, which halves the matches by chance
 NEAR = 4  # tolerances
@@ -139,7 +138,7 @@ class _WrongAnswer:
         yield reworking.less_likely()
         yield [Family.of(guesses.terms(key, given)), guesses.wrong_counts(key, self.answer)]
         yield [Family.of(guesses.two_factors(key, given))]
-        if key.size > 1 or self._chance() < RARE_CHANCE:
+        if key.size > 1:  # in one number, two effects that fit together are nearly always a coincidence
             yield [Family.of(guesses.two_mistakes(mistakes, key))]
         yield reworking.unlikely()
 
@@ -173,9 +172,9 @@ class _WrongAnswer:
     def _in_part(self, mistakes: dict[str, Array]) -> Iterator[Guess]:
         """One of the author's mistakes, made in some entries only."""
         right = abs(self.answer - self.key) <= self.kind.tolerance(self.key)
-        for name, value in mistakes.items():
-            if right.any():
-                yield (Finding(name),), np.where(right, self.key, value)
+        if right.any():
+            yield from (((Finding(name),), np.where(right, self.key, value)) for name, value in mistakes.items())
+            yield (Finding("signs-dropped"),), abs(self.key)  # the same as reversing the negative entries only
 
     def _words(self) -> str:
         exercise = self.variant.exercise

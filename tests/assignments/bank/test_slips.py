@@ -128,6 +128,13 @@ def test_a_right_output_is_not_blamed_on_two_mistakes_that_cancel():
 def test_signs_reversed_or_dropped_are_both_told_where_both_fit():
     variant = specified("som-radius-limits", w=(4, 19, 16, 15), x=1, eta=0.4)
     assert mark(variant, {"shift_wide": [1.2, 7.2, 6, 5.6]}).mistakes == ("moves-away", "signs-dropped")
+    some_negative = specified("som-radius-limits", w=(3, 20, 18, 7), x=12, eta=0.6)
+    assert mark(some_negative, {"shift_wide": [5.4, 4.8, 3.6, 3]}).mistakes == ("moves-away", "signs-dropped")
+
+
+def test_a_count_that_is_one_off_and_a_mix_up_are_both_told_where_both_fit():
+    variant = specified("som-two-spaces", rows=4, cols=5, d=11, unit=13)
+    assert set(mark(variant, {"position": divmod(13, 4)}).mistakes) == {"given-off-by-one", "mixes-up-givens"}
 
 
 def test_labels_are_followed_from_any_window():
@@ -149,5 +156,5 @@ def test_an_options_own_text_is_accepted(text):
 def test_model_written_answers_are_diagnosed_and_the_right_ones_pass():
     benchmark = runpy.run_path(Path(__file__).parents[3] / "benchmarks/diagnosis.py")
     found = [benchmark["outcome"](row, mark(v, answers), answers) for row, v, answers in benchmark["answered"]("seen")]
-    assert found.count("right, and passed") == 20 and "wrong, but passed" not in found
-    assert found.count("diagnosed") >= 172
+    assert found.count("right, and passed") == 60 and "wrong, but passed" not in found
+    assert found.count("diagnosed") >= 480
