@@ -1,10 +1,14 @@
 """Writes a typed formula as TeX, in the order typed. SymPy's printer garbles the signs of unevaluated products."""
 
+import re
+from itertools import pairwise
+
 import sympy
 
 from assignments._display import Shown
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
+_LONG_NAME = re.compile(r"[^\W\d_]{2}")
 
 
 def formula_tex(expr: sympy.Expr, lang: str) -> str:
@@ -45,20 +49,44 @@ def _is_divisor(factor: sympy.Expr) -> bool:
 def _product(factors: tuple[sympy.Expr, ...], lang: str) -> tuple[str, int]:
     """The parser keeps each minus sign as a factor of -1. They are gathered in front."""
     unsigned = [factor for factor in factors if factor is not sympy.S.NegativeOne]
-    text = _side_by_side([factor for factor in unsigned if not _is_divisor(factor)], lang) or "1"
-    if below := [factor.base for factor in unsigned if _is_divisor(factor)]:
-        divisor = formula_tex(below[0], lang) if len(below) == 1 else _side_by_side(below, lang)
-        text = rf"\frac{{{text}}}{{{divisor}}}"
+    text = _side_by_side([_fraction(above, below, lang) for above, below in _fractions(unsigned)])
     negative = (len(factors) - len(unsigned)) % 2 == 1
     return (f"-{text}", _SUM) if negative else (text, _PRODUCT)
 
 
-def _side_by_side(factors: list[sympy.Expr], lang: str) -> str:
-    """A dot goes before a number, or 2 times 3 would read as 23."""
-    text = ""
+def _fractions(factors: list[sympy.Expr]) -> list[tuple[list[sympy.Expr], list[sympy.Expr]]]:
+    """The factors above and below each bar. What is multiplied after a division stands after it, as in ½ w."""
+    fractions: list[tuple[list[sympy.Expr], list[sympy.Expr]]] = [([], [])]
     for factor in factors:
-        written = _within(factor, _POWER, lang)
-        if text:
-            text += r" \cdot " if written[0].isdigit() else " "
-        text += written
+        above, below = fractions[-1]
+        if _is_divisor(factor):
+            below.append(factor.base)
+        elif below:
+            fractions.append(([factor], []))
+        else:
+            above.append(factor)
+    return fractions
+
+
+def _fraction(above: list[sympy.Expr], below: list[sympy.Expr], lang: str) -> str:
+    if not below:
+        return _multiplied(above, lang)
+    top, bottom = (formula_tex(row[0], lang) if len(row) == 1 else _multiplied(row, lang) for row in (above, below))
+    return rf"\frac{{{top}}}{{{bottom}}}"
+
+
+def _multiplied(factors: list[sympy.Expr], lang: str) -> str:
+    return _side_by_side([_within(factor, _POWER, lang) for factor in factors] or ["1"])
+
+
+def _side_by_side(factors: list[str]) -> str:
+    text = factors[0]
+    for left, right in pairwise(factors):
+        text += rf" \cdot {right}" if _need_a_dot(left, right) else f" {right}"
     return text
+
+
+def _need_a_dot(left: str, right: str) -> bool:
+    """Without one, 2 times 3 would read as 23, 1 times w as 1w, and lr times w as lrw."""
+    is_number_or_fraction = right[0].isdigit() or right.startswith(r"\frac")
+    return is_number_or_fraction or left == "1" or any(map(_LONG_NAME.match, (left, right)))

@@ -6,7 +6,7 @@ from assignments import Symbolic
 from assignments.answers import parse_number, parse_vector
 from assignments.answers._formulas import parse_formula, same_formula
 
-KIND = Symbolic(("w", "x", "lambda"))
+KIND = Symbolic(("w", "x", "lambda", "lr"))
 
 
 def read_back(text, lang="en"):
@@ -30,6 +30,27 @@ def test_signs_are_shown_as_people_write_them(typed, shown):
     assert read_back(typed) == shown
 
 
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("1/2*w", r"\frac{1}{2} w"),
+        ("-1/2*(x-w)^2", r"-\frac{1}{2} \left(x - w\right)^{2}"),
+        (r"\frac{1}{2}w", r"\frac{1}{2} w"),
+        ("3*x/4*w", r"\frac{3 x}{4} w"),
+        ("1/2*3", r"\frac{1}{2} \cdot 3"),
+        ("1/2*w/x", r"\frac{1}{2} \cdot \frac{w}{x}"),
+        ("w/2/3", r"\frac{w}{2 \cdot 3}"),
+        ("(x+1)/(w+1)", r"\frac{x + 1}{w + 1}"),
+        ("2*(1/2)", r"\frac{2 \cdot 1}{2}"),
+        ("-1*w", r"-1 \cdot w"),
+        ("2*lr*w", r"2 \cdot lr \cdot w"),
+        ("x*w*lr", r"x w \cdot lr"),
+    ],
+)
+def test_factors_keep_their_order_and_do_not_run_together(typed, shown):
+    assert read_back(typed) == shown
+
+
 def test_portuguese_has_a_decimal_comma():
     assert read_back("0,25x", "pt") == "0{,}25 x"
 
@@ -37,7 +58,8 @@ def test_portuguese_has_a_decimal_comma():
 def formula(rng, depth):
     if depth == 0:
         return rng.choice(["w", "x", "λ", "1", "2", "3", "0.5"])
-    shape = rng.choice(["{}+{}", "{}-({})", "{}*{}", "({})*(-{})", "({})/({})", "-{}", "({})^2", "tanh({})", "abs({})"])
+    products = ["{}*{}", "({})*(-{})", "({})/({})", "{}/2*{}"]
+    shape = rng.choice([*products, "{}+{}", "{}-({})", "-{}", "({})^2", "tanh({})", "abs({})"])
     return shape.format(formula(rng, depth - 1), formula(rng, rng.randrange(depth)))
 
 
