@@ -11,8 +11,7 @@ from assignments.internal.exercises import Variant
 from grader._course.folder import Course
 from grader._course.issued import released
 from grader._keys import variants
-from grader._keys.homework import HomeworkKeys
-from grader._keys.publishing import AssignmentKeys, ExamKeys, Key, Source, Wait
+from grader._keys.publishing import AssignmentKeys, ExamKeys, HomeworkKeys, Key, Source, Wait
 
 AssessmentKeys = AssignmentKeys | ExamKeys | HomeworkKeys
 

@@ -9,8 +9,8 @@ from grader._course.folder import Course
 from grader._homework.assignment import assignment_names
 from grader._marks.assessment import Assessment
 from grader._marks.notebooks import NotebookAssessment
-from grader._marks.online_homework import quiz_assessment
 from grader._marks.outside import OutsideAssessment, imported_names
+from grader._marks.quizzes import quiz_assessment
 
 
 def assessments(course: Course, now: datetime | None = None, site: Site | None = None) -> list[Assessment]:

@@ -14,8 +14,8 @@ from grader._homework.release import releasable
 from grader._marks.assessment import ENROL, Assessment
 from grader._marks.assessments import assessments
 from grader._marks.notebooks import NotebookAssessment
-from grader._marks.online_homework import quiz_assessment
 from grader._marks.outside import OutsideAssessment, imported_names
+from grader._marks.quizzes import quiz_assessment
 from grader._marks.totals import graded_items
 from grader._store.store import Store
 

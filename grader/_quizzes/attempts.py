@@ -1,18 +1,22 @@
 """Attempts as the store has them, and what they have earned."""
 
+import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, Executable, bindparam, select
+from sqlalchemy.exc import SQLAlchemyError
 
 from grader._access.refusals import Refused
 from grader._course.folder import Course
 from grader._course.site_settings import Quiz
 from grader._quizzes.items import ITEM_COLUMNS, Item
 from grader._quizzes.views import Attempt
+from grader._store.store import Store
 from grader._store.tables import attempts, grants, items, voids
 from grader._store.timing import Grant, window
 
@@ -136,6 +140,24 @@ def of_class(db: Connection, course: Course, now: datetime, quiz: str) -> dict[s
         if course.includes(found.student):
             by_student.setdefault(found.student, []).append(found)
     return by_student
+
+
+def add(db: Connection, item_rows: Sequence[Mapping[str, Any]], **columns: object) -> int:
+    """Stores a new attempt with its questions, and returns its id."""
+    id_: int = db.execute(attempts.insert().returning(attempts.c.id), columns).scalar_one()
+    db.execute(items.insert(), [{"attempt": id_, **row} for row in item_rows])
+    return id_
+
+
+@contextmanager
+def saving(store: Store, student: str) -> Iterator[Connection]:
+    """A transaction for a student's answers. If the database fails, the student is told that nothing was saved."""
+    try:
+        with store.writing(student) as db:
+            yield db
+    except SQLAlchemyError as error:
+        logging.getLogger("gabarito").error("An answer of %s was not saved: %s", student, error)
+        raise Refused("not-saved") from error
 
 
 def voided(db: Connection, quiz: str) -> set[str]:

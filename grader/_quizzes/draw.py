@@ -41,9 +41,9 @@ def draw_questions(course: Course, name: str, student: str, attempt: int = 1) ->
     return tuple(drawn)
 
 
-def paper_id(course: Course, name: str, student: str, attempt: int = 1) -> str:
-    """The code printed on a student's paper copy."""
-    return course.digest("paper", student, name, attempt)[:8].upper()
+def paper_id(course: Course, name: str, student: str) -> str:
+    """The code printed on a student's paper copy, which has the questions of attempt 1."""
+    return course.digest("paper", student, name, 1)[:8].upper()
 
 
 def faults(course: Course, quiz: Quiz) -> list[str]:

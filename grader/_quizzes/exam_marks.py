@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
-from assignments.internal import InputError
 from grader._course.folder import Course
 from grader._course.marks import Mark
 from grader._course.site_settings import Quiz
@@ -14,15 +13,16 @@ from grader._quizzes import attempts
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.record import say
 from grader._store.store import STORE_FILE, URL_VARIABLE, Store
-from grader._store.timing import NO_GRANT, Grant, granted, window
+from grader._store.timing import NO_GRANT, Grant, grant_of, granted, window
 
 
 def exam_marks(course: Course, name: str, now: datetime | None = None) -> list[Mark]:
-    if name not in course.settings.quizzes:
-        raise InputError(f"course.toml has no [quizzes.{name}].")
     quiz, now = course.settings.quizzes[name], now or datetime.now(UTC)
-    if not quiz.online or not Store.exists(course):
-        return [_without_store(course, quiz, student, now) for student in sorted(course.roster)]
+    students = sorted(course.roster)
+    if not quiz.online:
+        return [Mark(id_, "unmarked", quiz.max_points, reason="This exam is sat on paper.") for id_ in students]
+    if not Store.exists(course):
+        return [without_store(quiz, id_, window(course, quiz, id_).is_closed(now)) for id_ in students]
     with Store.of(course) as store, store.snapshot() as db:
         by_student, grants = attempts.of_class(db, course, now, name), granted(db, name)
     return [
@@ -37,7 +37,7 @@ def student_mark(db: Connection, course: Course, name: str, student: str, now: d
     quiz = course.settings.quizzes[name]
     if made := attempts.of_student(db, course, now, name, student):
         return mark_of(quiz, student, made)
-    return _not_started(course, quiz, student, granted(db, name, student).get(student, NO_GRANT), now)
+    return _not_started(course, quiz, student, grant_of(db, name, student), now)
 
 
 def mark_of(quiz: Quiz, student: str, made: Sequence[StoredAttempt], lang: str = "en") -> Mark:
@@ -66,10 +66,7 @@ def _not_started(course: Course, quiz: Quiz, student: str, granted: Grant, now: 
     return Mark(student, "unmarked", quiz.max_points, reason="Not started, and the exam has not closed for them.")
 
 
-def _without_store(course: Course, quiz: Quiz, student: str, now: datetime) -> Mark:
-    """A clone of the course has no store, and that is no evidence that anyone was absent."""
-    if not quiz.online:
-        return Mark(student, "unmarked", quiz.max_points, reason="This exam is sat on paper.")
-    reason = f"There is no {STORE_FILE} here. If the exam was sat, run this on its server or set {URL_VARIABLE}."
-    over = window(course, quiz, student).is_closed(now)
-    return Mark(student, "needs-review" if over else "unmarked", quiz.max_points, reason=reason)
+def without_store(quiz: Quiz, student: str, is_over: bool) -> Mark:
+    """A clone of the course has no store, and that is no evidence that anyone missed an exam or a homework."""
+    reason = f"There is no {STORE_FILE} here. Run this on the site's server, or set {URL_VARIABLE}."
+    return Mark(student, "needs-review" if is_over else "unmarked", quiz.max_points, reason=reason)

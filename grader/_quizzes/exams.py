@@ -1,14 +1,12 @@
 """Taking an exam. Every rule is checked here, against the server's clock, in the transaction that it guards."""
 
 import json
-import logging
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
-from sqlalchemy.exc import SQLAlchemyError
 
 from assignments.internal import InputError
 from assignments.internal.exercises import Variant
@@ -16,7 +14,7 @@ from grader._access.identity import Identity, student_id
 from grader._access.refusals import Refused
 from grader._access.site import Site
 from grader._course.folder import Course
-from grader._keys import Keys
+from grader._keys import Keys, shown
 from grader._quizzes import asking, attempts, item_views, record, starting, withholding
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.items import ITEM_COLUMNS, Item
@@ -27,7 +25,6 @@ from grader._store.tables import items
 
 _ITEM = (items.c.attempt == bindparam("id")) & (items.c.number == bindparam("n"))
 _READ, _WRITE = select(*items.c[ITEM_COLUMNS]).where(_ITEM), items.update().where(_ITEM)
-_log = logging.getLogger("gabarito")
 
 
 class Stale(Refused):
@@ -57,7 +54,7 @@ def start(site: Site, who: Identity, name: str) -> Attempt:
     if before.state == "running":
         return before.attempts[-1]
     _require_open(before)
-    if withholding.knows_keys(course, name, student):
+    if shown.was_shown(course.root, shown.exam_folder(name), student):
         raise Refused("keys-seen")
     number = len(before.attempts) + 1
     rows = starting.item_rows(course, name, student, number)  # before the lock, and before the clock starts
@@ -69,9 +66,7 @@ def start(site: Site, who: Identity, name: str) -> Attempt:
         _require_open(current)
         for earlier in made:
             _seal(db, earlier)
-        attempt_row = {"quiz": name, "student": student, "number": number, "started_at": now, "submitted": False}
-        id_ = db.execute(tables.attempts.insert().returning(tables.attempts.c.id), attempt_row).scalar_one()
-        db.execute(items.insert(), [{"attempt": id_, **row} for row in rows])
+        id_ = attempts.add(db, rows, quiz=name, student=student, number=number, started_at=now, submitted=False)
         return attempts.by_id(db, course, now, id_).view(quiz, marked=False)
 
 
@@ -111,21 +106,17 @@ def save(
     the request `arrived`: waiting for a busy server costs the student no time.
     """
     course, student, now = site.course, student_id(site, who), arrived or site.now()
-    try:
-        with site.store.writing(student) as db:
-            item = _running_item(db, course, now, student, attempt_id, number)
-            stored, versions = item.typed, item.version_by_part
-            sent = asking.valid_answers(_variant_of(item), answers)
-            changes = {part: text for part, text in sent.items() if text != stored.get(part, "")}
-            if replaces is not None and any(replaces[part] != versions.get(part, 0) for part in changes):
-                raise Stale(item_views.shown(item, lang))
-            if changes:
-                if item.override is not None:
-                    _drop_override(db, site, attempt_id, item, now)
-                item = _write(db, attempt_id, item, changes, lang, now)
-    except SQLAlchemyError as error:
-        _log.error("An answer of %s was not saved: %s", student, error)
-        raise Refused("not-saved") from error
+    with attempts.saving(site.store, student) as db:
+        item = _running_item(db, course, now, student, attempt_id, number)
+        stored, versions = item.typed, item.version_by_part
+        sent = asking.valid_answers(_variant_of(item), answers)
+        changes = {part: text for part, text in sent.items() if text != stored.get(part, "")}
+        if replaces is not None and any(replaces[part] != versions.get(part, 0) for part in changes):
+            raise Stale(item_views.shown(item, lang))
+        if changes:
+            if item.override is not None:
+                _drop_override(db, site, attempt_id, item, now)
+            item = _write(db, attempt_id, item, changes, lang, now)
     return item_views.shown(item, lang)
 
 
@@ -213,8 +204,7 @@ def _exam_and_attempts(
     quiz = attempts.quiz_named(course, name)
     if quiz.is_homework:
         raise Refused("no-exam")
-    granted = timing.granted(db, name, student).get(student, timing.NO_GRANT)
-    times = timing.window(course, quiz, student, granted)
+    times = timing.window(course, quiz, student, timing.grant_of(db, name, student))
     made = attempts.of_student(db, course, now, name, student)
     running = bool(made) and made[-1].finished_at is None
     results_at = timing.results_at(db, course, name)

@@ -89,7 +89,7 @@ def _apply(db: Connection, site: Site, name: str, student: str, minutes: float |
         raise ChangeRefused("not-on-roster", student=student)
     made = attempts.of_student(db, course, now, name, student)
     attempt = made[-1] if made and not made[-1].sealed and made[-1].deadline else None
-    old = _Times(timing.granted(db, name, student).get(student, NO_GRANT))
+    old = _Times(timing.grant_of(db, name, student))
     if attempt:
         old = replace(old, attempt_id=attempt.id, granted_until=attempt.granted_until)
     earlier = _EARLIER.validate_python(db.scalar(select(grants.c.earlier).filter_by(quiz=name, student=student)) or [])

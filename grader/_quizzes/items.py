@@ -67,6 +67,10 @@ class Item:
         return dict(json.loads(self.answers or "{}"))
 
     @property
+    def drafted(self) -> dict[str, str]:
+        return dict(json.loads(self.draft or "{}"))
+
+    @property
     def version_by_part(self) -> dict[str, int]:
         """How many times each part's answer has changed. A part that is not listed is at version 0."""
         return dict(json.loads(self.versions or "{}"))

@@ -1,8 +1,6 @@
 """Exam results that leave out the questions whose keys must wait."""
 
 from assignments.internal import InputError
-from grader._course.files import is_there
-from grader._course.folder import Course
 from grader._keys import Keys, Source, shown, telling
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.items import Item
@@ -13,7 +11,7 @@ def waiting_questions(keys: Keys, attempt: StoredAttempt) -> set[int]:
     """By number. The others are about to be shown, which is noted in case another attempt is granted."""
     waiting = {item.number for item in attempt.items if _must_wait(keys, attempt, item)}
     if any(keys.is_shared(item.exercise) for item in attempt.items if item.number not in waiting):
-        shown.note_shown(keys.course.root, _folder(attempt.quiz), attempt.student, keys.now)
+        shown.note_shown(keys.course.root, shown.exam_folder(attempt.quiz), attempt.student, keys.now)
     return waiting
 
 
@@ -29,19 +27,11 @@ def without_result(review: Review) -> Review:
     return Review(review.exercise, review.question, 0, (), "", voided=review.voided, withheld=True)
 
 
-def knows_keys(course: Course, name: str, student: str) -> bool:
-    return is_there(shown.record_path(course.root, _folder(name), student))
-
-
 def warnings(keys: Keys, name: str) -> list[str]:
     course, source = keys.course, Source("exam", name)
     found = telling.held_by_others(keys, source, course.roster)
-    for student in shown.shown_to(course.root, _folder(name)):
+    for student in shown.shown_to(course.root, shown.exam_folder(name)):
         if keys.can_attempt_again(student, name):
-            record = shown.record_path(course.root, _folder(name), student).relative_to(course.root)
+            record = shown.record_path(course.root, shown.exam_folder(name), student).relative_to(course.root)
             found.append(f"{student} has seen keys of {name}, so cannot start again. To allow it, delete {record}.")
     return found
-
-
-def _folder(name: str) -> str:
-    return f"exams/{name}"

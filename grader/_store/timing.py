@@ -76,6 +76,10 @@ def granted(db: Connection, quiz: str, student: str | None = None) -> dict[str, 
     return {row.student: Grant(row.minutes, row.closes) for row in rows}
 
 
+def grant_of(db: Connection, quiz: str, student: str) -> Grant:
+    return granted(db, quiz, student).get(student, NO_GRANT)
+
+
 def stored_last_close(db: Connection | None, course: Course, name: str) -> datetime | None:
     """`last_close`, with the time that staff have granted. With no store there is none."""
     quiz = course.settings.quizzes[name]

@@ -29,6 +29,7 @@ def paper(
     from grader._course.files import write_whole
     from grader._course.folder import Course
     from grader._quizzes.draw import draw_questions, paper_id
+    from grader._store.timing import window
 
     course = Course.open().narrowed(section)
     language, ids = lang or course.settings.language, list(dict.fromkeys(student or course.roster))
@@ -40,7 +41,7 @@ def paper(
     def paper_of(id_: str) -> Paper:
         questions = [(question.variant, question.points) for question in draw_questions(course, quiz, id_)]
         settings = course.settings.quizzes[quiz]
-        minutes = settings.minutes and settings.minutes + settings.extra_minutes.get(id_, 0)
+        minutes = window(course, settings, id_).minutes
         name = f"{course.roster[id_].name} ({id_})"
         return Paper(settings.title or quiz, name, paper_id(course, quiz, id_), questions, minutes)
 

@@ -1,6 +1,5 @@
 """One student's online homework, for the instructor's screens."""
 
-import json
 from dataclasses import replace
 
 from grader._quizzes.homework.standing import Standing, Tries, Try
@@ -21,21 +20,21 @@ def progress(found: Standing, revision: int, lang: str) -> Progress:
         ends=found.times.due,
         revision=revision,
         so_far=mark.provisional,
-        tries=tuple(_try(question, each) for question in found.questions.values() for each in question.made),
+        tries=tuple(_try_report(question, each) for question in found.questions.values() for each in question.made),
     )
     if not found.attempts or mark.status == "missing":
         return row
     return replace(row, state="finished" if found.is_finished else "running")
 
 
-def _try(question: Tries, made: Try) -> TryReport:
+def _try_report(question: Tries, made: Try) -> TryReport:
     item = made.item
     marked = made.is_spent and not item.fault
     return TryReport(
         exercise=item.exercise,
         number=made.number,
         checked_at=item.saved_at,
-        draft=tuple(json.loads(item.draft or "{}").values()),
+        draft=tuple(item.drafted.values()),
         points=made.points if marked else None,
         worth=item.worth,
         share_lost=made.share_lost,

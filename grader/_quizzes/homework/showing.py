@@ -1,14 +1,11 @@
 """What a student's screen is handed of an online homework. Only a `Review` holds a key."""
 
-import json
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlalchemy import Connection
-
 from grader._access.identity import Identity
 from grader._access.site import Site
-from grader._keys import Keys, Source, Wait
+from grader._keys import Wait
 from grader._quizzes import asking, item_views
 from grader._quizzes.homework import working
 from grader._quizzes.homework.standing import Standing, Tries, Try
@@ -44,8 +41,8 @@ class ShownQuestion:
 def questions(site: Site, who: Identity, name: str, lang: str) -> tuple[Standing, list[ShownQuestion]]:
     found = working.open_homework(site, who, name)
     with site.store.reading() as db:
-        waits = {exercise: _wait(db, found, exercise) for exercise in found.questions}
-    return found, [_question(found, each, waits[exercise], lang) for exercise, each in found.questions.items()]
+        waits = {exercise: found.key_wait(db, exercise) for exercise in found.questions}
+    return found, [_shown_question(found, each, waits[exercise], lang) for exercise, each in found.questions.items()]
 
 
 def with_answers(found: Standing, exercise: str, answers: asking.Answers, lang: str) -> Question:
@@ -54,18 +51,13 @@ def with_answers(found: Standing, exercise: str, answers: asking.Answers, lang: 
     return asking.question(variant, asking.valid_answers(variant, answers), lang)
 
 
-def _wait(db: Connection, found: Standing, exercise: str) -> Wait | None:
-    keys = Keys(found.course, found.now, found.student, db)
-    return keys.wait(found.student, exercise, Source("homework", found.name))
-
-
-def _question(found: Standing, question: Tries, wait: Wait | None, lang: str) -> ShownQuestion:
+def _shown_question(found: Standing, question: Tries, wait: Wait | None, lang: str) -> ShownQuestion:
     could_reopen = len(question.spent) < question.allowed and question.best.points < question.item.worth
     on_request = question.shared and not wait and could_reopen and not question.knows_key
-    may_see = not wait and not on_request and not any(each.mode_fault for each in found.attempts)
+    may_see = not wait and not on_request and not found.mode_fault
     return ShownQuestion(
         exercise=question.item.exercise,
-        tries=tuple(_try(each, may_see and (each.is_spent or question.shared), lang) for each in question.made),
+        tries=tuple(_shown_try(each, may_see and (each.is_spent or question.shared), lang) for each in question.made),
         allowed=question.allowed,
         best=question.best.points,
         shared=question.shared,
@@ -77,13 +69,13 @@ def _question(found: Standing, question: Tries, wait: Wait | None, lang: str) ->
     )
 
 
-def _try(made: Try, with_key: bool, lang: str) -> ShownTry:
+def _shown_try(made: Try, with_key: bool, lang: str) -> ShownTry:
     item = made.item
     question, hint = item_views.shown(item, lang), ""
     if not item.auto_mark.fault:
         hint = item.variant.text("hint", lang)
         if item.draft:
-            question = replace(asking.question(item.variant, json.loads(item.draft), lang), max_points=item.worth)
+            question = replace(asking.question(item.variant, item.drafted, lang), max_points=item.worth)
     review = item_views.reviewed(item, lang) if with_key else None
     overridden = item.override is not None
     return ShownTry(made.number, question, made.is_spent, item.points, made.share_lost, overridden, review, hint)

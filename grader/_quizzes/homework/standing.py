@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from grader._course.files import is_there
+from sqlalchemy import Connection
+
 from grader._course.folder import Course
 from grader._course.homework_times import Times, times_of
 from grader._course.marks import Mark
 from grader._course.site_settings import Quiz
-from grader._keys import Keys, shown
+from grader._keys import Keys, Source, Wait, shown
 from grader._quizzes.attempts import StoredAttempt
 from grader._quizzes.items import Item
 from grader._quizzes.record import say
@@ -63,12 +64,8 @@ def shared_tries(attempts: int, option_counts: Sequence[int]) -> int:
     return max(1, min(attempts - 1, MAX_SHARED_TRIES, *(count // 2 for count in option_counts)))
 
 
-def shown_folder(name: str, exercise: str) -> str:
-    return f"homework/{name}/{exercise}"
-
-
 def knows_key(course: Course, name: str, exercise: str, student: str) -> bool:
-    return is_there(shown.record_path(course.root, shown_folder(name, exercise), student))
+    return shown.was_shown(course.root, shown.homework_folder(name, exercise), student)
 
 
 @dataclass(frozen=True)
@@ -115,12 +112,16 @@ class Standing:
         return not any(map(self.can_earn, self.counted))
 
     @property
+    def mode_fault(self) -> str:
+        return next((each.mode_fault for each in self.attempts if each.mode_fault), "")
+
+    @property
     def fault(self) -> str:
         """Why there is no mark, if there is none. A try that cannot be marked might be the best."""
         if self.attempts and not self.counted:
             return "Every question was voided."
-        if mode_fault := next((each.mode_fault for each in self.attempts if each.mode_fault), ""):
-            return mode_fault
+        if self.mode_fault:
+            return self.mode_fault
         items = (each.item for question in self.counted for each in question.made)
         return next((item.fault for item in items if item.fault), "")
 
@@ -128,6 +129,11 @@ class Standing:
     def best_tries(self) -> StoredAttempt:
         """As one attempt, for statistics. It bears no late penalty."""
         return replace(self.attempts[0], items=tuple(question.best.item for question in self.questions.values()))
+
+    def key_wait(self, db: Connection, exercise: str) -> Wait | None:
+        """Why the student may not see this question's key now, or None if they may."""
+        keys = Keys(self.course, self.now, self.student, db)
+        return keys.wait(self.student, exercise, Source("homework", self.name))
 
     def mark(self, lang: str = "en") -> Mark:
         spent = [each for question in self.counted for each in question.spent]

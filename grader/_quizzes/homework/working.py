@@ -7,17 +7,15 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import SQLAlchemyError
 
 from assignments.internal import InputError, Messages
 from assignments.internal.exercises import Variant
 from grader._access.identity import Identity, student_id
 from grader._access.refusals import Refused
 from grader._access.site import Site
-from grader._keys import Keys, Source, shown, variants
+from grader._keys import shown, variants
 from grader._quizzes import asking, attempts, starting
-from grader._quizzes.homework.standing import Standing, Tries, Try, shown_folder
-from grader._store import tables
+from grader._quizzes.homework.standing import Standing, Tries, Try
 from grader._store.tables import items
 
 say = Messages(__file__)
@@ -52,15 +50,14 @@ def open_homework(site: Site, who: Identity, name: str) -> Standing:
         raise HomeworkRefused("broken") from error
     with _changing(site, who, name) as (db, found):
         if not found.attempts:
-            attempt_id = _new_attempt(db, found)
-            db.execute(items.insert(), [{"attempt": attempt_id, **row} for row in rows])
+            _add_attempt(db, found, rows)
     return standing(site, who, name)
 
 
 def keep_draft(site: Site, who: Identity, name: str, exercise: str, number: int, answers: asking.Answers) -> None:
     """What is typed, readable or not. It earns nothing until it is checked."""
     with _changing(site, who, name) as (db, found):
-        question, current = _try(found, exercise, number)
+        question, current = _find_try(found, exercise, number)
         if not current.is_spent and found.can_earn(question):
             typed = _typed(current, answers)
             _update(db, current, draft=json.dumps(typed) if typed else None)
@@ -69,7 +66,7 @@ def keep_draft(site: Site, who: Identity, name: str, exercise: str, number: int,
 def check(site: Site, who: Identity, name: str, exercise: str, number: int, answers: asking.Answers, lang: str) -> None:
     """Spends the try on these answers, unless they are blank or cannot be read."""
     with _changing(site, who, name) as (db, found):
-        question, current = _try(found, exercise, number)
+        question, current = _find_try(found, exercise, number)
         typed = _typed(current, answers)
         if current.is_spent:
             if typed != current.item.typed:
@@ -86,7 +83,7 @@ def check(site: Site, who: Identity, name: str, exercise: str, number: int, answ
 def try_again(site: Site, who: Identity, name: str, exercise: str, after: int) -> None:
     """Draws the try that follows number `after`. That spends nothing."""
     before = standing(site, who, name)
-    question, previous = _try(before, exercise, after)
+    question, previous = _find_try(before, exercise, after)
     if len(question.made) > after or not previous.is_spent:
         return
     _require_can_earn(before, question)
@@ -94,22 +91,22 @@ def try_again(site: Site, who: Identity, name: str, exercise: str, after: int) -
     with _changing(site, who, name) as (db, found):
         if len(found.questions[exercise].made) > after:  # another tab was quicker
             return
-        if len(found.attempts) > after:
-            attempt_id, position = found.attempts[after].id, len(found.attempts[after].items) + 1
-        else:
-            attempt_id, position = _new_attempt(db, found), 1
         row = {"exercise": exercise, "slot": previous.item.slot, "worth": previous.item.worth, "variant": variant}
-        db.execute(items.insert(), {"attempt": attempt_id, "number": position, **row})
+        if len(found.attempts) > after:
+            attempt = found.attempts[after]
+            db.execute(items.insert(), {"attempt": attempt.id, "number": len(attempt.items) + 1, **row})
+        else:
+            _add_attempt(db, found, [{"number": 1, **row}])
 
 
 def ask_for_key(site: Site, who: Identity, name: str, exercise: str) -> None:
     """A shared key is shown only on request, because no extension can then reopen its question."""
     with _changing(site, who, name) as (db, found):
-        question, _ = _try(found, exercise, 1)
-        if Keys(found.course, found.now, found.student, db).wait(found.student, exercise, Source("homework", name)):
+        question, _ = _find_try(found, exercise, 1)
+        if found.key_wait(db, exercise):
             raise HomeworkRefused("key-waits")
         if question.shared:
-            shown.note_shown(found.course.root, shown_folder(name, exercise), found.student, found.now)
+            shown.note_shown(found.course.root, shown.homework_folder(name, exercise), found.student, found.now)
 
 
 def _read(db: Connection, site: Site, name: str, student: str, now: datetime) -> Standing:
@@ -124,19 +121,15 @@ def _read(db: Connection, site: Site, name: str, student: str, now: datetime) ->
 def _changing(site: Site, who: Identity, name: str) -> Iterator[tuple[Connection, Standing]]:
     """The clock is read first: waiting for a busy store makes nobody late."""
     student, now = student_id(site, who), site.now()
-    try:
-        with site.store.writing(student) as db:
-            yield db, _read(db, site, name, student, now)
-    except SQLAlchemyError as error:
-        _log.error("Homework of %s was not saved: %s", student, error)
-        raise Refused("not-saved") from error
+    with attempts.saving(site.store, student) as db:
+        yield db, _read(db, site, name, student, now)
 
 
-def _try(found: Standing, exercise: str, number: int) -> tuple[Tries, Try]:
+def _find_try(found: Standing, exercise: str, number: int) -> tuple[Tries, Try]:
     question = found.questions.get(exercise)
     if question is None or not 1 <= number <= len(question.made):
         raise Refused("no-question")
-    if question.made[number - 1].item.auto_mark.fault or any(each.mode_fault for each in found.attempts):
+    if question.made[number - 1].item.auto_mark.fault or found.mode_fault:
         raise HomeworkRefused("broken")
     return question, question.made[number - 1]
 
@@ -172,11 +165,10 @@ def _next_variant(found: Standing, question: Tries) -> Variant:
     raise HomeworkRefused("no-new-numbers")
 
 
-def _new_attempt(db: Connection, found: Standing) -> int:
+def _add_attempt(db: Connection, found: Standing, rows: starting.Rows) -> None:
     """Sealed from the start: no clock ends it, and staff may override a try at any time."""
-    attempt_row = {"quiz": found.name, "student": found.student, "number": len(found.attempts) + 1, "mode": "homework"}
-    times = {"started_at": found.now, "sealed_at": found.now, "submitted": True}
-    return int(db.execute(tables.attempts.insert().returning(tables.attempts.c.id), attempt_row | times).scalar_one())
+    whose = {"quiz": found.name, "student": found.student, "number": len(found.attempts) + 1}
+    attempts.add(db, rows, **whose, mode="homework", started_at=found.now, sealed_at=found.now, submitted=True)
 
 
 def _update(db: Connection, current: Try, **values: object) -> None:
