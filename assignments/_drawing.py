@@ -16,22 +16,21 @@ from assignments._loading import MAX_DRAWS, LoadedExercise
 from assignments._variant import FIRST_RULE, NEWEST_RULE, Asked, Variant, map_cases
 
 MAX_DISTRACTORS = 4
+_WORKED_OUT = ("key", "mistakes", "all_mistakes")  # the cached properties of `Asked` that run the author's functions
 
 
 def draw(entry: LoadedExercise, seed: int, as_choice: bool = False) -> Variant:
-    """Draws again until zero fails and each mistake can be told from the key and from the other mistakes."""
+    """`as_choice` asks numbers and formulas as multiple choice, with the mistakes as distractors."""
     rng = np.random.default_rng(seed)
-    fault: str | None = "draw returned None"
-    for _ in range(MAX_DRAWS):
-        given = entry.logic.draw(rng) if entry.logic.draw else entry.logic.textbook
-        if given is None and entry.logic.draw:
-            continue
-        variant = _variant(entry, given, rng, shuffle=True)
-        fault = next(filter(None, (part.kind.unfairness(part) for part in variant.parts)), None)
-        if fault is None:
-            return _as_choice(variant, rng) if as_choice else variant
-    fix = "Widen what draw returns, or correct that function."
-    raise InputError(f"{entry.id}: no fair variant in {MAX_DRAWS} draws; in the last, {fault} ({entry.place}). {fix}")
+    variant = _fair_variant(entry, rng)
+    return _as_choice(variant, rng) if as_choice else variant
+
+
+def draw_both_ways(entry: LoadedExercise, seed: int) -> tuple[Variant, Variant]:
+    """What `draw` gives without and with `as_choice`, for the work of one drawing. Their texts hold no pictures."""
+    rng = np.random.default_rng(seed)
+    variant = _asked_differently(_fair_variant(entry, rng), shows_pictures=False)
+    return variant, _as_choice(variant, rng)
 
 
 def textbook(entry: LoadedExercise) -> Variant:
@@ -63,6 +62,21 @@ def restore(entry: LoadedExercise, stored: Mapping[str, Any]) -> Variant:
     return variant
 
 
+def _fair_variant(entry: LoadedExercise, rng: np.random.Generator) -> Variant:
+    """Draws again until zero fails and each mistake can be told from the key and from the other mistakes."""
+    fault: str | None = "draw returned None"
+    for _ in range(MAX_DRAWS):
+        given = entry.logic.draw(rng) if entry.logic.draw else entry.logic.textbook
+        if given is None and entry.logic.draw:
+            continue
+        variant = _variant(entry, given, rng, shuffle=True)
+        fault = next(filter(None, (part.kind.unfairness(part) for part in variant.parts)), None)
+        if fault is None:
+            return variant
+    fix = "Widen what draw returns, or correct that function."
+    raise InputError(f"{entry.id}: no fair variant in {MAX_DRAWS} draws; in the last, {fault} ({entry.place}). {fix}")
+
+
 def _variant(entry: LoadedExercise, drawn: Any, rng: np.random.Generator, shuffle: bool) -> Variant:
     # Passing through the stored form now means that what is marked later is exactly what was asked.
     with written_at(entry.logic.draw):
@@ -82,11 +96,21 @@ def _as_choice(variant: Variant, rng: np.random.Generator) -> Variant:
     order = dict(variant.order)
     for part in variant.parts:
         if part.kind.worked_out and part.mistakes:
-            order[part.name] = shuffled((KEY, *shuffled(tuple(part.mistakes), rng)[:MAX_DISTRACTORS]), rng)
-    return replace(variant, order=order)
+            distractors = shuffled(tuple(part.mistakes), rng)[:MAX_DISTRACTORS]
+            order[part.name] = shuffled((KEY, *distractors), rng)
+    return _asked_differently(variant, order=order)
+
+
+def _asked_differently(variant: Variant, **changes: Any) -> Variant:
+    """A copy with `changes` that affect no key. It keeps the keys and mistakes that were already worked out."""
+    changed = replace(variant, **changes)
+    for old, new in zip(variant.parts, changed.parts, strict=True):
+        vars(new).update({name: value for name, value in vars(old).items() if name in _WORKED_OUT})
+    return changed
 
 
 def _plain(value: Any) -> Any:
+    """With dicts for dataclasses, and lists for arrays and tuples, which is what Pydantic validates."""
     if is_dataclass(value):
         return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
     if isinstance(value, np.ndarray | np.generic):

@@ -61,6 +61,11 @@ class Mention:
     def is_local(self) -> bool:
         return not re.match(r"data:|https?:|//|attachment:", self.target)
 
+    @property
+    def is_template(self) -> bool:
+        """Whether the target is filled in for each variant, as in `![...](map-<< n >>.png)`."""
+        return "<" in self.target
+
 
 def mentions(markdown: str) -> Iterator[Mention]:
     for match in _MENTION.finditer(markdown):

@@ -1,5 +1,7 @@
 """Array types, and the one shape check that every public function uses."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -12,10 +14,14 @@ def shaped(name: str, value: ArrayLike, *shape: int | str) -> Array:
     The result may be the caller's own array, so it must not be written to.
     """
     array = np.asarray(value, dtype=np.float64)
-    fits = array.ndim == len(shape) and all(
-        isinstance(wanted, str) or wanted == found for wanted, found in zip(shape, array.shape, strict=True)
-    )
-    if not fits:
+    if not _fits(array.shape, shape):
         expected = str(shape).replace("'", "")
         raise ValueError(f"{name} has shape {array.shape}, but must have shape {expected}")
     return array
+
+
+@lru_cache(maxsize=4096)  # the same few shapes are checked at every step of a loop
+def _fits(found: tuple[int, ...], wanted: tuple[int | str, ...]) -> bool:
+    if len(found) != len(wanted):
+        return False
+    return all(isinstance(size, str) or size == length for size, length in zip(wanted, found, strict=True))

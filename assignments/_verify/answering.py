@@ -4,7 +4,7 @@ import contextlib
 import copy
 import io
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,12 +20,12 @@ from assignments._marking import mark
 from assignments._messages import LANGUAGES
 from assignments._notebook.exercise_cells import answer_code, check_code
 from assignments._notebook.handout import checks_source
-from assignments._variant import Variant
+from assignments._variant import Asked, Variant
 
 
 def key_passes(variant: Variant) -> Iterator[str]:
     for lang in LANGUAGES[:1] if variant.exercise.runs_code else LANGUAGES:
-        for part in mark(variant, _right_answers(variant, lang), lang).parts:
+        for part in mark(variant, _right_answers(variant.parts, lang), lang).parts:
             if part.verdict != "right":
                 yield f"the key of {part.name}, as displayed in {lang}, is marked {part.verdict}. {part.message}"
 
@@ -48,9 +48,9 @@ def nothing_fails(variant: Variant) -> Iterator[str]:
 
 
 def mistakes_are_diagnosed(variant: Variant, lang: str) -> Iterator[str]:
-    right = list(_right_answers(variant, lang).items())
     for index, part in enumerate(variant.parts):
-        earlier = dict(right[:index])  # later answers cannot change this part's mark
+        # Other answers can change this part's mark only if they come earlier and it follows from them.
+        earlier = _right_answers(variant.parts[:index], lang) if part.definition.follow else {}
         for name, value in part.mistakes.items():
             answer = part.form.answer_giving(part, value, lang)
             if not answer:
@@ -82,7 +82,9 @@ def cases_fit(variant: Variant) -> Iterator[str]:
 
 
 def files_are_stable(variant: Variant) -> Iterator[str]:
-    again = restore(variant.exercise, variant.stored()).own_files if variant.own_files else {}
+    if not variant.own_files:
+        return
+    again = restore(variant.exercise, variant.stored()).own_files
     for name, content in variant.own_files.items():
         if again[name] != content:
             where = place_of(variant.exercise.logic.files[name])
@@ -100,7 +102,7 @@ def notebook_works(variant: Variant, shared_files: Mapping[str, bytes]) -> list[
 
 
 def _notebook_faults(variant: Variant) -> Iterator[str]:
-    checks = compile(check_code(variant), "checks", "exec")
+    checks = _compiled(check_code(variant), "checks")
     solved = _run(answer_code(variant, "en", "solution"))
     for part in mark(variant, _answers_in(variant, solved)).parts:
         if part.verdict != "right":
@@ -122,26 +124,28 @@ def _advice_on_solution(variant: Variant, name: str) -> str:
     return f"Make {SOLUTION_FILE}, line {line}, agree with solve {place_of(variant.exercise.parts[name].solve)}."
 
 
-def _right_answers(variant: Variant, lang: str) -> dict[str, Any]:
-    return {part.name: part.form.answer_giving(part, part.key, lang) for part in variant.parts}
+def _right_answers(parts: Iterable[Asked], lang: str) -> dict[str, Any]:
+    return {part.name: part.form.answer_giving(part, part.key, lang) for part in parts}
 
 
 @cache
-def _setup() -> dict[str, Any]:
+def _setup_cell() -> dict[str, Any]:
+    """The names that a handout's first cell defines."""
     namespace: dict[str, Any] = {}
     exec(checks_source("en", more=True), namespace)
     return namespace
 
 
 @lru_cache(maxsize=256)
-def _compiled(source: str) -> CodeType:
-    return compile(source, SOLUTION_FILE, "exec")
+def _compiled(source: str, file_name: str) -> CodeType:
+    return compile(source, file_name, "exec")
 
 
 def _run(source: str) -> dict[str, Any]:
+    """A new notebook's names, after an answer cell has run in it."""
     namespace: dict[str, Any] = {"np": np}
-    namespace["checks"] = _setup()["MoreChecks"](namespace, _setup()["checks"].words)
-    exec(_compiled(source), namespace)
+    namespace["checks"] = _setup_cell()["MoreChecks"](namespace, _setup_cell()["checks"].words)
+    exec(_compiled(source, SOLUTION_FILE), namespace)
     return namespace
 
 
@@ -150,6 +154,7 @@ def _answers_in(variant: Variant, namespace: dict[str, Any]) -> dict[str, Any]:
 
 
 def _complaint(checks: CodeType, namespace: dict[str, Any]) -> str:
+    """What the visible checks say is wrong; "" if they pass."""
     try:
         with contextlib.redirect_stdout(io.StringIO()):
             exec(checks, namespace)

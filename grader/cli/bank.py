@@ -11,6 +11,7 @@ from grader.cli._output import JsonFlag, LanguageOption, print_json, print_table
 
 if TYPE_CHECKING:
     from assignments.internal.exercises import Bank
+    from assignments.internal.tools import proof
 
 
 def register(app: typer.Typer) -> None:
@@ -118,23 +119,29 @@ def verify(
     bank, _ = _bank_and_language()
     ids = [bank.folder(name).name for name in exercises or bank.ids]
     proofs = proof.verify(bank.course_root, ids, seeds, os.cpu_count() or 1, Path(".gabarito-cache"), force)
-    failed = [each for each in proofs if each.faults]
     if as_json:
         print_json([{**asdict(each), "ok": not each.faults} for each in proofs])
     else:
-        rows = []
-        for each in proofs:
-            variants = f"{each.variants}+" if each.variants >= proof.ENOUGH_VARIANTS else str(each.variants)
-            rows.append((each.id, "FAILED" if each.faults else "ok", variants, each.few_variants))
-        print_table(("Exercise", "Result", "Distinct variants", "Why few"), rows)
-        for each in failed:
-            for fault in each.faults:
-                print(f"{each.id}, {'every seed' if fault.seed is None else f'seed {fault.seed}'}: {fault.message}")
-        if skipped := sum(each.skipped for each in proofs):
-            print(f"Skipped {skipped} that passed before and did not change. Add --force to check everything.")
-        print(f"{len(proofs) - len(failed)} of {len(proofs)} exercises hold over {seeds} seeds.")
+        _print_proofs(proofs, seeds)
         _tell_of_drafts(bank.drafts & set(ids))
-    raise typer.Exit(1 if failed else 0)
+    raise typer.Exit(1 if any(each.faults for each in proofs) else 0)
+
+
+def _print_proofs(proofs: list["proof.Proof"], seeds: int) -> None:
+    from assignments.internal.tools import proof
+
+    rows = []
+    for each in proofs:
+        variants = f"{each.variants}+" if each.variants >= proof.ENOUGH_VARIANTS else str(each.variants)
+        rows.append((each.id, "FAILED" if each.faults else "ok", variants, each.few_variants))
+    print_table(("Exercise", "Result", "Distinct variants", "Why few"), rows)
+    for each in proofs:
+        for fault in each.faults:
+            print(f"{each.id}, {'every seed' if fault.seed is None else f'seed {fault.seed}'}: {fault.message}")
+    if skipped := sum(each.skipped for each in proofs):
+        print(f"Skipped {skipped} that passed before and did not change. Add --force to check everything.")
+    passed = sum(not each.faults for each in proofs)
+    print(f"{passed} of {len(proofs)} exercises hold over {seeds} seeds.")
 
 
 def exercise(name: str, lang: LanguageOption = None) -> None:
