@@ -43,6 +43,7 @@ def versions_html(visit: Visit, name: str, standing: OwnVersions) -> Markup:
         pieces.append(tag("p", say(visit, "state-final"), " ", tag("b", visit.score(settled.points, settled.out_of))))
         if settled.why:
             pieces.append(tag("p", settled.why, class_="gb-text"))
+        pieces.append(tag("p", say(visit, "upload-ends-settled"), class_="gb-detail"))
     if standing.tries:
         key = "tries-left" if standing.tries_left else "no-tries-left"
         pieces.append(tag("p", say(visit, key, left=standing.tries_left, tries=standing.tries), class_="gb-detail"))

@@ -99,7 +99,7 @@ def test_a_mark_settled_without_a_hand_in_is_shown_once_published(site):
     review(site, "absent").send("settle", points="2.5", why="Done on paper")
     assert "2.5" not in shown() and "on paper" not in shown()
     set_setting(site.course, ("assignments", "hw"), "publish_feedback", True)
-    assert "2.5" in shown() and "Done on paper" in shown()
+    assert "2.5" in shown() and "Done on paper" in shown() and "this mark is removed" in shown()
 
 
 def test_students_keep_their_pages_while_the_gradebook_is_lost(site):
