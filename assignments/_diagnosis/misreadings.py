@@ -53,7 +53,9 @@ class Reworking:
     def less_likely(self) -> Iterator[Family]:
         yield self._family(_mixed_up(self._used, self.given))
         yield self._family(_misused(self._used))
-        yield self._family(_entry_changed(self._used, "wrong-sign-of-a-term", lambda entry: -abs(entry)))
+        # Nobody makes a single count or position negative, though Python would accept it as an index.
+        terms = {name: value for name, value in self._used.items() if value.ndim or name not in self.counts}
+        yield self._family(_entry_changed(terms, "wrong-sign-of-a-term", lambda entry: -abs(entry)))
 
     def unlikely(self) -> Iterator[Family]:
         yield self._family(_entry_changed(self._used, "leaves-out-a-term", lambda entry: 0))

@@ -137,6 +137,11 @@ def test_a_count_that_is_one_off_and_a_mix_up_are_both_told_where_both_fit():
     assert set(mark(variant, {"position": divmod(13, 4)}).mistakes) == {"given-off-by-one", "mixes-up-givens"}
 
 
+def test_a_position_is_not_said_to_have_the_wrong_sign():
+    variant = specified("lm-shifted-labels", text="probabilistic", vocabulary="saoprbilct", K=4, window=2)
+    assert "wrong-sign-of-a-term" not in mark(variant, {"window_inputs": [4, 2, 5, 1]}).mistakes
+
+
 def test_labels_are_followed_from_any_window():
     variant = specified("lm-shifted-labels", text="understanding", vocabulary="undersatig", K=4)
     first = {"window_inputs": [0, 1, 2, 3]}
