@@ -38,6 +38,7 @@ class OwnAssignment:
     title: str  # plain
     due: datetime | None  # this student's
     receipts: tuple[Receipt, ...]  # oldest first; the last one counts
+    is_overdue: bool  # a version that is handed in now would be late
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def assignment(site: Site, who: Identity, name: str) -> OwnAssignment:
     deadlines = Deadlines.read(course, name, only=student)
     kept = enumerate(versions_on_disk(course, student, name), 1)
     receipts = tuple(_receipt(deadlines, student, name, number, version) for number, version in kept)
-    return OwnAssignment(name, title, deadlines.of(student), receipts)
+    return OwnAssignment(name, title, deadlines.of(student), receipts, deadlines.has_passed(student, site.now()))
 
 
 def handout(site: Site, who: Identity, name: str) -> StudentDownload:

@@ -9,7 +9,7 @@ from grader._homework.uploads import OwnAssignment
 from grader._quizzes.homework import working
 from quiz_app._handin.versions import upload_box
 from quiz_app._pages import online_homework, own_requests
-from quiz_app._show import heading, html, html_with_script, tag
+from quiz_app._show import heading, html, html_with_script, notice_tag, tag
 from quiz_app._visit import Visit
 
 
@@ -30,5 +30,6 @@ def page(visit: Visit) -> None:
 def _assignment(visit: Visit, work: OwnAssignment) -> None:
     heading(work.title, visit.say("due", date=visit.date(work.due)) if work.due else "", level=3)
     link = tag("a", visit.say("download"), href=f"/files/handout/{quote(work.name)}", download="", class_="gb-button")
-    html(tag("p", link, class_="gb-row"))
+    warnings = [notice_tag(visit.say("overdue"))] if work.is_overdue else []
+    html(tag("p", link, class_="gb-row"), *warnings)
     html_with_script(upload_box(visit, work.name), "hand-in.js")

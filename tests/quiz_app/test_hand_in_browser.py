@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from datetime import datetime
 
 import psutil
 import pytest
@@ -14,6 +15,7 @@ from benchmarks.site_driver import running
 from grader._access import codes
 from grader._access.site import Site
 from grader._admin.simulation import simulated_notebook
+from grader._course.editing import set_setting
 from grader._course.handins import store_handin, versions
 from grader._course.issued import read_issued
 from grader._homework import own_marks
@@ -89,6 +91,17 @@ def test_a_student_always_knows_what_counts(site):
         family = [worker_of(server), *worker_of(server).children(recursive=True)]
     _, alive = psutil.wait_procs(family, timeout=60)
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_a_student_is_told_before_handing_in_that_it_would_be_late(site):
+    with running(site.root) as server, chromium() as browser:
+        page = browser.new_page()
+        sign_in(page, f"{server.url}/assignments", codes.export(site)["ana"])
+        expect(page.get_by_text("2 of 2 left")).to_be_visible()
+        expect(page.get_by_text("The deadline has passed")).to_have_count(0)
+        set_setting(site.course, ("assignments", "hw"), "due", datetime(2020, 3, 1, 12))
+        page.reload()
+        expect(page.get_by_text("The deadline has passed")).to_be_visible()
 
 
 def wait_until(condition):
