@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from datetime import datetime
+from datetime import UTC, datetime
 
 import psutil
 import pytest
@@ -99,7 +99,7 @@ def test_a_student_is_told_before_handing_in_that_it_would_be_late(site):
         sign_in(page, f"{server.url}/assignments", codes.export(site)["ana"])
         expect(page.get_by_text("2 of 2 left")).to_be_visible()
         expect(page.get_by_text("The deadline has passed")).to_have_count(0)
-        set_setting(site.course, ("assignments", "hw"), "due", datetime(2020, 3, 1, 12))
+        set_setting(site.course, ("assignments", "hw"), "due", datetime(2020, 3, 1, 12, tzinfo=UTC))
         page.reload()
         expect(page.get_by_text("The deadline has passed")).to_be_visible()
 
