@@ -13,7 +13,7 @@ from grader._course.settings import Settings
 from grader._course.site_settings import Quiz
 from grader._quizzes import adjustments, attempts, exams, extra_time
 from grader._quizzes.attempts import StoredAttempt
-from grader._quizzes.exam_marks import exam_marks, mark_of
+from grader._quizzes.exam_marks import exam_marks, mark_of, student_mark
 from grader._quizzes.items import AutoMark, Item
 from grader._quizzes.views import Attempt
 from grader._store import tables
@@ -214,3 +214,47 @@ def test_an_attempt_shows_its_points_only_once_they_may_be_seen():
 def test_without_a_store_nobody_is_missing(tmp_path, extra, minutes, status):
     course = Course.open(make_course(tmp_path, exam_table(f"closes = 2027-03-01 10:00:00\n{extra}")))
     assert replace(exam_marks(course, "exam", at(minutes))[0], reason="") == Mark("ana", status, 2)
+
+
+def test_a_section_has_its_own_closing_and_the_class_waits_for_it(site):
+    write_roster(site.root, [replace(site.course.roster["ana"], section="Evening"), site.course.roster["bia"]])
+    configure(site, exam_table("closes = 2027-03-01 10:00:00\nsections.Evening.closes = 2027-03-01 11:00:00"))
+    course, quiz = site.course, site.course.settings.quizzes["exam"]
+    assert [window(course, quiz, student).closes for student in ("ana", "bia")] == [at(120), at(60)]
+    assert last_close(course, quiz, {}, None) == at(120)
+
+
+def test_one_students_mark_is_the_one_in_the_class_list(site, clock):
+    configure(site, exam_table("closes = 2027-03-01 10:00:00"))
+    sit(site, ANA, submit=False)
+    clock.advance(100)
+    extra_time.grant(site, TEACHER, "exam", "bia", 10, "Ill")
+    for minutes, statuses in ((109, ["graded", "unmarked"]), (110, ["graded", "missing"])):
+        with site.store.snapshot() as db:
+            marks = [student_mark(db, site.course, "exam", student, at(minutes)) for student in ("ana", "bia")]
+        assert marks == exam_marks(site.course, "exam", at(minutes))[:2]
+        assert [mark.status for mark in marks] == statuses
+
+
+def test_a_student_let_in_after_the_close_has_the_time_that_was_granted(site, clock):
+    configure(site, exam_table("closes = 2027-03-01 10:00:00"))
+    clock.advance(100)
+    extra_time.grant(site, TEACHER, "exam", "bia", 10, "Ill")
+    assert exams.start(site, BIA, "exam").deadline == at(110)
+
+
+def test_only_ended_attempts_that_are_not_held_show_points_and_one_counts():
+    made = [attempt(item(0.2)), attempt(item(0.8)), TIMED_OUT, attempt(item(1), finished=False)]
+    shown = [(view.points, view.held, view.counts) for view in attempts.views(QUIZ, made, marked=True)]
+    assert shown == [(1, False, False), (4, False, True), (None, True, False), (None, False, False)]
+    assert {(view.points, view.counts) for view in attempts.views(QUIZ, made, marked=False)} == {(None, False)}
+    assert attempt(BROKEN).view(QUIZ, marked=True).held
+
+
+def test_an_attempt_begun_in_another_mode_needs_review(site):
+    configure(site, '[quizzes.exam]\nmode = "exam"\nquestions = ["product"]')
+    sit(site, ANA)
+    with site.store.writing("ana") as db:
+        db.execute(tables.attempts.update().values(mode="homework"))
+    mark = exam_marks(site.course, "exam", NINE)[0]
+    assert mark.status == "needs-review" and 'mode = "homework"' in mark.reason

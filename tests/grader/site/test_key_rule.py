@@ -6,8 +6,11 @@ import pytest
 
 from grader._course.files import write_whole
 from grader._course.folder import Course
+from grader._course.issued import read_issued
+from grader._homework.release import release
 from grader._keys import Keys, Source, Wait
-from tests.grader.site.helpers import ANA, NINE, configure, exam_table, make_course, sit
+from grader._quizzes import extra_time
+from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, configure, exam_table, make_course, sit
 
 SECOND = timedelta(seconds=1)
 HOMEWORK, EXAM, NOTEBOOK = Source("homework", "hw"), Source("exam", "final"), Source("assignment", "lab")
@@ -114,3 +117,78 @@ def test_where_an_exercise_is_set_and_who_can_still_sit_an_exam(course):
     keys = Keys(course, NINE)
     assert keys.set_in("f2") == [HOMEWORK, EXAM] and keys.exercises(NOTEBOOK) == ("f3",)
     assert [Keys(course, now).can_attempt_again("ana", "final") for now in (NINE, NEXT_DAY)] == [True, False]
+
+
+def minutes_past_nine(minutes):
+    return NINE + timedelta(minutes=minutes)
+
+
+def test_an_assignments_key_waits_through_the_grace_period(tmp_path):
+    course = Course.open(make_course(tmp_path, SETTINGS + "late.grace_minutes = 15"))
+    end = minutes_past_nine(15)
+    assert Keys(course, end).wait("ana", "f3", NOTEBOOK) == Wait("not-due", NOTEBOOK, end)
+    assert Keys(course, end + SECOND).wait("ana", "f3", NOTEBOOK) is None
+
+
+def test_an_unpublished_shared_key_is_kept_until_late_work_earns_nothing(tmp_path):
+    course = Course.open(make_course(tmp_path, SETTINGS.replace("publish_solutions = true", "late.cutoff_days = 1")))
+    assert Keys(course, NEXT_DAY).wait("ana", "f3") == Wait("in-use", NOTEBOOK, NEXT_DAY)
+    assert Keys(course, NEXT_DAY + SECOND).wait("ana", "f3") is None
+
+
+def test_a_running_attempt_shows_no_key_until_that_students_own_time_is_over(site, clock):
+    configure(site, exam_table('results = "after-attempt"\nminutes = 30\nextra_minutes = {ana = 15}'))
+    sit(site, ANA, submit=False)
+    exam = Source("exam", "exam")
+
+    def waits_until(minutes):
+        end = minutes_past_nine(minutes)
+        assert Keys(site.course, end - SECOND).wait("ana", "product", exam) == Wait("not-due", exam, end)
+        assert Keys(site.course, end).wait("ana", "product", exam) is None
+
+    waits_until(45)
+    extra_time.grant(site, TEACHER, "exam", "ana", 5, "Power cut")
+    waits_until(50)
+    clock.advance(100)
+    extra_time.grant(site, TEACHER, "exam", "ana", 5, "Another power cut")
+    waits_until(105)
+
+
+def test_an_attempt_with_no_time_limit_shows_no_key_until_it_is_handed_in(site):
+    configure(site, exam_table('results = "after-attempt"'))
+    sit(site, ANA, submit=False)
+    exam = Source("exam", "exam")
+    assert Keys(site.course, NEXT_DAY).wait("ana", "product", exam) == Wait("not-due", exam)
+
+
+@pytest.mark.parametrize(("granted_at", "last"), [(0, 70), (100, 110)])
+@pytest.mark.parametrize("has_begun", [False, True])
+def test_time_granted_to_one_student_holds_back_everyones_keys(site, clock, has_begun, granted_at, last):
+    homework = '\n[quizzes.hw]\nmode = "homework"\nquestions = ["f1"]\ndue = 2027-03-01T09:00:00'
+    configure(site, exam_table("closes = 2027-03-01 10:00:00") + homework)
+    sit(site, ANA)
+    if has_begun:
+        sit(site, BIA, submit=False)
+    clock.advance(granted_at)
+    extra_time.grant(site, TEACHER, "exam", "bia", 10, "Power cut")
+    exam, end = Source("exam", "exam"), minutes_past_nine(last)
+    before, after = Keys(site.course, end - SECOND), Keys(site.course, end)
+    assert before.wait("ana", "f1", exam) == Wait("unpublished", exam)
+    assert before.wait("ana", "f1", HOMEWORK) == Wait("in-use", exam, end)
+    assert after.wait("ana", "f1", exam) is after.wait("ana", "f1", HOMEWORK) is None
+
+
+def test_practice_hides_the_numbers_of_each_attempt_to_come_and_of_a_handout(tmp_path):
+    lab = '\n[assignments.lab]\nexercises = ["product"]'
+    course = Course.open(make_course(tmp_path, exam_table("attempts = 2", ["product"]) + lab))
+
+    def is_hidden(*drawn_for):
+        variant = course.bank.draw("product", course.seed("ana", *drawn_for))
+        return Keys(course, NINE).wait("ana", "product", variant=variant) == Wait("own-variant")
+
+    assert [is_hidden("exam", "product", attempt) for attempt in (1, 2, 3)] == [True, True, False]
+    assert is_hidden("lab", "product")
+    release(course, "lab")
+    issued = course.bank.restore(read_issued(course.root, "lab", "ana").variants[0])
+    write_whole(tmp_path / ".gabarito-secret", "another secret, which draws other numbers")
+    assert Keys(Course.open(tmp_path), NINE).wait("ana", "product", variant=issued) == Wait("own-variant")
