@@ -9,6 +9,7 @@ from grader._course.folder import Course
 from grader._course.issued import read_issued
 from grader._homework.release import release
 from grader._keys import Keys, Source, Wait
+from grader._keys.variants import fresh_seeds
 from grader._quizzes import extra_time
 from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, configure, exam_table, make_course, sit
 
@@ -192,3 +193,29 @@ def test_practice_hides_the_numbers_of_each_attempt_to_come_and_of_a_handout(tmp
     issued = course.bank.restore(read_issued(course.root, "lab", "ana").variants[0])
     write_whole(tmp_path / ".gabarito-secret", "another secret, which draws other numbers")
     assert Keys(Course.open(tmp_path), NINE).wait("ana", "product", variant=issued) == Wait("own-variant")
+
+
+def test_granted_time_keeps_a_further_attempt_open(site):
+    configure(site, exam_table('results = "after-attempt"\nattempts = 2\ncloses = 2027-03-01 10:00:00'))
+    sit(site, ANA)
+    extra_time.grant(site, TEACHER, "exam", "ana", 10, "Power cut")
+    exam, end = Source("exam", "exam"), minutes_past_nine(70)
+    assert Keys(site.course, end - SECOND).wait("ana", "f1", exam) == Wait("attempts-left", exam, end)
+    assert Keys(site.course, end).wait("ana", "f1", exam) is None
+
+
+def test_an_exam_that_never_shows_results_keeps_its_keys_after_it_closes(site):
+    configure(site, exam_table('results = "never"\ncloses = 2027-03-01 10:00:00'))
+    sit(site, ANA)
+    exam = Source("exam", "exam")
+    assert Keys(site.course, NEXT_DAY).wait("ana", "product", exam) == Wait("unpublished", exam)
+
+
+def test_an_exam_does_not_hold_back_a_key_that_has_other_numbers(tmp_path):
+    course = Course.open(make_course(tmp_path, SETTINGS.replace('"tiny"', '"product"')))
+    assert Keys(course, NINE).wait("ana", "product", HOMEWORK) is None
+
+
+def test_a_homeworks_tries_never_repeat_their_numbers(course):
+    prompts = [course.bank.draw("tiny", seed).text("prompt", "en") for seed in fresh_seeds(course, "ana", "hw", "tiny")]
+    assert len(prompts) == len(set(prompts)) == 6
