@@ -1,7 +1,7 @@
 """Draws variants that can be marked fairly, and brings stored ones back."""
 
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,6 @@ from assignments._loading import MAX_DRAWS, LoadedExercise
 from assignments._variant import FIRST_RULE, NEWEST_RULE, Asked, Variant, map_cases
 
 MAX_DISTRACTORS = 4
-_WORKED_OUT = ("key", "mistakes", "all_mistakes")  # the cached properties of `Asked` that run the author's functions
 
 
 def draw(entry: LoadedExercise, seed: int, as_choice: bool = False) -> Variant:
@@ -29,7 +28,7 @@ def draw(entry: LoadedExercise, seed: int, as_choice: bool = False) -> Variant:
 def draw_both_ways(entry: LoadedExercise, seed: int) -> tuple[Variant, Variant]:
     """What `draw` gives without and with `as_choice`, for the work of one drawing. Their texts hold no pictures."""
     rng = np.random.default_rng(seed)
-    variant = _asked_differently(_fair_variant(entry, rng), shows_pictures=False)
+    variant = _fair_variant(entry, rng).words_only
     return variant, _as_choice(variant, rng)
 
 
@@ -98,15 +97,7 @@ def _as_choice(variant: Variant, rng: np.random.Generator) -> Variant:
         if part.kind.worked_out and part.mistakes:
             distractors = shuffled(tuple(part.mistakes), rng)[:MAX_DISTRACTORS]
             order[part.name] = shuffled((KEY, *distractors), rng)
-    return _asked_differently(variant, order=order)
-
-
-def _asked_differently(variant: Variant, **changes: Any) -> Variant:
-    """A copy with `changes` that affect no key. It keeps the keys and mistakes that were already worked out."""
-    changed = replace(variant, **changes)
-    for old, new in zip(variant.parts, changed.parts, strict=True):
-        vars(new).update({name: value for name, value in vars(old).items() if name in _WORKED_OUT})
-    return changed
+    return variant.asked_differently(order=order)
 
 
 def _plain(value: Any) -> Any:

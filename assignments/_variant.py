@@ -26,6 +26,7 @@ _SECTIONS_WITH_KEY = ("solution", "rubric")
 # A variant is marked by the rule under which it was issued, so that an upgrade changes no mark. Rule 2 adds credit by
 # diagnosed mistake, follow-through to a value near zero or from any window of a text, and an option's own text.
 FIRST_RULE, NEWEST_RULE = 1, 2
+_WORKED_OUT = ("key", "mistakes", "all_mistakes")  # the cached properties of `Asked` that run the author's functions
 
 
 @dataclass(frozen=True)
@@ -170,7 +171,14 @@ class Variant:
     @cached_property
     def words_only(self) -> "Variant":
         """For text that is compared, or printed on a terminal: it names its pictures, and draws none."""
-        return replace(self, shows_pictures=False) if self.shows_pictures else self
+        return self.asked_differently(shows_pictures=False) if self.shows_pictures else self
+
+    def asked_differently(self, **changes: Any) -> "Variant":
+        """A copy with `changes` that affect no key. It keeps the keys and mistakes that were already worked out."""
+        changed = replace(self, **changes)
+        for old, new in zip(self.parts, changed.parts, strict=True):
+            vars(new).update({name: value for name, value in vars(old).items() if name in _WORKED_OUT})
+        return changed
 
     @property
     def beyond_words(self) -> str:

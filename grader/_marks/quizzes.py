@@ -66,8 +66,8 @@ class QuizAssessment(Assessment):
 
     def _opens_later(self) -> datetime | None:
         """When it opens for the class, if it has not yet."""
-        opens = self._quiz.opens and self.course.moment(self._quiz.opens)
-        return opens if opens and self.now < opens else None
+        times = window(self.course, self._quiz, "")
+        return times.opens if times.is_upcoming(self.now) else None
 
     def _next_step(self) -> str:
         """Whoever may still answer is `unmarked`, so extensions and extra time count here too."""
