@@ -21,6 +21,10 @@ HEAD = 'timezone = "America/Sao_Paulo"\n'
 NINE = datetime(2027, 3, 1, 12, tzinfo=UTC)  # 09:00 in São Paulo
 
 
+def at(minutes):
+    return None if minutes is None else NINE + timedelta(minutes=minutes)
+
+
 class Clock:
     def __init__(self):
         self.now = NINE

@@ -1,7 +1,6 @@
 """An exam's clock and marks, with every expected value worked out by hand."""
 
 from dataclasses import replace
-from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -18,14 +17,10 @@ from grader._quizzes.items import AutoMark, Item
 from grader._quizzes.views import Attempt
 from grader._store import tables
 from grader._store.timing import Grant, Window, granted, last_close, window
-from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, configure, exam_table, make_course, reply, sit
+from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, at, configure, exam_table, make_course, reply, sit
 
 QUIZ = Quiz(questions=("a", "b"), pools=({"questions": ("c",), "points": 3},))
 UTC_COURSE = Course(Path("no such folder"), Settings())
-
-
-def at(minutes):
-    return None if minutes is None else NINE + timedelta(minutes=minutes)
 
 
 def item(points, worth=1, number=1, voided=False, override=None, answers="{}", **findings):

@@ -6,17 +6,13 @@ import pytest
 
 from grader._quizzes import adjustments, exams, extra_time, record, statistics
 from grader._store import tables
-from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, configure, exam_table, mark_of, outcome, reply, sit
+from tests.grader.site.helpers import ANA, BIA, TEACHER, at, configure, exam_table, mark_of, outcome, reply, sit
 
 
 @pytest.fixture
 def timed(site):
     configure(site, exam_table("closes = 2027-03-01T10:00:00\nminutes = 30\n"))
     return site
-
-
-def at(minutes):
-    return NINE + timedelta(minutes=minutes)
 
 
 def grant(site, who, minutes):

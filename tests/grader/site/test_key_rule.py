@@ -11,7 +11,7 @@ from grader._homework.release import release
 from grader._keys import Keys, Source, Wait
 from grader._keys.variants import fresh_seeds
 from grader._quizzes import extra_time
-from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, configure, exam_table, make_course, sit
+from tests.grader.site.helpers import ANA, BIA, NINE, TEACHER, at, configure, exam_table, make_course, sit
 
 SECOND = timedelta(seconds=1)
 HOMEWORK, EXAM, NOTEBOOK = Source("homework", "hw"), Source("exam", "final"), Source("assignment", "lab")
@@ -120,13 +120,9 @@ def test_where_an_exercise_is_set_and_who_can_still_sit_an_exam(course):
     assert [Keys(course, now).can_attempt_again("ana", "final") for now in (NINE, NEXT_DAY)] == [True, False]
 
 
-def minutes_past_nine(minutes):
-    return NINE + timedelta(minutes=minutes)
-
-
 def test_an_assignments_key_waits_through_the_grace_period(tmp_path):
     course = Course.open(make_course(tmp_path, SETTINGS + "late.grace_minutes = 15"))
-    end = minutes_past_nine(15)
+    end = at(15)
     assert Keys(course, end).wait("ana", "f3", NOTEBOOK) == Wait("not-due", NOTEBOOK, end)
     assert Keys(course, end + SECOND).wait("ana", "f3", NOTEBOOK) is None
 
@@ -143,7 +139,7 @@ def test_a_running_attempt_shows_no_key_until_that_students_own_time_is_over(sit
     exam = Source("exam", "exam")
 
     def waits_until(minutes):
-        end = minutes_past_nine(minutes)
+        end = at(minutes)
         assert Keys(site.course, end - SECOND).wait("ana", "product", exam) == Wait("not-due", exam, end)
         assert Keys(site.course, end).wait("ana", "product", exam) is None
 
@@ -172,7 +168,7 @@ def test_time_granted_to_one_student_holds_back_everyones_keys(site, clock, has_
         sit(site, BIA, submit=False)
     clock.advance(granted_at)
     extra_time.grant(site, TEACHER, "exam", "bia", 10, "Power cut")
-    exam, end = Source("exam", "exam"), minutes_past_nine(last)
+    exam, end = Source("exam", "exam"), at(last)
     before, after = Keys(site.course, end - SECOND), Keys(site.course, end)
     assert before.wait("ana", "f1", exam) == Wait("unpublished", exam)
     assert before.wait("ana", "f1", HOMEWORK) == Wait("in-use", exam, end)
@@ -199,7 +195,7 @@ def test_granted_time_keeps_a_further_attempt_open(site):
     configure(site, exam_table('results = "after-attempt"\nattempts = 2\ncloses = 2027-03-01 10:00:00'))
     sit(site, ANA)
     extra_time.grant(site, TEACHER, "exam", "ana", 10, "Power cut")
-    exam, end = Source("exam", "exam"), minutes_past_nine(70)
+    exam, end = Source("exam", "exam"), at(70)
     assert Keys(site.course, end - SECOND).wait("ana", "f1", exam) == Wait("attempts-left", exam, end)
     assert Keys(site.course, end).wait("ana", "f1", exam) is None
 
